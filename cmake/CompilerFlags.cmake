@@ -1,0 +1,19 @@
+# Flags for everything that this project compiles. They are set on the directory, so a parent
+# project is not affected.
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    # A fused multiply-add would make the bits depend on the instruction set.
+    add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wundef
+                        "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+    if(PULSEPOOL_WERROR)
+        add_compile_options(-Werror)
+    endif()
+    if(PULSEPOOL_SANITIZE)
+        add_compile_options(-fsanitize=${PULSEPOOL_SANITIZE} -fno-sanitize-recover=all
+                            -fno-omit-frame-pointer)
+        add_link_options(-fsanitize=${PULSEPOOL_SANITIZE})
+    endif()
+endif()
