@@ -1,2 +1,14 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+# Tests written in Python run as: add_test(NAME x COMMAND Python3::Interpreter ...).
+find_package(Python3 COMPONENTS Interpreter)
+
+# pulsepool_add_test(NAME SOURCES...) builds test_NAME and gives it to CTest, which runs it through
+# CMAKE_CROSSCOMPILING_EMULATOR if there is one. One source defines test_suite(), of support/suite.h.
+function(pulsepool_add_test name)
+    add_executable(test_${name} ${ARGN})
+    target_link_libraries(test_${name} PRIVATE test_support)
+    add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+add_subdirectory(support)
