@@ -1,0 +1,55 @@
+/* One stage as it was typed, with its arguments matched to those that the stage takes. */
+#ifndef PP_CHAIN_CALL_H
+#define PP_CHAIN_CALL_H
+
+#include "chain/names.h"
+#include "chain/scanner.h"
+
+enum { PP_SYNTAX_OPTIONS = 6, PP_SYNTAX_FLAGS = 2 };
+
+typedef struct pp_call pp_call;
+
+/* A row of the table of stages. */
+typedef struct pp_syntax {
+    const char *name;
+    /* Reads the values and calls the builder. It need not stop at a fault: the first is kept. */
+    const pp_wire *(*build)(const pp_call *call);
+    const char *example; /* its arguments, for a stage whose first one is required; else NULL */
+    const char *options[PP_SYNTAX_OPTIONS]; /* typed as name=value */
+    const char *flags[PP_SYNTAX_FLAGS];     /* typed alone */
+    int op;                                 /* for a `build` that serves several stages */
+    bool has_operand;
+} pp_syntax;
+
+typedef struct pp_argument {
+    const char *name; /* the long name, as in pp_error.argument */
+    pp_word word;     /* all of it, as typed */
+    pp_word value;
+} pp_argument;
+
+struct pp_call {
+    pp_builder *builder;
+    const pp_names *names;
+    pp_report *report;
+    const pp_wire *source;
+    const pp_syntax *syntax;
+    pp_word word;
+    int argument_count;
+    pp_argument arguments[1 + PP_SYNTAX_OPTIONS + PP_SYNTAX_FLAGS];
+};
+
+/* Reads arguments to the end of the segment. */
+void pp_call_read_arguments(pp_call *call, pp_scanner *scanner);
+
+/* The argument of that long name; NULL if it was not typed. */
+const pp_argument *pp_call_find(const pp_call *call, const char *name);
+
+/* Reports a wrong argument; what follows it is a format and its values. */
+#define PP_CALL_REFUSE(call, argument, ...)                                                        \
+    pp_report_word((call)->report, PP_ERROR_CHAIN, (argument)->name, (argument)->word, __VA_ARGS__)
+
+/* If the builder has failed, reports that against `argument`; or, for NULL, against the argument
+ * that the builder names, or else the stage. */
+void pp_call_report_builder(const pp_call *call, const pp_argument *argument);
+
+#endif

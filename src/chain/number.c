@@ -1,0 +1,109 @@
+#include "chain/number.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Further than any run of digits in a chain could bring back into a double's range. */
+enum { EXPONENT_CAP = 1000000 };
+
+static bool take_sign(const char **at, const char *end) {
+    if (*at == end || (**at != '+' && **at != '-')) return false;
+    return *(*at)++ == '-';
+}
+
+static void append_digit(pp_decimal *decimal, char digit) {
+    if (decimal->digit_count == PP_DECIMAL_DIGITS) {
+        decimal->exponent++;
+        if (digit != '0') decimal->digits[PP_DECIMAL_DIGITS - 1] = '1';
+    } else if (decimal->digit_count > 0 || digit != '0') {
+        decimal->digits[decimal->digit_count++] = digit;
+    }
+}
+
+static bool take_digits(const char **at, const char *end, pp_decimal *decimal) {
+    bool any_digit = false, past_point = false;
+    for (; *at < end; ++*at) {
+        if (pp_is_digit(**at)) {
+            append_digit(decimal, **at);
+            if (past_point) decimal->exponent--;
+            any_digit = true;
+        } else if (**at == '.' && !past_point) {
+            past_point = true;
+        } else {
+            break;
+        }
+    }
+    return any_digit;
+}
+
+static bool take_exponent(const char **at, const char *end, pp_decimal *decimal) {
+    if (*at == end || (**at != 'e' && **at != 'E')) return true;
+    ++*at;
+    const bool negative = take_sign(at, end);
+    const char *first = *at;
+    int32_t exponent = 0;
+    for (; *at < end && pp_is_digit(**at); ++*at)
+        if (exponent < EXPONENT_CAP) exponent = exponent * 10 + (**at - '0');
+    decimal->exponent += negative ? -exponent : exponent;
+    return *at > first;
+}
+
+bool pp_decimal_read(pp_word word, pp_decimal *decimal) {
+    const char *at = word.start, *end = word.start + word.bytes;
+    decimal->digit_count = 0;
+    decimal->exponent = 0;
+    decimal->negative = take_sign(&at, end);
+    if (!take_digits(&at, end, decimal) || !take_exponent(&at, end, decimal)) return false;
+    while (decimal->digit_count > 0 && decimal->digits[decimal->digit_count - 1] == '0') {
+        decimal->digit_count--;
+        decimal->exponent++;
+    }
+    if (decimal->digit_count == 0) decimal->exponent = 0;
+    return at == end;
+}
+
+bool pp_decimal_read_duration(pp_word word, pp_decimal *seconds) {
+    if (word.bytes < 2 || word.start[word.bytes - 1] != 's') return false;
+    const bool milliseconds = word.start[word.bytes - 2] == 'm';
+    word.bytes -= milliseconds ? 2 : 1;
+    if (!pp_decimal_read(word, seconds)) return false;
+    if (milliseconds && seconds->digit_count > 0) seconds->exponent -= 3;
+    return true;
+}
+
+double pp_decimal_to_double(const pp_decimal *decimal) {
+    /* With no decimal point in it, the text means the same in every locale. */
+    char text[PP_DECIMAL_DIGITS + 24];
+    snprintf(text, sizeof text, "%s0%.*se%ld", decimal->negative ? "-" : "", decimal->digit_count,
+             decimal->digits, (long)decimal->exponent);
+    return strtod(text, NULL);
+}
+
+/* The integer that is written as `digits` and then `zeros` zeros, if it is at most `limit`. */
+static bool integer_of(const char *digits, int digit_count, int32_t zeros, uint64_t limit,
+                       uint64_t *value) {
+    *value = 0;
+    for (int32_t i = 0; i < digit_count + zeros; i++) {
+        const unsigned digit = i < digit_count ? (unsigned)(digits[i] - '0') : 0;
+        if (*value > (limit - digit) / 10) return false;
+        *value = *value * 10 + digit;
+    }
+    return true;
+}
+
+bool pp_decimal_to_integer(const pp_decimal *decimal, uint64_t *magnitude) {
+    return decimal->exponent >= 0 && integer_of(decimal->digits, decimal->digit_count,
+                                                decimal->exponent, UINT64_MAX, magnitude);
+}
+
+bool pp_decimal_to_fraction(const pp_decimal *decimal, int64_t *numerator, int64_t *denominator) {
+    const int32_t exponent = decimal->exponent;
+    uint64_t above, below;
+    if (!integer_of(decimal->digits, decimal->digit_count, exponent > 0 ? exponent : 0, INT64_MAX,
+                    &above) ||
+        !integer_of("1", 1, exponent < 0 ? -exponent : 0, INT64_MAX, &below))
+        return false;
+    *numerator = (int64_t)above;
+    *denominator = (int64_t)below;
+    return true;
+}

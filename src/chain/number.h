@@ -1,0 +1,35 @@
+/* Decimal numbers, read exactly and alike in every locale. */
+#ifndef PP_CHAIN_NUMBER_H
+#define PP_CHAIN_NUMBER_H
+
+#include "chain/word.h"
+
+#include <stdint.h>
+
+/* A tie between two doubles has at most 768 digits, so past these only "is there more" matters. */
+enum { PP_DECIMAL_DIGITS = 770 };
+
+/* digits * 10^exponent. The digits neither start nor end with 0, so zero has none. */
+typedef struct pp_decimal {
+    bool negative;
+    int digit_count;
+    int32_t exponent;
+    char digits[PP_DECIMAL_DIGITS];
+} pp_decimal;
+
+/* Reads "-12", ".5", "1e-3" and the like; false if the word is anything else. */
+bool pp_decimal_read(pp_word word, pp_decimal *decimal);
+
+/* Reads "400ms" or "1.5s", as seconds. */
+bool pp_decimal_read_duration(pp_word word, pp_decimal *seconds);
+
+/* The nearest double; infinite if it is too large. */
+double pp_decimal_to_double(const pp_decimal *decimal);
+
+/* The magnitude, if it is whole and fits. */
+bool pp_decimal_to_integer(const pp_decimal *decimal, uint64_t *magnitude);
+
+/* The magnitude as a fraction, if both parts fit. */
+bool pp_decimal_to_fraction(const pp_decimal *decimal, int64_t *numerator, int64_t *denominator);
+
+#endif

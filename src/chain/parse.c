@@ -1,0 +1,256 @@
+/* Statements, names and params: chain text in, builder calls out, in one pass. */
+#include "pulsepool/chain.h"
+
+#include "chain/stages.h"
+#include "chain/values.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct parser {
+    pp_builder *builder;
+    pp_report *report;
+    pp_scanner scanner;
+    pp_names names;
+    const pp_wire *input;
+    const pp_wire *output;  /* of the latest statement */
+    const pp_wire *indexed; /* of the stage that asked for indices, if one has */
+    pp_word indices;        /* where it asked */
+} parser;
+
+#define REFUSE(self, word, ...)                                                                    \
+    pp_report_word((self)->report, PP_ERROR_CHAIN, NULL, word, __VA_ARGS__)
+
+static bool failed(const parser *self) {
+    return pp_report_failed(self->report);
+}
+
+static pp_call begin_call(const parser *self, pp_word word, const pp_wire *source) {
+    return (pp_call){.builder = self->builder,
+                     .names = &self->names,
+                     .report = self->report,
+                     .source = source,
+                     .syntax = pp_syntax_find(word),
+                     .word = word};
+}
+
+/* Names and params */
+
+static void check_new_name(parser *self, pp_word name) {
+    static const char *const reserved[] = {"in", "inf", "nan", "param", "input", "output"};
+    if (name.bytes == 0)
+        REFUSE(self, ((pp_word){name.start, 1}), "a name goes before this, as in 'level = abs'");
+    if (!pp_word_is_name(name))
+        REFUSE(self, name, "a name is letters, digits and _, and does not start with a digit");
+    for (size_t i = 0; i < sizeof reserved / sizeof *reserved; i++)
+        if (pp_word_is(name, reserved[i]))
+            REFUSE(self, name, "this word is reserved; choose another name");
+    if (pp_names_find(&self->names, name))
+        REFUSE(self, name, "this name is already set, and a name is set once; choose another");
+}
+
+static void add_param(parser *self, const pp_call *call, const pp_argument *argument,
+                      pp_word name) {
+    const double value = pp_value_number(call, argument);
+    char *text = calloc(name.bytes + 1, 1);
+    if (!text) {
+        pp_report_plain(self->report, PP_ERROR_MEMORY, "no memory for the name of a param");
+        return;
+    }
+    memcpy(text, name.start, name.bytes);
+    pp_names_set(&self->names, name, pp_add_param(self->builder, text, value));
+    free(text);
+    pp_call_report_builder(call, argument);
+}
+
+static void parse_param(parser *self, pp_word keyword) {
+    pp_argument argument = {.word = pp_scan_argument(&self->scanner)};
+    pp_word name, extra;
+    if (!pp_word_split(argument.word, '=', &name, &argument.value))
+        REFUSE(self, argument.word.bytes ? argument.word : keyword,
+               "a param needs a name and a number, as in 'param gain=0.5'");
+    check_new_name(self, name);
+    if (failed(self)) return;
+
+    const pp_call call = begin_call(self, keyword, NULL);
+    add_param(self, &call, &argument, name);
+    if (!pp_scan_bar(&self->scanner, &extra)) extra = pp_scan_argument(&self->scanner);
+    if (extra.bytes)
+        REFUSE(self, extra, "a param statement holds one NAME=NUMBER; end it with ; or a new line");
+}
+
+/* Stages */
+
+static void refuse_stage(parser *self, pp_word word, bool could_be_source) {
+    const pp_wire *named = pp_names_find(&self->names, word);
+    if (pp_word_is(word, "param")) {
+        REFUSE(self, word, "a param is a statement of its own, as in 'param gain=0.5; mul gain'");
+    } else if (named && !pp_wire_facts(named)) {
+        REFUSE(self, word, "this is a param; use it as an operand of a stage such as mul");
+    } else if (named) {
+        REFUSE(self, word,
+               "this is a stream, not a stage; put it first, with a | after it, or use it as an "
+               "operand of a stage such as add");
+    } else {
+        pp_spelling spelling = {.typed = word};
+        if (could_be_source) pp_names_suggest(&self->names, &spelling);
+        pp_syntax_suggest(&spelling);
+        REFUSE(self, word, "unknown stage%s%s; the stages are %s",
+               could_be_source ? " or name" : "", spelling.hint, spelling.list);
+    }
+}
+
+static void refuse_early_indices(parser *self) {
+    pp_report_word(self->report, PP_ERROR_CHAIN, "indices", self->indices,
+                   "only the chain's last stage can give indices; end the chain here, or remove "
+                   "this");
+}
+
+static const pp_wire *parse_stage(parser *self, pp_word word, const pp_wire *source) {
+    pp_call call = begin_call(self, word, source);
+    if (!call.syntax) {
+        refuse_stage(self, word, false);
+        return NULL;
+    }
+    if (self->indexed) refuse_early_indices(self);
+    pp_call_read_arguments(&call, &self->scanner);
+    if (failed(self)) return NULL;
+
+    const pp_wire *wire = call.syntax->build(&call);
+    pp_call_report_builder(&call, NULL);
+    const pp_argument *indices = pp_call_find(&call, "indices");
+    if (indices) {
+        self->indexed = wire;
+        self->indices = indices->word;
+    }
+    return wire;
+}
+
+/* A stream's name alone is the source, even if a stage has that name too. */
+static const pp_wire *parse_first_segment(parser *self, pp_word word) {
+    if (pp_scan_at_segment_end(&self->scanner)) {
+        const pp_wire *named = pp_names_find(&self->names, word);
+        if (pp_wire_facts(named)) return named;
+        if (!pp_syntax_find(word)) refuse_stage(self, word, true);
+    }
+    return parse_stage(self, word, self->input);
+}
+
+static const pp_wire *parse_segments(parser *self, pp_word first) {
+    const pp_wire *wire = parse_first_segment(self, first);
+    pp_word bar;
+    while (!failed(self) && pp_scan_bar(&self->scanner, &bar)) {
+        const pp_word word = pp_scan_word(&self->scanner);
+        if (word.bytes == 0)
+            REFUSE(self, bar, "a stage must follow this, on the same line; add one, or remove it");
+        wire = parse_stage(self, word, wire);
+    }
+    return wire;
+}
+
+/* Statements */
+
+static void parse_statement(parser *self) {
+    pp_word name = {0}, bar;
+    const bool named = pp_scan_name(&self->scanner, &name);
+    if (named) check_new_name(self, name);
+    if (pp_scan_bar(&self->scanner, &bar))
+        REFUSE(self, bar,
+               "a stage or a source must come before this, on the same line; to go on from an "
+               "earlier line, give that line a name");
+    const pp_word first = pp_scan_word(&self->scanner);
+    if (named && first.bytes == 0)
+        REFUSE(self, name, "stages must follow the =, on the same line, as in 'level = abs'");
+    if (failed(self)) return;
+
+    if (!named && pp_word_is(first, "param")) {
+        parse_param(self, first);
+        return;
+    }
+    self->output = parse_segments(self, first);
+    if (named) pp_names_set(&self->names, name, self->output);
+}
+
+static void parse_statements(parser *self) {
+    size_t most_names = 1; /* `in`; each of the others takes an = */
+    for (const char *c = self->scanner.next; *c; c++)
+        most_names += *c == '=';
+    if (!pp_names_create(&self->names, most_names)) {
+        pp_report_plain(self->report, PP_ERROR_MEMORY, "no memory for the chain's names");
+        return;
+    }
+    pp_names_set(&self->names, pp_word_of("in"), self->input);
+    while (!failed(self) && pp_scan_to_statement(&self->scanner))
+        parse_statement(self);
+    pp_names_destroy(&self->names);
+
+    if (!self->output)
+        pp_report_plain(self->report, PP_ERROR_CHAIN,
+                        "the chain has no stage; write one, such as 'max k=3', or 'in' to copy "
+                        "the input");
+    if (self->indexed && self->indexed != self->output) refuse_early_indices(self);
+}
+
+static bool is_too_long(const char *chain) {
+    for (size_t i = 0; i <= PP_MAX_CHAIN_BYTES; i++)
+        if (!chain[i]) return false;
+    return true;
+}
+
+static const pp_wire *parse_text(pp_builder *builder, const pp_wire *source, const char *chain,
+                                 pp_report *report) {
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    if (is_too_long(chain)) {
+        pp_report_plain(report, PP_ERROR_LIMIT,
+                        "the chain is longer than the limit of 64 KiB (65536 bytes); shorten it");
+        return NULL;
+    }
+    if (strncmp(chain, byte_order_mark, sizeof byte_order_mark - 1) == 0)
+        chain += sizeof byte_order_mark - 1;
+    report->text = chain;
+    parser self = {
+        .builder = builder, .report = report, .scanner = {chain, report}, .input = source};
+    parse_statements(&self);
+    return failed(&self) ? NULL : self.output;
+}
+
+static pp_status hand_over(const pp_report *report, pp_error *error) {
+    if (error) *error = report->error;
+    return report->error.status;
+}
+
+pp_status pp_builder_parse(pp_builder *builder, const pp_wire *source, const char *chain,
+                           const pp_wire **output, pp_error *error) {
+    pp_report report = {0};
+    if (output) *output = NULL;
+    if (!builder || !chain || !output)
+        pp_report_plain(&report, PP_ERROR_ARGUMENT,
+                        "the builder, the chain and the place for its output must not be NULL");
+    else if (pp_builder_status(builder, NULL) != PP_OK)
+        return pp_builder_status(builder, error);
+    else if (!pp_wire_facts(source))
+        pp_report_plain(&report, PP_ERROR_ARGUMENT,
+                        "a chain's source must be a stream, such as pp_builder_input gives");
+    else
+        *output = parse_text(builder, source, chain, &report);
+    return hand_over(&report, error);
+}
+
+pp_status pp_plan_parse(const char *chain, const pp_input *input, const pp_options *options,
+                        pp_plan **plan, pp_error *error) {
+    if (plan) *plan = NULL;
+    if (!chain || !plan) {
+        pp_report report = {0};
+        pp_report_plain(&report, PP_ERROR_ARGUMENT,
+                        "the chain and the place for its plan must not be NULL");
+        return hand_over(&report, error);
+    }
+    pp_builder *builder = NULL;
+    const pp_wire *output = NULL;
+    pp_status status = pp_builder_create(input, options, &builder, error);
+    if (status == PP_OK)
+        status = pp_builder_parse(builder, pp_builder_input(builder), chain, &output, error);
+    if (status == PP_OK) return pp_builder_finish(builder, output, plan, error);
+    pp_builder_destroy(builder);
+    return status;
+}

@@ -1,0 +1,13 @@
+/* The stages of the chain language. To add one, give it a row and a `build` in stages.c. */
+#ifndef PP_CHAIN_STAGES_H
+#define PP_CHAIN_STAGES_H
+
+#include "chain/call.h"
+
+/* NULL if there is no stage of that name. */
+const pp_syntax *pp_syntax_find(pp_word name);
+
+/* Lists every stage as a spelling. */
+void pp_syntax_suggest(pp_spelling *spelling);
+
+#endif

@@ -1,0 +1,31 @@
+/* Reads the values of a stage's arguments. A wrong one is reported, and gives a harmless result. */
+#ifndef PP_CHAIN_VALUES_H
+#define PP_CHAIN_VALUES_H
+
+#include "chain/call.h"
+
+/* What a count may be, besides a whole number from 0 up. */
+enum {
+    PP_COUNT_IN_TIME = 1,  /* a duration, at the rate of the stage's source */
+    PP_COUNT_POSITIVE = 2, /* but not 0 */
+    PP_COUNT_OR_ALL = 4,   /* `all`, which gives PP_ALL */
+    PP_COUNT_PADDING = 8   /* the caller has tried the words for padding; a message lists them */
+};
+
+/* `entry` is the value of `argument`, or a part of it. */
+int64_t pp_value_count(const pp_call *call, const pp_argument *argument, pp_word entry, int forms);
+
+/* A decimal, `inf` or `nan`. */
+double pp_value_number(const pp_call *call, const pp_argument *argument);
+
+/* A follower's factor: a number, or a time constant. */
+double pp_value_factor(const pp_call *call, const pp_argument *argument);
+
+/* A number, a param or a stream. NULL for a NULL argument. */
+const pp_wire *pp_value_operand(const pp_call *call, const pp_argument *argument);
+
+/* The index of the value among `count` choices. */
+int pp_value_choice(const pp_call *call, const pp_argument *argument, const char *const *choices,
+                    int count);
+
+#endif
