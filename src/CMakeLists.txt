@@ -1,7 +1,28 @@
 add_library(pulsepool)
 add_library(pulsepool::pulsepool ALIAS pulsepool)
-target_include_directories(pulsepool PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-                           PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(pulsepool PRIVATE m)
 
+# What every source of the library is compiled with, also those in the kernels' object libraries.
+add_library(pulsepool_internal INTERFACE)
+target_include_directories(pulsepool_internal INTERFACE ${PROJECT_SOURCE_DIR}/include
+                                                        ${CMAKE_CURRENT_SOURCE_DIR})
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    # State is one block of bytes that holds cells of many types. Nothing reads errno or the
+    # floating-point flags, and keeping them would stop loops from being vectorised.
+    target_compile_options(pulsepool_internal INTERFACE -fno-strict-aliasing -fno-math-errno
+                                                        -fno-trapping-math)
+endif()
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set_target_properties(pulsepool PROPERTIES C_VISIBILITY_PRESET hidden)
+
+target_include_directories(pulsepool PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(pulsepool PRIVATE $<BUILD_INTERFACE:pulsepool_internal> m)
+target_compile_definitions(pulsepool PRIVATE PP_VERSION_TEXT="${PROJECT_VERSION}")
+
+include(${PROJECT_SOURCE_DIR}/cmake/Kernels.cmake)
+
+add_subdirectory(core)
+add_subdirectory(delay)
+add_subdirectory(pool)
+add_subdirectory(pointwise)
+add_subdirectory(pulse)
 add_subdirectory(chain)

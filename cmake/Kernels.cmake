@@ -1,0 +1,23 @@
+# The instruction sets of the target, and how a kernel source is compiled once for each.
+set(pulsepool_isas c)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64|i[3-6]86)$" AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    list(APPEND pulsepool_isas sse2 avx2 avx512)
+    set(pulsepool_flags_sse2 -msse2)
+    set(pulsepool_flags_avx2 -mavx2)
+    set(pulsepool_flags_avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+    target_compile_definitions(pulsepool_internal INTERFACE PP_WITH_X86=1)
+endif()
+
+function(pulsepool_add_kernels family source)
+    foreach(isa IN LISTS pulsepool_isas)
+        set(target pulsepool_${family}_${isa})
+        add_library(${target} OBJECT ${source})
+        target_link_libraries(${target} PRIVATE pulsepool_internal)
+        target_compile_options(${target} PRIVATE ${pulsepool_flags_${isa}})
+        target_compile_definitions(${target} PRIVATE PP_ISA=${isa} PP_ISA_IS_C=$<STREQUAL:${isa},c>
+                                                     PP_VEC_HEADER="pool/simd/vec_${isa}.h")
+        set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE
+                              "$<TARGET_PROPERTY:pulsepool,POSITION_INDEPENDENT_CODE>")
+        target_sources(pulsepool PRIVATE $<TARGET_OBJECTS:${target}>)
+    endforeach()
+endfunction()

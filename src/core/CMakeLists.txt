@@ -1,0 +1,1 @@
+target_sources(pulsepool PRIVATE copy.c dtype.c half.c isa.c status.c)

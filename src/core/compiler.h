@@ -1,0 +1,19 @@
+/** Compiler extensions, behind macros that may expand to nothing. */
+#ifndef PP_CORE_COMPILER_H
+#define PP_CORE_COMPILER_H
+
+#if defined(__GNUC__)
+#define PP_INLINE static inline __attribute__((always_inline))
+#define PP_NOINLINE __attribute__((noinline))
+#define PP_PRINTF(format_at, first_at) __attribute__((format(__printf__, format_at, first_at)))
+#else
+#define PP_INLINE static inline
+#define PP_NOINLINE
+#define PP_PRINTF(format_at, first_at)
+#endif
+
+#define PP_PASTE_(a, b) a##_##b
+/** a_b, after expanding both. */
+#define PP_PASTE(a, b) PP_PASTE_(a, b)
+
+#endif

@@ -1,0 +1,1 @@
+target_sources(pulsepool PRIVATE ring.c)

@@ -1,0 +1,2 @@
+target_sources(pulsepool PRIVATE dispatch.c powers.c quarters.c)
+pulsepool_add_kernels(pointwise simd/kernels.c)

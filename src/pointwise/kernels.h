@@ -1,0 +1,65 @@
+/** The pointwise kernels. `dst` may be a source if the cells keep their size. */
+#ifndef PP_POINTWISE_KERNELS_H
+#define PP_POINTWISE_KERNELS_H
+
+#include "core/dtype.h"
+#include "pulsepool/stages.h"
+
+/** A number as written: `rest` is what a double cannot hold of a 64-bit integer. */
+typedef struct pp_number {
+    double value, rest;
+} pp_number;
+
+/** The operations with two operands: those of pp_join_op, and the two halves of clamp. */
+enum { PP_OP_AT_LEAST = PP_JOIN_LE + 1, PP_OP_AT_MOST, PP_OP_COUNT };
+
+typedef void pp_map_kernel(void *dst, const void *src, size_t cells, const pp_number *number);
+typedef void pp_pair_kernel(void *dst, const void *left, const void *right, size_t cells);
+
+/** Divides sums by `count` times their entry in `divisors`, which may be NULL. Integers round. */
+typedef void pp_divide_kernel(void *dst, const void *sums, size_t cells, int64_t count,
+                              const void *divisors);
+
+typedef struct pp_follower {
+    double up, down; /**< decay's factor is `down` */
+} pp_follower;
+
+/** `levels` holds a frame: the followers' y. */
+typedef void pp_follow_kernel(void *dst, const void *src, size_t frames, size_t frame_cells,
+                              void *levels, const pp_follower *follower);
+
+/** What does not apply to the type is NULL. */
+typedef struct pp_type_kernels {
+    pp_map_kernel *abs, *square, *sqrt, *reciprocal;
+    pp_map_kernel *with_number[PP_OP_COUNT];
+    pp_pair_kernel *with_cells[PP_OP_COUNT];
+    pp_map_kernel *cast_from[PP_DTYPE_COUNT];
+    pp_divide_kernel *divide;
+    pp_follow_kernel *smooth, *decay;
+} pp_type_kernels;
+
+/** f16 has only `cast_from`: the planner computes it in f32. */
+typedef struct pp_pointwise_kernels {
+    const pp_type_kernels *types[PP_DTYPE_COUNT];
+} pp_pointwise_kernels;
+
+extern const pp_pointwise_kernels pp_pointwise_kernels_c, pp_pointwise_kernels_sse2,
+    pp_pointwise_kernels_avx2, pp_pointwise_kernels_avx512;
+
+/** The kernels of a type, on `isa` if it has them and otherwise in plain C. */
+const pp_type_kernels *pp_type_kernels_for(pp_dtype dtype, pp_isa isa);
+
+/** One kernel with its number: a link in a run of maps. */
+typedef struct pp_step {
+    pp_map_kernel *run;
+    pp_number number;
+    const char *name;
+} pp_step;
+
+/** The step that converts cells. */
+pp_step pp_cast_step(pp_dtype from, pp_dtype to, pp_isa isa);
+
+/** Writes `value` as one cell of `dtype`, as a cast would. */
+void pp_store_number(void *cell, pp_dtype dtype, double value);
+
+#endif

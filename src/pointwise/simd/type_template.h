@@ -1,0 +1,71 @@
+/** The kernels of one type. Included once for each, after defining TYPE (as f32), CELL, and:
+ *    for a float     LEAST_NORMAL
+ *    for an integer  LOWEST, HIGHEST; REAL, the float that it is rounded from; and up to 32 bits
+ *                    WIDE, a signed integer that holds a sum of two cells
+ *    IS_STREAM       0 if this build has the type only as lanes of a pool
+ *    HOLDS_SUMS      if pools keep their sums in it */
+
+#define FN(name) PP_PASTE(name, TYPE)
+#ifdef LEAST_NORMAL
+#define IS_FLOAT 1
+#else
+#define IS_FLOAT 0
+#endif
+#if defined(LEAST_NORMAL) || defined(LOWEST)
+#define IS_HALF 0
+#else
+#define IS_HALF 1
+#endif
+
+#include "pointwise/simd/cast_template.h"
+#if IS_STREAM && !IS_HALF
+#include "pointwise/simd/arithmetic_template.h"
+#endif
+#if IS_STREAM && IS_FLOAT
+#include "pointwise/simd/follow_template.h"
+#endif
+#ifdef HOLDS_SUMS
+#include "pointwise/simd/divide_template.h"
+#endif
+
+#define JOIN(op, name) .with_number[op] = FN(name##_number), .with_cells[op] = FN(name##_cells)
+#define FROM(dtype, name) .cast_from[dtype] = FN(cast_##name),
+
+// clang-format off
+static const pp_type_kernels FN(kernels) = {
+    IF_F16(FROM(PP_F16, f16)) IF_F32(FROM(PP_F32, f32)) FROM(PP_F64, f64)
+    IF_I8(FROM(PP_I8, i8)) IF_I16(FROM(PP_I16, i16)) IF_I32(FROM(PP_I32, i32))
+    IF_I64(FROM(PP_I64, i64)) IF_U8(FROM(PP_U8, u8)) IF_U16(FROM(PP_U16, u16))
+    IF_U32(FROM(PP_U32, u32)) IF_U64(FROM(PP_U64, u64))
+#if IS_STREAM && !IS_HALF
+    JOIN(PP_JOIN_ADD, add), JOIN(PP_JOIN_SUB, sub), JOIN(PP_JOIN_ABSDIFF, absdiff),
+    JOIN(PP_JOIN_EQ, eq), JOIN(PP_JOIN_GT, gt), JOIN(PP_JOIN_GE, ge), JOIN(PP_JOIN_LT, lt),
+    JOIN(PP_JOIN_LE, le),
+    .with_number[PP_OP_AT_LEAST] = FN(at_least), .with_number[PP_OP_AT_MOST] = FN(at_most),
+    .abs = FN(abs),
+#endif
+#if IS_STREAM && IS_FLOAT
+    JOIN(PP_JOIN_MUL, mul), JOIN(PP_JOIN_DIV, div),
+    .square = FN(square), .sqrt = FN(sqrt), .reciprocal = FN(reciprocal),
+    .smooth = FN(smooth), .decay = FN(decay),
+#endif
+#ifdef HOLDS_SUMS
+    .divide = FN(divide),
+#endif
+};
+// clang-format on
+
+#undef FROM
+#undef JOIN
+#undef IS_HALF
+#undef IS_FLOAT
+#undef FN
+#undef TYPE
+#undef CELL
+#undef IS_STREAM
+#undef LEAST_NORMAL
+#undef LOWEST
+#undef HIGHEST
+#undef REAL
+#undef WIDE
+#undef HOLDS_SUMS

@@ -1,0 +1,3 @@
+target_sources(pulsepool PRIVATE frame_axis.c indices.c ladder.c lanes.c reduce.c time_axis.c
+    time_strides.c time_total.c window.c)
+pulsepool_add_kernels(pool simd/kernels.c)

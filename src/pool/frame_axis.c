@@ -1,0 +1,211 @@
+#include "pool/frame_axis.h"
+
+#include "core/copy.h"
+
+enum {
+    FEW_TAPS = 6,     /* up to here a fold beats a ladder */
+    MOST_FOLDED = 16, /* the error bound allows no longer run of additions */
+    NARROW_BYTES = 32
+};
+
+static pp_line line_of(const pp_window *window, int64_t length, int64_t windows) {
+    const int64_t from = pp_min(pp_ceil_div(window->before, window->stride), windows);
+    const int64_t to = pp_max(pp_min(pp_window_complete(window, length), windows), from);
+    return (pp_line){*window, (size_t)length, (size_t)windows, (size_t)from, (size_t)to};
+}
+
+static pp_axis_method method_for(const pp_line *line, size_t row_bytes) {
+    const pp_window *window = &line->window;
+    const bool overlaps_little = window->kernel <= 4 * window->stride || line->windows <= 4;
+    if (window->kernel > MOST_FOLDED) {
+        return overlaps_little && window->dilation == 1 ? PP_AXIS_REDUCE : PP_AXIS_LADDER;
+    }
+    if (window->kernel > FEW_TAPS && !overlaps_little) return PP_AXIS_LADDER;
+
+    /* A fold's vectors run along the row, or at a stride of 1 along the line's inner windows. */
+    const size_t inner = line->inner_to - line->inner_from;
+    const size_t run = window->stride == 1 ? inner : 1;
+    const bool wasteful = row_bytes < NARROW_BYTES && run < NARROW_BYTES / row_bytes;
+    return wasteful && inner && line->length / inner <= NARROW_BYTES / row_bytes ? PP_AXIS_FLAT
+                                                                                 : PP_AXIS_FOLD;
+}
+
+pp_frame_axis pp_frame_axis_choose(int axis, const pp_window *window, int64_t length,
+                                   size_t row_bytes) {
+    const pp_line line = line_of(window, length, pp_window_count(window, length));
+    return (pp_frame_axis){
+        .axis = axis, .method = method_for(&line, row_bytes), .line = line, .row_bytes = row_bytes};
+}
+
+size_t pp_frame_axis_rungs(const pp_frame_axis *axis) {
+    return axis->method == PP_AXIS_LADDER ? pp_ladder_rungs(axis->line.window.kernel) : 0;
+}
+
+/* Rows from the first tap of the first window to the last of the last, padding included. */
+static int64_t reach(const pp_window *window, int64_t windows) {
+    return (windows - 1) * window->stride + window->span;
+}
+
+void pp_frame_axis_plan(pp_frame_axis *axis, pp_rung *rungs, pp_state_layout *layout,
+                        const pp_lanes *lanes, int64_t lines, int64_t windows) {
+    const pp_window *window = &axis->line.window;
+    const int64_t length = (int64_t)axis->line.length;
+    if (axis->method == PP_AXIS_FLAT) {
+        const int64_t rows = lines > 1 ? length : pp_min(length, reach(window, windows));
+        axis->scratch = pp_reserve(layout, pp_times(lines, rows), axis->row_bytes);
+    } else if (axis->method == PP_AXIS_REDUCE) {
+        axis->reduce =
+            pp_reduce_plan(layout, lanes, pp_min(window->kernel, length), axis->row_bytes, true);
+    } else if (axis->method == PP_AXIS_LADDER) {
+        axis->scratch =
+            pp_reserve(layout, pp_times(lines, reach(window, windows)), axis->row_bytes);
+        axis->ladder = pp_ladder_plan(rungs, layout, lanes, window->kernel,
+                                      pp_times(window->dilation, (int64_t)axis->row_bytes));
+    }
+}
+
+void pp_frame_axis_reset(const pp_frame_axis *axis, const pp_lanes *lanes, char *state) {
+    if (axis->method == PP_AXIS_LADDER) pp_ladder_reset(&axis->ladder, lanes, state);
+}
+
+pp_line pp_frame_axis_band(const pp_frame_axis *axis, size_t first, size_t windows,
+                           size_t *first_row) {
+    pp_window window = axis->line.window;
+    const int64_t count = (int64_t)pp_min_size(windows, axis->line.windows - first);
+    const int64_t start = (int64_t)first * window.stride - window.before;
+    const int64_t from = pp_max(start, 0);
+    const int64_t to = pp_min(start + reach(&window, count), (int64_t)axis->line.length);
+    window.before = from - start;
+    *first_row = (size_t)from;
+    return line_of(&window, to - from, count);
+}
+
+/* One call's work: windows of each line, which read and write at even steps. */
+typedef struct line_job {
+    const pp_frame_axis *axis;
+    const pp_lanes *lanes;
+    char *state;
+    size_t lines;
+    ptrdiff_t src_line_step, dst_line_step;
+} line_job;
+
+static void run_rows(const line_job *job, char *dst, const char *src, const pp_fold *rows) {
+    if (rows->taps == 0) {
+        for (ptrdiff_t row = 0; row < (ptrdiff_t)rows->rows; row++) {
+            pp_lanes_fill(job->lanes, dst + row * rows->dst_step, rows->row_bytes);
+        }
+    } else if (rows->taps == 1) {
+        pp_copy_rows(dst, rows->dst_step, src, rows->src_step, rows->rows, rows->row_bytes);
+    } else if (job->axis->method == PP_AXIS_REDUCE) {
+        pp_reduce_blocks(&job->axis->reduce, job->lanes, job->state, dst, src, rows);
+    } else {
+        job->lanes->kernels->fold(dst, NULL, src, rows);
+    }
+}
+
+/* Pools `windows` windows of every line, in as few and as long calls as their steps allow. */
+static void run_windows(const line_job *job, char *dst, const char *src, const pp_window *window,
+                        size_t windows, size_t taps) {
+    const ptrdiff_t row = (ptrdiff_t)job->axis->row_bytes;
+    pp_fold rows = {.row_bytes = (size_t)row,
+                    .taps = taps,
+                    .tap_step = taps > 1 ? (ptrdiff_t)window->dilation * row : 0,
+                    .rows = windows,
+                    .src_step = windows > 1 ? (ptrdiff_t)window->stride * row : 0,
+                    .dst_step = row};
+    if (window->stride == 1 && job->axis->method != PP_AXIS_REDUCE) {
+        rows.row_bytes *= windows;
+        rows.rows = 1;
+    }
+    const ptrdiff_t count = (ptrdiff_t)rows.rows;
+    if (count > 1 && count * rows.src_step == job->src_line_step &&
+        count * rows.dst_step == job->dst_line_step) {
+        rows.rows *= job->lines;
+        run_rows(job, dst, src, &rows);
+    } else if (rows.rows >= job->lines) {
+        for (ptrdiff_t i = 0; i < (ptrdiff_t)job->lines; i++) {
+            run_rows(job, dst + i * job->dst_line_step, src + i * job->src_line_step, &rows);
+        }
+    } else {
+        const pp_fold across = {rows.row_bytes,     taps,
+                                rows.tap_step,      job->lines,
+                                job->src_line_step, job->dst_line_step};
+        for (ptrdiff_t i = 0; i < count; i++) {
+            run_rows(job, dst + i * rows.dst_step, src + i * rows.src_step, &across);
+        }
+    }
+}
+
+static void run_edges(const line_job *job, char *dst, const char *src, const pp_line *line,
+                      size_t from, size_t to) {
+    const size_t row = job->axis->row_bytes;
+    for (size_t i = from; i < to; i++) {
+        const pp_taps taps = pp_window_taps(&line->window, (int64_t)i, 0, (int64_t)line->length);
+        const size_t first = taps.count ? (size_t)taps.first : 0;
+        run_windows(job, dst + i * row, src + first * row, &line->window, 1, (size_t)taps.count);
+    }
+}
+
+/* The lines climb as one stream. What a line inherits from the one before reaches only the windows
+ * that start ahead of its padding, and those are not picked. */
+static void run_ladder(line_job *job, char *dst, const char *src, const pp_line *line) {
+    const pp_frame_axis *axis = job->axis;
+    const size_t row = axis->row_bytes;
+    const size_t padded = (size_t)reach(&line->window, (int64_t)line->windows) * row;
+    const size_t before = (size_t)line->window.before * row;
+    const size_t real = pp_min_size(line->length * row, padded - before);
+    char *scratch = job->state + axis->scratch;
+    if (before || padded != line->length * row) {
+        for (size_t i = 0; i < job->lines; i++) {
+            pp_lanes_fill(job->lanes, scratch + i * padded, before);
+            pp_lanes_fill(job->lanes, scratch + i * padded + before + real, padded - before - real);
+        }
+        pp_copy_rows(scratch + before, (ptrdiff_t)padded, src, job->src_line_step, job->lines,
+                     real);
+        src = scratch;
+    }
+    job->lanes->kernels->ladder(scratch, src, job->lines * padded, &axis->ladder, job->state, NULL);
+    job->src_line_step = (ptrdiff_t)padded;
+    run_windows(job, dst, scratch + (size_t)(line->window.span - 1) * row, &line->window,
+                line->windows, 1);
+}
+
+static void run_inner(const line_job *job, char *dst, const char *src, const pp_line *line) {
+    const pp_window *window = &line->window;
+    const size_t row = job->axis->row_bytes;
+    const size_t windows = line->inner_to - line->inner_from;
+    size_t taps = (size_t)window->kernel;
+    src += (line->inner_from * (size_t)window->stride - (size_t)window->before) * row;
+    if (job->axis->method == PP_AXIS_FLAT && taps > 1) {
+        const size_t last =
+            (job->lines - 1) * line->length + (windows - 1) * (size_t)window->stride;
+        const pp_fold flat = {
+            (last + 1) * row, taps, (ptrdiff_t)((size_t)window->dilation * row), 1, 0, 0};
+        job->lanes->kernels->fold(job->state + job->axis->scratch, NULL, src, &flat);
+        src = job->state + job->axis->scratch;
+        taps = 1;
+    }
+    run_windows(job, dst + line->inner_from * row, src, window, windows, taps);
+}
+
+void pp_frame_axis_run(const pp_frame_axis *axis, const pp_lanes *lanes, char *state, char *dst,
+                       const char *src, const pp_line *line, size_t lines) {
+    line_job job = {axis,
+                    lanes,
+                    state,
+                    lines,
+                    (ptrdiff_t)(line->length * axis->row_bytes),
+                    (ptrdiff_t)(line->windows * axis->row_bytes)};
+    if (axis->method == PP_AXIS_LADDER) {
+        run_ladder(&job, dst, src, line);
+        return;
+    }
+    run_edges(&job, dst, src, line, 0, line->inner_from);
+    if (line->inner_from < line->inner_to) run_inner(&job, dst, src, line);
+    run_edges(&job, dst, src, line, line->inner_to, line->windows);
+}
+
+const char *pp_axis_method_name(pp_axis_method method) {
+    static const char *const names[] = {"fold", "fold, pick", "reduce", "ladder"};
+    return names[method];
+}

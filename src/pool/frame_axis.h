@@ -1,0 +1,57 @@
+/** A pool along one axis of the frame. It keeps nothing from one call to the next.
+ *  Its input is lines, one after the other; a line is `length` rows, and the window slides over
+ * those. */
+#ifndef PP_POOL_FRAME_AXIS_H
+#define PP_POOL_FRAME_AXIS_H
+
+#include "pool/ladder.h"
+#include "pool/reduce.h"
+#include "pool/window.h"
+
+typedef enum pp_axis_method {
+    PP_AXIS_FOLD,   /**< few taps: each window straight from them */
+    PP_AXIS_FLAT,   /**< likewise for narrow rows: every position at once, then a pick */
+    PP_AXIS_REDUCE, /**< many taps, in windows that overlap little */
+    PP_AXIS_LADDER  /**< many taps otherwise */
+} pp_axis_method;
+
+/** A whole line, or a band of its windows with just the rows that they read. */
+typedef struct pp_line {
+    pp_window window;
+    size_t length, windows;
+    size_t inner_from, inner_to; /**< the windows that touch no padding */
+} pp_line;
+
+typedef struct pp_frame_axis {
+    int axis;
+    pp_axis_method method;
+    pp_line line;
+    size_t row_bytes;
+    size_t scratch;
+    pp_reduce reduce;
+    pp_ladder ladder;
+} pp_frame_axis;
+
+/** Chooses the method. The choice rests on the geometry alone, as it fixes a sum's order. */
+pp_frame_axis pp_frame_axis_choose(int axis, const pp_window *window, int64_t length,
+                                   size_t row_bytes);
+
+/** How many rungs pp_frame_axis_plan needs room for. */
+size_t pp_frame_axis_rungs(const pp_frame_axis *axis);
+
+/** Reserves state for calls of up to `lines` lines of up to `windows` windows each. */
+void pp_frame_axis_plan(pp_frame_axis *axis, pp_rung *rungs, pp_state_layout *layout,
+                        const pp_lanes *lanes, int64_t lines, int64_t windows);
+
+void pp_frame_axis_reset(const pp_frame_axis *axis, const pp_lanes *lanes, char *state);
+
+/** Up to `windows` windows from `first` on. `first_row` gets where in the line their rows start. */
+pp_line pp_frame_axis_band(const pp_frame_axis *axis, size_t first, size_t windows,
+                           size_t *first_row);
+
+void pp_frame_axis_run(const pp_frame_axis *axis, const pp_lanes *lanes, char *state, char *dst,
+                       const char *src, const pp_line *line, size_t lines);
+
+const char *pp_axis_method_name(pp_axis_method method);
+
+#endif

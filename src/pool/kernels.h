@@ -1,0 +1,114 @@
+/** The pool kernels. They work on lanes: cells of an accumulator type, with one operation.
+ *  Sizes are in bytes. No kernel touches a byte outside the ones that it is given. */
+#ifndef PP_POOL_KERNELS_H
+#define PP_POOL_KERNELS_H
+
+#include "delay/overlap.h"
+#include "pulsepool/types.h"
+
+typedef enum pp_lane_op {
+    PP_MAX_F32,
+    PP_MIN_F32,
+    PP_SUM_F32,
+    PP_MAX_F64,
+    PP_MIN_F64,
+    PP_SUM_F64,
+    PP_MAX_I8,
+    PP_MIN_I8,
+    PP_MAX_U8,
+    PP_MIN_U8,
+    PP_MAX_I16,
+    PP_MIN_I16,
+    PP_MAX_U16,
+    PP_MIN_U16,
+    PP_SUM_I16,
+    PP_MAX_I32,
+    PP_MIN_I32,
+    PP_MAX_U32,
+    PP_MIN_U32,
+    PP_SUM_I32,
+    PP_MAX_I64,
+    PP_MIN_I64,
+    PP_MAX_U64,
+    PP_MIN_U64,
+    PP_SUM_I64,
+    PP_MAX_RANKED,
+    PP_LANE_OP_COUNT
+} pp_lane_op;
+
+/** A value with its index. The greater rank wins, and then the lesser place. */
+typedef struct pp_ranked {
+    uint64_t rank, place;
+} pp_ranked;
+
+/** Rows of results, each from `taps` rows of the source. Steps are from one to the next. */
+typedef struct pp_fold {
+    size_t row_bytes;
+    size_t taps;
+    ptrdiff_t tap_step;
+    size_t rows;
+    ptrdiff_t src_step, dst_step;
+} pp_fold;
+
+/** dst = seed op tap 0 op tap 1 ..., from left to right. `seed` is laid out as `dst`, or is NULL.
+ *  `dst` may be the seed or one of the taps. */
+typedef void pp_fold_kernel(char *dst, const char *seed, const char *src, const pp_fold *fold);
+
+/** The most lanes, in bytes, that a reduction spreads over, whatever the vector's width. */
+enum { PP_SPREAD_BYTES = 256 };
+
+/** A fold of consecutive taps that are too narrow for a vector. Tap i goes to lane i mod `spread`,
+ *  a power of two up to `taps`; then the upper half of the lanes joins the lower until one is left.
+ */
+typedef void pp_reduce_kernel(char *dst, const char *src, const pp_fold *fold, size_t spread);
+
+/** How a rung adds to the sum of a window whose length is no power of two. */
+typedef enum pp_rung_role {
+    PP_RUNG_PLAIN,  /**< it does not */
+    PP_RUNG_STARTS, /**< the sum starts as the rung's input */
+    PP_RUNG_JOINS,  /**< the rung's input, `join_bytes` ago, is added to the sum */
+    PP_RUNG_ENDS    /**< likewise, and then the sum is the output */
+} pp_rung_role;
+
+/** output = input op the input `lag_bytes` ago. */
+typedef struct pp_rung {
+    pp_overlap history; /**< with no capacity: a single vector, as the lag fits in one */
+    size_t lag_bytes, join_bytes;
+    pp_rung_role role;
+} pp_rung;
+
+/** A sliding window over a flat stream of lanes, as rungs that each double the one before. */
+typedef struct pp_ladder {
+    const pp_rung *rungs;
+    size_t rung_count;
+    size_t cursors; /**< the offset in the state of a size_t per rung */
+} pp_ladder;
+
+/** A division of float sums that a kernel does on its way out. */
+typedef struct pp_scale {
+    double factor;
+    bool divides; /**< otherwise it multiplies, by a reciprocal that is exact */
+} pp_scale;
+
+/** Takes the stream's next `bytes`. `dst` may be `src`, or NULL to keep only the history.
+ *  `scale` may be NULL. */
+typedef void pp_ladder_kernel(char *dst, const char *src, size_t bytes, const pp_ladder *ladder,
+                              char *state, const pp_scale *scale);
+
+typedef struct pp_lane_kernels {
+    pp_fold_kernel *fold;
+    pp_reduce_kernel *reduce;
+    pp_ladder_kernel *ladder;
+    size_t tile_bytes;  /**< the most that the ladder writes to a history at once */
+    size_t slide_bytes; /**< the longest lag that it serves from one vector */
+} pp_lane_kernels;
+
+/** An instruction set leaves NULL the operations that it has no gain on. */
+typedef struct pp_pool_kernels {
+    const pp_lane_kernels *lanes[PP_LANE_OP_COUNT];
+} pp_pool_kernels;
+
+extern const pp_pool_kernels pp_pool_kernels_c, pp_pool_kernels_sse2, pp_pool_kernels_avx2,
+    pp_pool_kernels_avx512;
+
+#endif

@@ -1,0 +1,36 @@
+/** Lanes: the accumulator type that a pool computes in, with its operation and kernels. */
+#ifndef PP_POOL_LANES_H
+#define PP_POOL_LANES_H
+
+#include "pool/kernels.h"
+#include "pulsepool/pool.h"
+
+typedef struct pp_lanes {
+    pp_lane_op op;
+    pp_dtype dtype; /**< 0 for pp_ranked */
+    size_t bytes;
+    bool sums;   /**< each tap must count once; otherwise it may count twice */
+    bool rounds; /**< so the order of the taps matters */
+    pp_isa isa;
+    const pp_lane_kernels *kernels;
+    /** The identity, which padding consists of. */
+    union {
+        pp_ranked ranked;
+        unsigned char bytes[sizeof(pp_ranked)];
+    } padding;
+} pp_lanes;
+
+/** The narrowest lanes that hold the pool of `taps` cells of `dtype`.
+ *  `endless` is for a sum that goes on over the whole stream. */
+pp_lanes pp_lanes_choose(const pp_pool *pool, pp_dtype dtype, int64_t taps, bool endless,
+                         pp_isa isa);
+
+void pp_lanes_fill(const pp_lanes *lanes, char *dst, size_t bytes);
+
+/** dst = a op b, over `bytes`. `dst` may be either. */
+static inline void pp_lanes_combine(const pp_lanes *lanes, char *dst, const char *a, const char *b,
+                                    size_t bytes) {
+    lanes->kernels->fold(dst, a, b, &(pp_fold){.row_bytes = bytes, .taps = 1, .rows = 1});
+}
+
+#endif

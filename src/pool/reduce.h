@@ -1,0 +1,34 @@
+/** Collapses a block of consecutive rows into one, whether it arrives whole or bit by bit.
+ *
+ *  The block is cut into leaves, at fixed places. Each leaf is one kernel's work, and the leaves
+ *  are joined pairwise on a stack. So a sum's order depends on the block's length alone. */
+#ifndef PP_POOL_REDUCE_H
+#define PP_POOL_REDUCE_H
+
+#include "pool/lanes.h"
+#include "pool/piece.h"
+
+typedef struct pp_reduce {
+    size_t row_bytes;
+    size_t spread;      /**< the lanes that narrow rows go to in turn; 1 for wide ones */
+    unsigned leaf_bits; /**< a leaf has 2^leaf_bits rows */
+    size_t stack, stack_bytes;
+    size_t unfinished, unfinished_bytes; /**< narrow rows wait here until their leaf is whole */
+} pp_reduce;
+
+/** For blocks of up to `rows` rows. `whole_rows` promises that no row will arrive in parts. */
+pp_reduce pp_reduce_plan(pp_state_layout *layout, const pp_lanes *lanes, int64_t rows,
+                         size_t row_bytes, bool whole_rows);
+
+/** Lets a block be joined part of the way in, as if padding had come before. */
+void pp_reduce_reset(const pp_reduce *reduce, const pp_lanes *lanes, char *state);
+
+/** Whole blocks of `blocks->taps` rows. No block may be under way in pp_reduce_add. */
+void pp_reduce_blocks(const pp_reduce *reduce, const pp_lanes *lanes, char *state, char *dst,
+                      const char *src, const pp_fold *blocks);
+
+/** Adds rows from `at` on to a block of `length`. If they end it, writes its result to `dst`. */
+void pp_reduce_add(const pp_reduce *reduce, const pp_lanes *lanes, char *state, char *dst,
+                   const char *src, pp_piece piece, size_t at, size_t length);
+
+#endif

@@ -1,0 +1,124 @@
+/** The ladder kernel. A tile of vectors climbs all the rungs without leaving the registers.
+ *  Part of lane_template.h. */
+
+/* What a rung's input was `lag_bytes` before the tile `v`. */
+PP_INLINE void FN(recall)(vec *lagged, const vec *v, size_t count, size_t lag_bytes,
+                          const pp_overlap *history, const char *ring, size_t cursor) {
+#if VEC_SLIDES
+    if (history->capacity == 0) {
+        for (size_t i = 0; i < count; i++) {
+            lagged[i] = FN(slide)(i ? v[i - 1] : vec_load(ring), v[i], VEC_BYTES - lag_bytes);
+        }
+        return;
+    }
+#endif
+    (void)v;
+    const char *at = ring + pp_overlap_back(history, cursor, lag_bytes);
+    for (size_t i = 0; i < count; i++)
+        lagged[i] = vec_load(at + i * VEC_BYTES);
+}
+
+/* `sum` gathers the rungs that the window's binary digits call for. */
+PP_INLINE void FN(step)(vec *v, vec *sum, size_t count, const pp_rung *rung,
+                        const pp_overlap *history, const char *ring, size_t cursor) {
+    vec lagged[VEC_TILE];
+    if (SUMS && rung->role != PP_RUNG_PLAIN) {
+        if (rung->role == PP_RUNG_STARTS) {
+            for (size_t i = 0; i < count; i++)
+                sum[i] = v[i];
+        } else {
+            FN(recall)(lagged, v, count, rung->join_bytes, history, ring, cursor);
+            for (size_t i = 0; i < count; i++)
+                sum[i] = combine(sum[i], lagged[i]);
+            if (rung->role == PP_RUNG_ENDS) {
+                for (size_t i = 0; i < count; i++)
+                    v[i] = sum[i];
+                return;
+            }
+        }
+    }
+    FN(recall)(lagged, v, count, rung->lag_bytes, history, ring, cursor);
+    for (size_t i = 0; i < count; i++)
+        v[i] = combine(v[i], lagged[i]);
+}
+
+PP_INLINE void FN(climb)(vec *v, size_t count, size_t bytes, bool whole, const pp_ladder *ladder,
+                         char *state) {
+    vec sum[VEC_TILE] = {0};
+    size_t *cursors = (size_t *)(state + ladder->cursors);
+    const pp_rung *end = ladder->rungs + ladder->rung_count;
+    for (const pp_rung *rung = ladder->rungs; rung < end; rung++, cursors++) {
+        const pp_overlap history = rung->history;
+        char *ring = state + history.origin;
+#if VEC_SLIDES
+        if (history.capacity == 0) {
+            const vec newest = whole ? v[count - 1] : FN(slide)(vec_load(ring), v[0], bytes);
+            FN(step)(v, sum, count, rung, &history, ring, 0);
+            vec_store(ring, newest);
+            continue;
+        }
+#endif
+        (void)whole;
+        const size_t cursor = *cursors;
+        *cursors = pp_overlap_advance(&history, cursor, bytes, VEC_TILE * VEC_BYTES);
+        for (size_t i = 0; i < count; i++)
+            vec_store(ring + cursor + i * VEC_BYTES, v[i]);
+        if (pp_overlap_mirrors(&history, cursor, bytes)) {
+            char *mirror = ring + cursor - history.capacity;
+            for (size_t i = 0; i < count; i++)
+                vec_store(mirror + i * VEC_BYTES, v[i]);
+        }
+        FN(step)(v, sum, count, rung, &history, ring, cursor);
+    }
+}
+
+PP_INLINE void FN(rescale)(vec *v, size_t count, const pp_scale *scale) {
+#if SUMS && defined(FLOAT)
+    if (!scale) return;
+    const vec factor = VEC_OP(splat)((LANE)scale->factor);
+    if (scale->divides) {
+        for (size_t i = 0; i < count; i++)
+            v[i] = VEC_OP(div)(v[i], factor);
+    } else {
+        for (size_t i = 0; i < count; i++)
+            v[i] = VEC_OP(mul)(v[i], factor);
+    }
+#endif
+    (void)v, (void)count, (void)scale;
+}
+
+/* Takes `count` vectors from `at` on, or with a count of 0 the part of one that is left. */
+PP_INLINE size_t FN(ladder_tile)(char *dst, const char *src, size_t at, size_t count, size_t end,
+                                 const pp_ladder *ladder, char *state, const pp_scale *scale) {
+    const bool whole = count > 0;
+    const size_t bytes = whole ? count * VEC_BYTES : end - at;
+    const vec zero = {0};
+    vec v[VEC_TILE];
+    count += !whole;
+    for (size_t i = 0; i < count; i++)
+        v[i] = FN(load)(src + at + i * VEC_BYTES, bytes, whole, zero);
+    FN(climb)(v, count, bytes, whole, ladder, state);
+    if (dst) {
+        FN(rescale)(v, count, scale);
+        for (size_t i = 0; i < count; i++)
+            FN(store)(dst + at + i * VEC_BYTES, v[i], bytes, whole);
+    }
+    return at + bytes;
+}
+
+static void FN(ladder)(char *dst, const char *src, size_t bytes, const pp_ladder *ladder,
+                       char *state, const pp_scale *scale) {
+    size_t at = 0;
+    while (at + VEC_TILE * VEC_BYTES <= bytes) {
+        at = FN(ladder_tile)(dst, src, at, VEC_TILE, bytes, ladder, state, scale);
+    }
+    if (VEC_TILE > 4 && bytes & 4 * VEC_BYTES) {
+        at = FN(ladder_tile)(dst, src, at, 4, bytes, ladder, state, scale);
+    }
+    if (!VEC_IS_LANE && bytes & 2 * VEC_BYTES) {
+        at = FN(ladder_tile)(dst, src, at, 2, bytes, ladder, state, scale);
+    }
+    while (at + VEC_BYTES <= bytes)
+        at = FN(ladder_tile)(dst, src, at, 1, bytes, ladder, state, scale);
+    if (!VEC_IS_LANE && at < bytes) FN(ladder_tile)(dst, src, at, 0, bytes, ladder, state, scale);
+}

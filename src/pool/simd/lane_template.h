@@ -1,0 +1,63 @@
+/** The kernels of one operation on one type of lane. Included once for each, after defining:
+ *    OP, TYPE   as in vec_<OP>_<TYPE>
+ *    LANE       the C type
+ *    SUMS       1 if a tap may count only once; 0 for max and min
+ *    FLOAT      for a sum of floats */
+
+#define FN(name) PP_PASTE(name, PP_PASTE(OP, TYPE))
+#define VEC_OP_(op, type) vec_##op##_##type
+#define VEC_OP_OF(op, type) VEC_OP_(op, type)
+#define VEC_OP(op) VEC_OP_OF(op, TYPE)
+#define combine VEC_OP(OP)
+
+/* What leaves `v` as it is when combined with it. For a float sum that is -0, not +0. */
+#if !SUMS
+#define neutral(v) (v)
+#elif defined(FLOAT)
+#define neutral(v) VEC_OP(splat)((LANE)-0.0)
+#else
+#define neutral(v) ((vec){0})
+#endif
+
+/* Up to a vector of lanes. The rest of the vector is `rest`. */
+PP_INLINE vec FN(load)(const char *at, size_t bytes, bool whole, vec rest) {
+#if !VEC_IS_LANE
+    if (!whole) return vec_load_part(at, bytes, rest, sizeof(LANE));
+#endif
+    (void)bytes, (void)whole, (void)rest;
+    return vec_load(at);
+}
+
+PP_INLINE void FN(store)(char *at, vec v, size_t bytes, bool whole) {
+#if !VEC_IS_LANE
+    if (!whole) {
+        vec_store_part(at, v, bytes, sizeof(LANE));
+        return;
+    }
+#endif
+    (void)bytes, (void)whole;
+    vec_store(at, v);
+}
+
+#if VEC_SLIDES
+/* The vector that starts `bytes` into `low` and runs on into `high`. */
+PP_INLINE vec FN(slide)(vec low, vec high, size_t bytes) {
+    const vec slid = vec_slide_words(low, high, bytes / 4);
+    if (sizeof(LANE) >= 4 || bytes % 4 == 0) return slid;
+    const int bits = (int)(bytes % 4) * 8;
+    const vec next = vec_slide_words(low, high, bytes / 4 + 1);
+    return vec_or(vec_shift_words_down(slid, bits), vec_shift_words_up(next, 32 - bits));
+}
+#endif
+
+#include "pool/simd/fold_template.h"
+#include "pool/simd/ladder_template.h"
+
+static const pp_lane_kernels FN(kernels) = {FN(fold), FN(reduce), FN(ladder), VEC_TILE *VEC_BYTES,
+                                            VEC_SLIDES *VEC_BYTES};
+
+#undef neutral
+#undef combine
+#undef FN
+#undef OP
+#undef SUMS

@@ -1,0 +1,51 @@
+/** AVX2. vec_c.h lists what a vector header gives. */
+#ifndef PP_POOL_SIMD_VEC_AVX2_H
+#define PP_POOL_SIMD_VEC_AVX2_H
+
+#include <immintrin.h>
+#include <stdint.h>
+
+#include "core/compiler.h"
+
+typedef __m256i vec;
+#define VEC_BYTES 32U
+#define VEC_TILE 4
+#define VEC_SLIDES 1
+
+#define X86(name) _mm256_##name
+#define X86_WHOLE(name) _mm256_##name##_si256
+#define X86_FROM_BITS(type) _mm256_castsi256_##type
+#define X86_KEEP_NAN(op, type, a, b)                                                               \
+    _mm256_or_##type(_mm256_##op##_##type(a, b), _mm256_cmp_##type(a, a, _CMP_UNORD_Q))
+
+#include "pool/simd/vec_x86.h"
+
+#include "pool/simd/vec_part.h"
+
+PP_INLINE vec first_words(size_t words) {
+    static const int32_t masks[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
+    return vec_load(masks + 8 - words);
+}
+
+PP_INLINE vec vec_load_part(const char *at, size_t bytes, vec rest, size_t lane_bytes) {
+    if (lane_bytes < 4 && bytes % 4) return load_bytes(at, bytes, rest);
+    const vec mask = first_words(bytes / 4);
+    return vec_or(_mm256_maskload_epi32((const int *)at, mask), _mm256_andnot_si256(mask, rest));
+}
+
+PP_INLINE void vec_store_part(char *at, vec v, size_t bytes, size_t lane_bytes) {
+    if (lane_bytes < 4 && bytes % 4) {
+        store_bytes(at, v, bytes);
+    } else {
+        _mm256_maskstore_epi32((int *)at, first_words(bytes / 4), v);
+    }
+}
+
+/** The vector that starts `words` 32-bit words into `low` and runs on into `high`. */
+PP_INLINE vec vec_slide_words(vec low, vec high, size_t words) {
+    static const int32_t order[16] = {0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7};
+    const __m256 kept = _mm256_blendv_ps(as_f32(low), as_f32(high), as_f32(first_words(words)));
+    return _mm256_permutevar8x32_epi32(from_f32(kept), vec_load(order + words));
+}
+
+#endif

@@ -1,0 +1,48 @@
+/** AVX-512 F, BW, DQ and VL. vec_c.h lists what a vector header gives. */
+#ifndef PP_POOL_SIMD_VEC_AVX512_H
+#define PP_POOL_SIMD_VEC_AVX512_H
+
+#include <immintrin.h>
+#include <stdint.h>
+
+#include "core/compiler.h"
+
+typedef __m512i vec;
+#define VEC_BYTES 64U
+#define VEC_TILE 8
+#define VEC_SLIDES 1
+
+#define X86(name) _mm512_##name
+#define X86_WHOLE(name) _mm512_##name##_si512
+#define X86_FROM_BITS(type) _mm512_castsi512_##type
+#define X86_KEEP_NAN(op, type, a, b)                                                               \
+    _mm512_mask_##op##_##type(a, _mm512_cmp_##type##_mask(a, a, _CMP_ORD_Q), a, b)
+
+#include "pool/simd/vec_x86.h"
+
+PP_INLINE uint64_t first_bits(size_t count) {
+    return (UINT64_C(1) << count) - 1;
+}
+
+PP_INLINE vec vec_load_part(const char *at, size_t bytes, vec rest, size_t lane_bytes) {
+    if (lane_bytes < 4) return _mm512_mask_loadu_epi8(rest, first_bits(bytes), at);
+    return _mm512_mask_loadu_epi32(rest, (__mmask16)first_bits(bytes / 4), at);
+}
+
+PP_INLINE void vec_store_part(char *at, vec v, size_t bytes, size_t lane_bytes) {
+    if (lane_bytes < 4) {
+        _mm512_mask_storeu_epi8(at, first_bits(bytes), v);
+    } else {
+        _mm512_mask_storeu_epi32(at, (__mmask16)first_bits(bytes / 4), v);
+    }
+}
+
+/** The vector that starts `words` 32-bit words into `low` and runs on into `high`. */
+PP_INLINE vec vec_slide_words(vec low, vec high, size_t words) {
+    static const int32_t order[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
+                                      11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
+                                      22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+    return _mm512_permutex2var_epi32(low, vec_load(order + words), high);
+}
+
+#endif

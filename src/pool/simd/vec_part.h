@@ -1,0 +1,36 @@
+/** Part of a vector, for instruction sets that cannot mask bytes: it goes through the stack. */
+#ifndef PP_POOL_SIMD_VEC_PART_H
+#define PP_POOL_SIMD_VEC_PART_H
+
+#include <string.h>
+
+/* Two moves of a constant size, which may overlap. */
+PP_INLINE void copy_ends(char *dst, const char *src, size_t bytes, size_t move_bytes) {
+    memcpy(dst, src, move_bytes);
+    memcpy(dst + bytes - move_bytes, src + bytes - move_bytes, move_bytes);
+}
+
+static inline void copy_part(char *dst, const char *src, size_t bytes) {
+    if (VEC_BYTES > 16 && bytes >= 16) {
+        copy_ends(dst, src, bytes, 16);
+    } else if (bytes >= 8) {
+        copy_ends(dst, src, bytes, 8);
+    } else if (bytes >= 4) {
+        copy_ends(dst, src, bytes, 4);
+    } else if (bytes >= 2) {
+        copy_ends(dst, src, bytes, 2);
+    } else {
+        *dst = *src;
+    }
+}
+
+static inline vec load_bytes(const char *at, size_t bytes, vec rest) {
+    copy_part((char *)&rest, at, bytes);
+    return rest;
+}
+
+static inline void store_bytes(char *at, vec v, size_t bytes) {
+    copy_part(at, (const char *)&v, bytes);
+}
+
+#endif

@@ -1,0 +1,40 @@
+/** SSE2. vec_c.h lists what a vector header gives. */
+#ifndef PP_POOL_SIMD_VEC_SSE2_H
+#define PP_POOL_SIMD_VEC_SSE2_H
+
+#include <emmintrin.h>
+
+#include "core/compiler.h"
+
+typedef __m128i vec;
+#define VEC_BYTES 16U
+#define VEC_TILE 4
+#define VEC_SLIDES 0
+
+#define X86(name) _mm_##name
+#define X86_WHOLE(name) _mm_##name##_si128
+#define X86_FROM_BITS(type) _mm_castsi128_##type
+#define X86_KEEP_NAN(op, type, a, b)                                                               \
+    _mm_or_##type(_mm_##op##_##type(a, b), _mm_cmpunord_##type(a, a))
+
+#include "pool/simd/vec_x86.h"
+
+#include "pool/simd/vec_part.h"
+
+/* Flipping the top bit turns the signed order into the unsigned one. */
+#define flip_i8(v) _mm_xor_si128(v, _mm_set1_epi8(-128))
+#define vec_max_i8(a, b) flip_i8(_mm_max_epu8(flip_i8(a), flip_i8(b)))
+#define vec_min_i8(a, b) flip_i8(_mm_min_epu8(flip_i8(a), flip_i8(b)))
+
+PP_INLINE vec vec_max_u16(vec a, vec b) {
+    return _mm_add_epi16(b, _mm_subs_epu16(a, b));
+}
+
+PP_INLINE vec vec_min_u16(vec a, vec b) {
+    return _mm_sub_epi16(a, _mm_subs_epu16(a, b));
+}
+
+#define vec_load_part(at, bytes, rest, lane_bytes) load_bytes(at, bytes, rest)
+#define vec_store_part(at, v, bytes, lane_bytes) store_bytes(at, v, bytes)
+
+#endif

@@ -1,0 +1,62 @@
+/** The operations that SSE2, AVX2 and AVX-512 spell alike. The including header defines X86(name)
+ *  as the intrinsic of its width, and X86_WHOLE(name) as that for a whole vector. */
+#ifndef PP_POOL_SIMD_VEC_X86_H
+#define PP_POOL_SIMD_VEC_X86_H
+
+#define VEC_IS_LANE 0
+
+#define as_f32(v) X86_FROM_BITS(ps)(v)
+#define as_f64(v) X86_FROM_BITS(pd)(v)
+#define from_f32(v) X86_WHOLE(castps)(v)
+#define from_f64(v) X86_WHOLE(castpd)(v)
+
+#define vec_load(at) X86_WHOLE(loadu)((const void *)(at))
+#define vec_store(at, v) X86_WHOLE(storeu)((void *)(at), v)
+
+#define vec_sum_f32(a, b) from_f32(X86(add_ps)(as_f32(a), as_f32(b)))
+#define vec_mul_f32(a, b) from_f32(X86(mul_ps)(as_f32(a), as_f32(b)))
+#define vec_div_f32(a, b) from_f32(X86(div_ps)(as_f32(a), as_f32(b)))
+#define vec_splat_f32(x) from_f32(X86(set1_ps)(x))
+#define vec_sum_f64(a, b) from_f64(X86(add_pd)(as_f64(a), as_f64(b)))
+#define vec_mul_f64(a, b) from_f64(X86(mul_pd)(as_f64(a), as_f64(b)))
+#define vec_div_f64(a, b) from_f64(X86(div_pd)(as_f64(a), as_f64(b)))
+#define vec_splat_f64(x) from_f64(X86(set1_pd)(x))
+
+#define vec_sum_i16 X86(add_epi16)
+#define vec_sum_i32 X86(add_epi32)
+#define vec_sum_i64 X86(add_epi64)
+#define vec_max_u8 X86(max_epu8)
+#define vec_min_u8 X86(min_epu8)
+#define vec_max_i16 X86(max_epi16)
+#define vec_min_i16 X86(min_epi16)
+
+#if VEC_BYTES > 16
+#define vec_max_i8 X86(max_epi8)
+#define vec_min_i8 X86(min_epi8)
+#define vec_max_u16 X86(max_epu16)
+#define vec_min_u16 X86(min_epu16)
+#endif
+
+#define vec_or X86_WHOLE(or)
+#define vec_shift_words_down(v, bits) X86(srl_epi32)(v, _mm_cvtsi32_si128(bits))
+#define vec_shift_words_up(v, bits) X86(sll_epi32)(v, _mm_cvtsi32_si128(bits))
+
+/* x86's max and min give their second operand if either is NaN, so X86_KEEP_NAN restores the first.
+ */
+PP_INLINE vec vec_max_f32(vec a, vec b) {
+    return from_f32(X86_KEEP_NAN(max, ps, as_f32(a), as_f32(b)));
+}
+
+PP_INLINE vec vec_min_f32(vec a, vec b) {
+    return from_f32(X86_KEEP_NAN(min, ps, as_f32(a), as_f32(b)));
+}
+
+PP_INLINE vec vec_max_f64(vec a, vec b) {
+    return from_f64(X86_KEEP_NAN(max, pd, as_f64(a), as_f64(b)));
+}
+
+PP_INLINE vec vec_min_f64(vec a, vec b) {
+    return from_f64(X86_KEEP_NAN(min, pd, as_f64(a), as_f64(b)));
+}
+
+#endif

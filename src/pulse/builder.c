@@ -1,0 +1,278 @@
+#include "pulse/builder.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { DEFAULT_PULSE = 1024, ARENA_ALIGNMENT = _Alignof(max_align_t) };
+
+pp_status pp_refuse(pp_error *error, pp_status status, const char *message) {
+    if (error) {
+        *error = (pp_error){.status = status};
+        memcpy(error->message, message, strlen(message));
+    }
+    return status;
+}
+
+void *pp_builder_fail(pp_builder *builder, pp_status status, const char *argument,
+                      const char *format, ...) {
+    if (builder->error.status != PP_OK) return NULL;
+    builder->error.status = status;
+    builder->error.argument = argument;
+    va_list values;
+    va_start(values, format);
+    vsnprintf(builder->error.message, sizeof builder->error.message, format, values);
+    va_end(values);
+    return NULL;
+}
+
+pp_status pp_builder_status(const pp_builder *builder, pp_error *error) {
+    if (!builder) return pp_refuse(error, PP_ERROR_ARGUMENT, "the builder is null");
+    if (error) *error = builder->error;
+    return builder->error.status;
+}
+
+/* Memory */
+
+static size_t in_arena(size_t bytes) {
+    return (bytes + ARENA_ALIGNMENT - 1) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
+}
+
+static void *allocate_from_arena(pp_builder *builder, size_t bytes) {
+    if (bytes > builder->arena_bytes) return NULL;
+    builder->arena += bytes;
+    builder->arena_bytes -= bytes;
+    return memset(builder->arena - bytes, 0, bytes);
+}
+
+void *pp_builder_allocate(pp_builder *builder, size_t bytes) {
+    void *memory = builder->allocate(builder, in_arena(bytes));
+    builder->plan.info.plan_bytes += in_arena(bytes);
+    if (memory) return memory;
+    return pp_builder_fail(builder, PP_ERROR_MEMORY, NULL,
+                           "there is not enough memory for the plan");
+}
+
+pp_status pp_builder_init(void *memory, size_t bytes, const pp_input *input,
+                          const pp_options *options, pp_builder **builder, pp_error *error) {
+    if (builder) *builder = NULL;
+    if (!memory) return pp_refuse(error, PP_ERROR_ARGUMENT, "the memory for the plan is null");
+    const size_t skipped =
+        (ARENA_ALIGNMENT - (uintptr_t)memory % ARENA_ALIGNMENT) % ARENA_ALIGNMENT;
+    const size_t used = skipped + in_arena(sizeof(pp_builder));
+    if (bytes < used)
+        return pp_refuse(error, PP_ERROR_MEMORY, "there is not enough memory for the plan");
+    pp_builder *made = memset((char *)memory + skipped, 0, sizeof *made);
+    made->allocate = allocate_from_arena;
+    made->arena = (char *)memory + used;
+    made->arena_bytes = bytes - used;
+    return pp_builder_start(made, input, options, builder, error);
+}
+
+void pp_builder_destroy(pp_builder *builder) {
+    if (builder) pp_plan_destroy(&builder->plan);
+}
+
+/* Checks */
+
+bool pp_builder_check_reserved(pp_builder *builder, const uint64_t *reserved, size_t count) {
+    if (!reserved)
+        return pp_builder_fail(builder, PP_ERROR_ARGUMENT, NULL,
+                               "a struct that is required is null");
+    for (size_t i = 0; i < count; i++) {
+        if (reserved[i] == 0) continue;
+        return pp_builder_fail(builder, PP_ERROR_ARGUMENT, NULL,
+                               "a struct's reserved field is not zero; start from all zeros, or "
+                               "use the later library that it was written for");
+    }
+    return true;
+}
+
+bool pp_builder_check_dtype(pp_builder *builder, pp_dtype dtype, const char *argument) {
+    if (pp_dtype_is_built(dtype)) return true;
+    if (!pp_dtype_name(dtype)) {
+        return pp_builder_fail(builder, PP_ERROR_ARGUMENT, argument,
+                               "%d is no dtype; use one such as PP_F32", (int)dtype);
+    }
+    return pp_builder_fail(builder, PP_ERROR_UNSUPPORTED, argument,
+                           "this build leaves out the type %s", pp_dtype_name(dtype));
+}
+
+bool pp_builder_check_frames(pp_builder *builder, int64_t frames, const char *argument) {
+    if (frames >= 0 && frames <= PP_MAX_POSITION) return true;
+    return pp_builder_fail(builder, frames < 0 ? PP_ERROR_CHAIN : PP_ERROR_LIMIT, argument,
+                           "a count of frames must be from 0 to 2^62");
+}
+
+bool pp_builder_check_float(pp_builder *builder, const pp_wire *source, const char *stage) {
+    if (pp_is_float(source->facts.dtype)) return true;
+    return pp_builder_fail(builder, PP_ERROR_CHAIN, NULL,
+                           "%s needs floats, and the stream is %s; put 'cast to=f32' before it",
+                           stage, pp_dtype_name(source->facts.dtype));
+}
+
+bool pp_builder_check_wire(pp_builder *builder, const pp_wire *wire, const char *argument) {
+    if (!wire || wire->owner != builder) {
+        return pp_builder_fail(builder, PP_ERROR_ARGUMENT, argument,
+                               "a wire is null, or belongs to another builder");
+    }
+    if (!wire->has_indices) return true;
+    return pp_builder_fail(builder, PP_ERROR_CHAIN, "indices",
+                           "a pool with indices must be the chain's last stage");
+}
+
+bool pp_builder_admit(pp_builder *builder, const pp_wire *source) {
+    if (!builder || builder->error.status != PP_OK) return false;
+    if (!pp_builder_check_wire(builder, source, NULL)) return false;
+    if (pp_as_operand(source)) {
+        return pp_builder_fail(
+            builder, PP_ERROR_CHAIN, NULL,
+            "a stage reads a stream; a number or a param can only be an operand");
+    }
+    if (++builder->stage_count <= PP_MAX_STAGES) return true;
+    return pp_builder_fail(builder, PP_ERROR_LIMIT, NULL, "a chain may have %d stages at most",
+                           PP_MAX_STAGES);
+}
+
+bool pp_builder_size_frame(pp_builder *builder, pp_facts *facts, const char *argument) {
+    /* On a 32-bit machine, a frame of the widest lanes must still be addressable. */
+    const int64_t most = pp_min(PP_MAX_COUNT, PTRDIFF_MAX / 16);
+    facts->frame_cells = 1;
+    for (int axis = 0; axis < facts->rank; axis++) {
+        facts->frame_cells = pp_times(facts->frame_cells, facts->shape[axis]);
+    }
+    if (facts->frame_cells > most) {
+        return pp_builder_fail(builder, PP_ERROR_LIMIT, argument,
+                               "a frame may have %lld cells at most", (long long)most);
+    }
+    facts->frame_bytes = (size_t)facts->frame_cells * pp_dtype_bytes(facts->dtype);
+    return true;
+}
+
+/* The input */
+
+static bool check_input(pp_builder *builder, const pp_input *input) {
+    if (!pp_builder_check_struct(builder, input)) return false;
+    if (!pp_builder_check_dtype(builder, input->dtype, NULL)) return false;
+    const char *fault = NULL;
+    if (input->rank < 0 || input->rank > PP_MAX_RANK) {
+        fault = "frame must have 0 to 7 axes";
+    } else if (!(input->rate >= 0 && isfinite(input->rate)) || input->rate_divisor < 0) {
+        fault = "rate must be finite and positive, or 0 if it is unknown";
+    } else if (input->pulse < 0) {
+        fault = "pulse must not be negative";
+    } else if (input->has_length && (input->length < 0 || input->length > PP_MAX_POSITION)) {
+        fault = "length must be from 0 to 2^62";
+    }
+    for (int axis = 0; !fault && axis < input->rank; axis++) {
+        if (input->shape[axis] < 1) fault = "frame must have at least one cell on each axis";
+    }
+    return !fault || pp_builder_fail(builder, PP_ERROR_ARGUMENT, NULL, "the input's %s", fault);
+}
+
+static bool check_options(pp_builder *builder, const pp_options *options) {
+    if (!pp_builder_check_struct(builder, options)) return false;
+    if (pp_isa_name(options->isa)) return true;
+    return pp_builder_fail(builder, PP_ERROR_ARGUMENT, NULL,
+                           "%d is no instruction set; use one such as PP_ISA_BEST",
+                           (int)options->isa);
+}
+
+static void add_input(pp_builder *builder, const pp_input *input) {
+    builder->input = *input;
+    builder->input.rate_divisor = pp_max(input->rate_divisor, 1);
+    if (input->pulse == 0) builder->input.pulse = DEFAULT_PULSE;
+    pp_wire *wire = pp_builder_allocate(builder, sizeof *wire);
+    if (!wire) return;
+    *wire = (pp_wire){.owner = builder, .timing = pp_timing_start(1), .parts = 1, .first_part = -1};
+    wire->facts = (pp_facts){.dtype = input->dtype,
+                             .rank = input->rank,
+                             .rate = input->rate / (double)builder->input.rate_divisor,
+                             .stride = 1,
+                             .has_length = input->has_length,
+                             .length = input->has_length ? input->length : 0};
+    for (int axis = 0; axis < input->rank; axis++) {
+        wire->facts.shape[axis] = input->shape[axis];
+        wire->facts.frame_strides[axis] = 1;
+    }
+    pp_builder_size_frame(builder, &wire->facts, NULL);
+    builder->plan.input = builder->last = wire;
+}
+
+pp_status pp_builder_start(pp_builder *builder, const pp_input *input, const pp_options *options,
+                           pp_builder **started, pp_error *error) {
+    builder->plan.info.plan_bytes = ARENA_ALIGNMENT - 1 + in_arena(sizeof *builder);
+    if (options) builder->options = *options;
+    if (!started)
+        pp_builder_fail(builder, PP_ERROR_ARGUMENT, NULL, "there is nowhere to put the builder");
+    if (check_input(builder, input) && check_options(builder, &builder->options)) {
+        builder->plan.info.isa = pp_isa_resolve(builder->options.isa);
+        add_input(builder, input);
+    }
+    const pp_status status = pp_builder_status(builder, error);
+    if (status != PP_OK) pp_builder_destroy(builder);
+    if (started) *started = status == PP_OK ? builder : NULL;
+    return status;
+}
+
+const pp_wire *pp_builder_input(pp_builder *builder) {
+    return builder && builder->error.status == PP_OK ? builder->plan.input : NULL;
+}
+
+const pp_facts *pp_wire_facts(const pp_wire *wire) {
+    return wire && !pp_as_operand(wire) ? &wire->facts : NULL;
+}
+
+/* Stages */
+
+int64_t pp_builder_block(const pp_builder *builder, const pp_wire *wire, int64_t frame_bytes,
+                         int64_t most_bytes) {
+    /* However small the pulse, a long push or a flush should move more than a cell at a time. */
+    enum { LEAST_BYTES = 128 };
+    const int64_t pulse = pp_ceil_div(builder->input.pulse, wire->timing.stride);
+    return pp_max(pp_min(pp_max(pulse, LEAST_BYTES / frame_bytes), most_bytes / frame_bytes), 1);
+}
+
+int64_t pp_ready_in_step(const pp_wire *stage, const int64_t arrived[2], bool ended) {
+    (void)stage, (void)ended;
+    return arrived[0];
+}
+
+void *pp_stage_open(pp_builder *builder, size_t bytes, const pp_stage_ops *ops,
+                    const pp_wire *source, const char *kind, const char *op) {
+    pp_wire *stage = source ? pp_builder_allocate(builder, bytes) : NULL;
+    if (!stage) return NULL;
+    /* The builder made every wire; they are const only to its callers. */
+    *stage = (pp_wire){.ops = ops,
+                       .inputs = {(pp_wire *)source},
+                       .facts = source->facts,
+                       .timing = source->timing,
+                       .owner = builder,
+                       .kind = kind,
+                       .op = op,
+                       .parts = 1};
+    return stage;
+}
+
+const pp_wire *pp_stage_close(pp_builder *builder, pp_wire *stage) {
+    pp_facts *facts = &stage->facts;
+    if (!pp_builder_size_frame(builder, facts, NULL)) return NULL;
+    if (facts->has_length) {
+        const pp_wire *other = stage->inputs[1] ? stage->inputs[1] : stage->inputs[0];
+        const int64_t lengths[2] = {stage->inputs[0]->facts.length, other->facts.length};
+        facts->length = stage->ops->ready(stage, lengths, true);
+    }
+    if (!pp_timing_is_within_limits(stage->timing)) {
+        return pp_builder_fail(builder, PP_ERROR_LIMIT, NULL,
+                               "the chain's total stride, look-ahead and padding may each be 2^62 "
+                               "frames at most");
+    }
+    facts->stride = stage->timing.stride;
+    facts->lookahead = stage->timing.lookahead;
+    facts->only_at_end = stage->timing.only_at_end;
+    facts->rate = builder->plan.input->facts.rate / (double)facts->stride;
+    builder->last->next = stage;
+    builder->last = stage;
+    return stage;
+}

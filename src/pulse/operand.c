@@ -1,0 +1,43 @@
+/** Numbers and params. */
+#include <math.h>
+#include <string.h>
+
+#include "pulse/builder.h"
+
+static pp_operand *add_operand(pp_builder *builder, pp_number number, size_t extra_bytes) {
+    if (!builder || builder->error.status != PP_OK) return NULL;
+    pp_operand *operand = pp_builder_allocate(builder, sizeof *operand + extra_bytes);
+    if (operand) *operand = (pp_operand){.wire.owner = builder, .number = number, .param = -1};
+    return operand;
+}
+
+const pp_wire *pp_add_number(pp_builder *builder, double value) {
+    return (const pp_wire *)add_operand(builder, (pp_number){value, 0}, 0);
+}
+
+const pp_wire *pp_add_integer(pp_builder *builder, bool negative, uint64_t magnitude) {
+    const double nearest = (double)magnitude;
+    const uint64_t wrapped = nearest < 0x1p64 ? (uint64_t)nearest : 0;
+    const double rest = (double)(int64_t)(magnitude - wrapped);
+    const pp_number number = negative ? (pp_number){-nearest, -rest} : (pp_number){nearest, rest};
+    return (const pp_wire *)add_operand(builder, number, 0);
+}
+
+const pp_wire *pp_add_param(pp_builder *builder, const char *name, double value) {
+    if (!builder) return NULL;
+    if (!name) return pp_builder_fail(builder, PP_ERROR_ARGUMENT, NULL, "a param needs a name");
+    if (isnan(value))
+        return pp_builder_fail(builder, PP_ERROR_CHAIN, NULL, "a param must be a number, not NaN");
+    if (pp_plan_find_param(&builder->plan, name) >= 0) {
+        return pp_builder_fail(builder, PP_ERROR_CHAIN, NULL, "there is already a param '%.64s'",
+                               name);
+    }
+    const size_t name_bytes = strlen(name) + 1;
+    pp_operand *param = add_operand(builder, (pp_number){value, 0}, name_bytes);
+    if (!param) return NULL;
+    param->name = memcpy(param + 1, name, name_bytes);
+    param->param = builder->plan.info.param_count++;
+    *(builder->last_param ? &builder->last_param->next_param : &builder->plan.first_param) = param;
+    builder->last_param = param;
+    return &param->wire;
+}

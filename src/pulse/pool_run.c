@@ -1,0 +1,296 @@
+/** Runs a pool: cuts its input into tiles, and takes each through the parts in pool_stage.h. */
+#include <string.h>
+
+#include "core/copy.h"
+#include "pool/indices.h"
+#include "pulse/pool_stage.h"
+
+/* So that counts within a chunk of frames fit in 32 bits, where division is quick. */
+enum { MOST_CHUNK_FRAMES = 1 << 30 };
+
+/* The position in time is the first thing in the state. */
+static pp_time_position *position_in(char *state) {
+    return (pp_time_position *)state;
+}
+
+/* Fills the divisors of pass `index` and those inside it, and returns where they end. */
+static char *fill_divisors(const pp_pool_stage *pool, char *at, int index, double outer) {
+    const pp_frame_pass *pass = &pool->passes[index];
+    const pp_line *line = &pass->axis.line;
+    char *start = at;
+    size_t row_bytes = 0;
+    for (int64_t i = 0, previous = 0; i < (int64_t)line->windows; i++, at += row_bytes) {
+        const int64_t divisor =
+            pp_window_divisor(&line->window, i, (int64_t)line->length, pool->pad.include_pad);
+        if (divisor == previous) {
+            memcpy(at, at - row_bytes, row_bytes);
+        } else if (index + 1 < pool->pass_count) {
+            row_bytes = (size_t)(fill_divisors(pool, at, index + 1, outer * (double)divisor) - at);
+        } else {
+            double cell;
+            pp_store_number(&cell, pool->lanes.dtype, outer * (double)divisor);
+            row_bytes = pass->axis.row_bytes;
+            pp_fill(at, row_bytes, &cell, pool->lanes.bytes);
+        }
+        previous = divisor;
+    }
+    const size_t line_bytes = (size_t)(at - start);
+    pp_fill(at, (pass->lines - 1) * line_bytes, start, line_bytes);
+    return start + pass->lines * line_bytes;
+}
+
+void pp_pool_stage_reset(const pp_wire *wire, char *state) {
+    const pp_pool_stage *pool = (const pp_pool_stage *)wire;
+    const pp_time_method *method = pool->time.method;
+    *position_in(state) = (pp_time_position){0, (size_t)pp_pulse_pad_wait(&pool->pad)};
+    if (method && method->reset) method->reset(&pool->time, state);
+    for (int i = 0; i < pool->pass_count; i++)
+        pp_frame_axis_reset(&pool->passes[i].axis, &pool->lanes, state);
+    if (pool->frame_divisor == 0) fill_divisors(pool, state + pool->divisors, 0, 1);
+}
+
+/* Frames that go through together, and the windows that end in them. */
+typedef struct pool_chunk {
+    const pp_pool_stage *pool;
+    char *state;
+    pp_time_position position;
+    size_t frames, results;
+    int64_t first_window, input_total;
+    bool has_full_windows; /* no padding in time lowers their divisors */
+    bool divides;          /* in finish, rather than on the time axis or not at all */
+    bool finishes;
+    char *out;
+    int64_t *indices;
+} pool_chunk;
+
+/* Where a part writes: the output if it is the `last`, and else the buffer that it is not reading.
+ */
+static char *target(const pool_chunk *chunk, const char *src, bool last, size_t out_cell) {
+    if (last) return chunk->out + out_cell * chunk->pool->cell_bytes;
+    char *first = chunk->state + chunk->pool->tiling.buffers[0];
+    return src == first ? chunk->state + chunk->pool->tiling.buffers[1] : first;
+}
+
+static void divide(const pool_chunk *chunk, char *dst, const char *sums, size_t out_cell,
+                   size_t cells) {
+    const pp_pool_stage *pool = chunk->pool;
+    const size_t lane_bytes = pool->lanes.bytes;
+    if (chunk->has_full_windows && pool->frame_divisor) {
+        pool->divide(dst, sums, chunk->results * cells, pool->full_divisor, NULL);
+        return;
+    }
+    const char *divisors =
+        pool->frame_divisor ? NULL : chunk->state + pool->divisors + out_cell * lane_bytes;
+    for (size_t i = 0; i < chunk->results; i++) {
+        int64_t count = pool->full_divisor;
+        if (!chunk->has_full_windows) {
+            count = pp_pulse_pad_divisor(&pool->pad, chunk->first_window + (int64_t)i,
+                                         chunk->input_total);
+            if (pool->frame_divisor > 1) count = pp_times(count, pool->frame_divisor);
+        }
+        pool->divide(dst + i * cells * lane_bytes, sums + i * cells * lane_bytes, cells, count,
+                     divisors);
+    }
+}
+
+static void finish(const pool_chunk *chunk, const char *src, size_t out_cell, size_t cells) {
+    const pp_pool_stage *pool = chunk->pool;
+    if (pool->wire.has_indices) {
+        pp_indices_finish(target(chunk, src, true, out_cell),
+                          chunk->indices ? chunk->indices + out_cell : NULL, (const pp_ranked *)src,
+                          chunk->results * cells, pool->wire.facts.dtype, pool->is_min);
+        return;
+    }
+    if (chunk->divides) {
+        char *dst = target(chunk, src, pool->finish_count == 0, out_cell);
+        divide(chunk, dst, src, out_cell, cells);
+        src = dst;
+    }
+    for (int i = 0; i < pool->finish_count; i++) {
+        char *dst = target(chunk, src, i + 1 == pool->finish_count, out_cell);
+        pool->finishes[i].run(dst, src, chunk->results * cells, &pool->finishes[i].number);
+        src = dst;
+    }
+}
+
+/* Takes lanes through time and finish: `cells` of each frame, from `out_cell` on. */
+static void run_time(const pool_chunk *chunk, const char *src, size_t out_cell, size_t cells) {
+    const pp_pool_stage *pool = chunk->pool;
+    const size_t lane_bytes = pool->lanes.bytes;
+    if (pool->time.method) {
+        const pp_time_call call = {target(chunk, src, chunk->results && !chunk->finishes, out_cell),
+                                   src,
+                                   {chunk->frames, out_cell * lane_bytes, cells * lane_bytes},
+                                   chunk->position,
+                                   chunk->results,
+                                   pool->time_scales && !chunk->divides ? &pool->scale : NULL};
+        pool->time.method->run(&pool->time, chunk->state, &call);
+        src = call.dst;
+    } else if (!chunk->finishes && src != target(chunk, src, true, out_cell)) {
+        memcpy(target(chunk, src, true, out_cell), src, chunk->frames * cells * lane_bytes);
+    }
+    if (chunk->results && chunk->finishes) finish(chunk, src, out_cell, cells);
+}
+
+/* `cells` of the chunk's input, from `in_cell` on. */
+static const char *lift(const pool_chunk *chunk, const char *frames, size_t in_cell, size_t cells) {
+    const pp_pool_stage *pool = chunk->pool;
+    const pp_facts *input = &pool->wire.inputs[0]->facts;
+    const char *src = frames + in_cell * pool->cell_bytes;
+    if (pool->wire.has_indices) {
+        char *dst = target(chunk, src, false, 0);
+        const uint64_t first =
+            (uint64_t)chunk->position.arrived * (uint64_t)input->frame_cells + in_cell;
+        pp_indices_lift((pp_ranked *)dst, src, cells, input->dtype, pool->is_min, first);
+        return dst;
+    }
+    for (int i = 0; i < pool->lift_count; i++) {
+        char *dst = target(chunk, src, false, 0);
+        pool->lifts[i].run(dst, src, cells, &pool->lifts[i].number);
+        src = dst;
+    }
+    return src;
+}
+
+/* `lines` lines of the first pass, each shaped as `line`. */
+static const char *run_passes(const pool_chunk *chunk, const char *src, const pp_line *line,
+                              size_t lines, size_t out_cell) {
+    const pp_pool_stage *pool = chunk->pool;
+    const bool ends_here = !pool->time.method && !chunk->finishes;
+    for (int i = 0; i < pool->pass_count; i++) {
+        const pp_frame_pass *pass = &pool->passes[i];
+        if (i) {
+            lines *= line->windows * pass->lines;
+            line = &pass->axis.line;
+        }
+        char *dst = target(chunk, src, ends_here && i + 1 == pool->pass_count, out_cell);
+        pp_frame_axis_run(&pass->axis, &pool->lanes, chunk->state, dst, src, line, lines);
+        src = dst;
+    }
+    return src;
+}
+
+static void run_lines(const pool_chunk *chunk, const char *frames, size_t first, size_t lines) {
+    const pp_pool_stage *pool = chunk->pool;
+    const pp_tiling *tiling = &pool->tiling;
+    const size_t out_line_cells = tiling->line_windows * tiling->window_cells;
+    const size_t all_lines = chunk->frames * lines;
+    const char *src =
+        lift(chunk, frames, first * tiling->line_cells, all_lines * tiling->line_cells);
+    if (pool->pass_count)
+        src = run_passes(chunk, src, &pool->passes[0].axis.line, all_lines, first * out_line_cells);
+    run_time(chunk, src, first * out_line_cells, lines * out_line_cells);
+}
+
+static void run_bands(const pool_chunk *chunk, const char *frame, size_t line) {
+    const pp_pool_stage *pool = chunk->pool;
+    const pp_tiling *tiling = &pool->tiling;
+    for (size_t first = 0; first < tiling->line_windows; first += tiling->windows) {
+        size_t row;
+        const pp_line band =
+            pp_frame_axis_band(&pool->passes[0].axis, first, tiling->windows, &row);
+        const size_t out_cell = (line * tiling->line_windows + first) * tiling->window_cells;
+        const char *src = lift(chunk, frame, line * tiling->line_cells + row * tiling->row_cells,
+                               band.length * tiling->row_cells);
+        run_time(chunk, run_passes(chunk, src, &band, 1, out_cell), out_cell,
+                 band.windows * tiling->window_cells);
+    }
+}
+
+static void run_frames(const pool_chunk *chunk, const char *frames) {
+    const pp_tiling *tiling = &chunk->pool->tiling;
+    if (tiling->frames) {
+        run_lines(chunk, frames, 0, tiling->frame_lines);
+    } else if (tiling->lines) {
+        for (size_t first = 0; first < tiling->frame_lines; first += tiling->lines) {
+            run_lines(chunk, frames, first,
+                      pp_min_size(tiling->lines, tiling->frame_lines - first));
+        }
+    } else {
+        for (size_t line = 0; line < tiling->frame_lines; line++)
+            run_bands(chunk, frames, line);
+    }
+}
+
+static void run_padding(const pool_chunk *chunk) {
+    const pp_pool_stage *pool = chunk->pool;
+    const size_t frame_cells = (size_t)pool->wire.facts.frame_cells;
+    const size_t most_cells = pool->tiling.buffer_bytes / pool->lanes.bytes;
+    char *padding = chunk->state + pool->tiling.buffers[0];
+    for (size_t first = 0; first < frame_cells; first += most_cells) {
+        const size_t cells = pp_min_size(most_cells, frame_cells - first);
+        pp_lanes_fill(&pool->lanes, padding, chunk->frames * cells * pool->lanes.bytes);
+        run_time(chunk, padding, first, cells);
+    }
+}
+
+/* Cuts the next chunk from `offered` frames, so that its results fit the room and the buffers. */
+static void cut(pool_chunk *chunk, size_t offered, size_t room, bool is_padding) {
+    const pp_pool_stage *pool = chunk->pool;
+    const size_t tile_frames = pool->tiling.frames;
+    const uint32_t stride = (uint32_t)pool->pad.window.stride;
+    const bool reads_in_place =
+        !is_padding && !pool->lift_count && !pool->pass_count && !pool->wire.has_indices;
+    size_t frames = pp_min_size(offered, !tile_frames     ? 1
+                                         : reads_in_place ? MOST_CHUNK_FRAMES
+                                                          : tile_frames);
+    if (pool->reach == PP_REACH_WHOLE) chunk->position.wait = is_padding ? 0 : frames;
+
+    chunk->has_full_windows = !is_padding && chunk->first_window >= pool->pad.first_full;
+    chunk->divides = pool->divide && !(pool->time_scales && chunk->has_full_windows);
+    chunk->finishes = chunk->divides || pool->finish_count || pool->wire.has_indices;
+    room = pp_min_size(room, chunk->finishes && tile_frames ? tile_frames : frames);
+
+    const size_t wait = chunk->position.wait;
+    chunk->frames = frames = pp_at_most(frames, (int64_t)wait + (int64_t)room * stride);
+    const uint32_t beyond = (uint32_t)(frames > wait ? frames - wait : 0);
+    chunk->results = stride == 1        ? beyond
+                     : beyond <= stride ? beyond > 0
+                                        : (beyond - 1) / stride + 1;
+}
+
+/* Feeds up to `offered` frames, or frames of padding if `frames` is NULL. Returns how many. */
+static size_t feed(const pp_pool_stage *pool, char *state, const pp_turn *turn, const char *frames,
+                   size_t offered, size_t *made) {
+    const pp_facts *output = &pool->wire.facts;
+    size_t fed = 0;
+    while (fed < offered) {
+        pool_chunk chunk = {
+            .pool = pool,
+            .state = state,
+            .position = *position_in(state),
+            .first_window = turn->port->produced + (int64_t)*made,
+            .input_total = turn->input_total,
+            .out = turn->out + *made * output->frame_bytes,
+            .indices = turn->indices ? turn->indices + *made * (size_t)output->frame_cells : NULL};
+        cut(&chunk, offered - fed, turn->room - *made, !frames);
+        if (chunk.frames == 0) break;
+        if (frames) {
+            run_frames(&chunk, frames + fed * pool->wire.inputs[0]->facts.frame_bytes);
+        } else {
+            run_padding(&chunk);
+        }
+        *position_in(state) = (pp_time_position){
+            chunk.position.arrived + (int64_t)chunk.frames,
+            chunk.position.wait + chunk.results * (size_t)pool->pad.window.stride - chunk.frames};
+        fed += chunk.frames;
+        *made += chunk.results;
+    }
+    return fed;
+}
+
+size_t pp_pool_stage_run(const pp_wire *wire, char *state, pp_turn *turn) {
+    const pp_pool_stage *pool = (const pp_pool_stage *)wire;
+    size_t made = 0;
+    const size_t taken = feed(pool, state, turn, turn->in[0].frames, turn->in[0].count, &made);
+    pp_offer_take(&turn->in[0], taken, wire->inputs[0]->facts.frame_bytes);
+
+    const int64_t length = turn->input_total;
+    const int64_t padded = position_in(state)->arrived - length;
+    if (padded >= 0) {
+        const int64_t tail =
+            pool->reach == PP_REACH_WHOLE ? length > 0 : pp_pulse_pad_tail(&pool->pad, length);
+        if (made < turn->room) feed(pool, state, turn, NULL, (size_t)(tail - padded), &made);
+    }
+    return made;
+}

@@ -1,0 +1,88 @@
+#include "pulse/transfer.h"
+
+#include <string.h>
+
+#include "core/copy.h"
+
+static size_t channels_of(const pp_view *view) {
+    return view->facts->rank ? (size_t)view->facts->shape[view->facts->rank - 1] : 1;
+}
+
+/* The caller's array holds pointers of its own type, so it is not read as one of ours. */
+static char *plane_of(const pp_view *view, size_t channel) {
+    char *plane;
+    memcpy(&plane, view->data + channel * sizeof plane, sizeof plane);
+    return plane;
+}
+
+bool pp_view_is_valid(const pp_view *view) {
+    if ((unsigned)view->layout > PP_STRIDED || !view->data) return false;
+    for (size_t channel = 0; view->layout == PP_PLANAR && channel < channels_of(view); channel++) {
+        if (!plane_of(view, channel)) return false;
+    }
+    return true;
+}
+
+char *pp_view_start(const pp_view *view) {
+    return view->layout == PP_PLANAR ? plane_of(view, 0) : view->data;
+}
+
+static bool has_dense_strides(const pp_view *view) {
+    ptrdiff_t step = (ptrdiff_t)view->cell_bytes;
+    for (int axis = view->facts->rank; axis > 0; axis--) {
+        const ptrdiff_t cells = (ptrdiff_t)view->facts->shape[axis - 1];
+        if (cells > 1 && view->strides[axis] != step) return false;
+        step *= cells;
+    }
+    return view->strides[0] == step;
+}
+
+bool pp_view_is_direct(const pp_view *view) {
+    if ((uintptr_t)pp_view_start(view) & (view->cell_bytes - 1)) return false;
+    if (view->layout == PP_PLANAR) return channels_of(view) == 1;
+    return view->layout == PP_DENSE || has_dense_strides(view);
+}
+
+static void transfer_planar(const pp_view *view, size_t first, size_t count, char *dense,
+                            bool reads) {
+    const size_t channels = channels_of(view);
+    const size_t cell = view->cell_bytes;
+    const size_t frame_cells =
+        view->facts->rank > 1 ? (size_t)view->facts->frame_cells / channels : 1;
+    const ptrdiff_t dense_step = (ptrdiff_t)(channels * cell);
+    for (size_t channel = 0; channel < channels; channel++, dense += cell) {
+        char *plane = plane_of(view, channel) + first * frame_cells * cell;
+        if (reads) {
+            pp_copy_rows(dense, dense_step, plane, (ptrdiff_t)cell, count * frame_cells, cell);
+        } else {
+            pp_copy_rows(plane, (ptrdiff_t)cell, dense, dense_step, count * frame_cells, cell);
+        }
+    }
+}
+
+static void transfer(const pp_view *view, size_t first, size_t count, char *dense, bool reads) {
+    if (count == 0) return;
+    if (view->layout == PP_PLANAR) {
+        transfer_planar(view, first, count, dense, reads);
+        return;
+    }
+    pp_copy_shape shape = {.row_bytes = view->cell_bytes};
+    ptrdiff_t dense_step = (ptrdiff_t)view->cell_bytes;
+    ptrdiff_t step = 0;
+    for (int axis = view->facts->rank; axis >= 0; axis--) {
+        const size_t cells = axis ? (size_t)view->facts->shape[axis - 1] : count;
+        step = view->layout == PP_STRIDED ? view->strides[axis] : dense_step;
+        pp_copy_shape_wrap(&shape, cells, reads ? dense_step : step, reads ? step : dense_step);
+        dense_step *= (ptrdiff_t)cells;
+    }
+    char *frames = view->data + (ptrdiff_t)first * step;
+    pp_copy_array(reads ? dense : frames, reads ? frames : dense, &shape);
+}
+
+void pp_view_read(const pp_view *view, size_t first, size_t count, char *dense) {
+    transfer(view, first, count, dense, true);
+}
+
+void pp_view_write(const pp_view *view, size_t first, size_t count, const char *dense) {
+    transfer(view, first, count, (char *)dense, false);
+}
