@@ -1,0 +1,36 @@
+#include "chain_text.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Enough past the limit for the parser to see that a longer file is too long. */
+enum { MOST_FILE_BYTES = PP_MAX_CHAIN_BYTES + 8 };
+
+const char *chain_file(const char *operand) {
+    return operand[0] == '@' ? operand + 1 : NULL;
+}
+
+static bool read_text(const char *path, char *text, failure *why) {
+    FILE *file = fopen(path, "rb");
+    size_t count = file ? fread(text, 1, MOST_FILE_BYTES, file) : 0;
+    bool loaded = (file && !ferror(file)) ||
+                  fail(why, "cannot read the chain file '%s': %s", path, strerror(errno));
+    if (file) fclose(file);
+    /* The parser would take the first zero byte for the end, and run half a chain. */
+    return loaded &&
+           (strlen(text) == count ||
+            refuse(why, "the chain file '%s' is UTF-16 or no text; save it as UTF-8", path));
+}
+
+char *chain_text_load(const char *operand, failure *why) {
+    const char *path = chain_file(operand);
+    size_t bytes = path ? MOST_FILE_BYTES : strlen(operand);
+    char *text = allocate(bytes + 1, 1, "the chain", why);
+    if (!text) return NULL;
+    if (!path) return memcpy(text, operand, bytes + 1);
+    if (read_text(path, text, why)) return text;
+    free(text);
+    return NULL;
+}

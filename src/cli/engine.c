@@ -1,0 +1,264 @@
+#include "engine.h"
+
+#include "chain_text.h"
+#include "values.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A pulse this size stays in the cache, and makes the cost of a push or a read negligible. */
+enum { PULSE_BYTES = 64 << 10, MOST_PULSE_FRAMES = 8192 };
+
+static int64_t default_pulse(const stream_format *format) {
+    size_t frames = PULSE_BYTES / frame_bytes(format);
+    return frames < 1 ? 1 : frames > MOST_PULSE_FRAMES ? MOST_PULSE_FRAMES : (int64_t)frames;
+}
+
+static double memory_limit(const engine *work) {
+    uint64_t given = work->given->planning.max_state_bytes;
+    return given ? (double)given : 0x1p32;
+}
+
+static pp_input describe_input(const engine *work, int plane) {
+    const stream_format *format = &work->input;
+    bool has_length = format->length != UNKNOWN_LENGTH;
+    pp_input input = {.dtype = format->dtype,
+                      .rank = format->planes[plane].rank,
+                      .rate = (double)format->input_rate.numerator,
+                      .rate_divisor = format->input_rate.denominator,
+                      .pulse = work->pulse,
+                      .has_length = has_length,
+                      .length = has_length ? format->length : 0};
+    memcpy(input.shape, format->planes[plane].shape, sizeof input.shape);
+    return input;
+}
+
+/* The library's message speaks of the chain; this adds what the command line can do about it. */
+static bool fail_planning(engine *work, const char *chain, int plane, const pp_error *error,
+                          failure *why) {
+    failure_set(why, error->status == PP_ERROR_MEMORY ? FAILURE_OTHER : FAILURE_USAGE, "%s", "");
+    if (chain_file(chain)) failure_append(why, "%s: ", chain_file(chain));
+    if (plane > 0)
+        failure_append(why, "on plane %c, which is %s: ", work->input.planes[plane].name,
+                       describe_plane(&work->input, plane).text);
+    failure_append(why, "%s", error->message);
+    if (error->status == PP_ERROR_LIMIT && strstr(error->message, "state"))
+        failure_append(why, "\n--max-state raises the limit, as in --max-state 16G.");
+    if (frame_rate(&work->input) == 0 && strstr(error->message, " rate"))
+        failure_append(why, "\n--rate gives the input a rate, as in --rate 48000.");
+    work->wants_length = work->input.length == UNKNOWN_LENGTH && error->argument &&
+                         strcmp(error->argument, "pad") == 0;
+    return false;
+}
+
+static void describe_output(engine *work, int plane) {
+    const pp_facts *facts = &pp_plan_describe(work->plans[plane])->output;
+    const plane_format *before = &work->input.planes[plane];
+    plane_format *after = &work->output.planes[plane];
+    *after = (plane_format){.name = before->name, .rank = facts->rank};
+    for (int axis = 0; axis < facts->rank; axis++) {
+        int64_t step = facts->rank == before->rank ? before->steps[axis] : 1;
+        after->shape[axis] = facts->shape[axis];
+        if (__builtin_mul_overflow(step, facts->frame_strides[axis], &after->steps[axis]))
+            after->steps[axis] = INT64_MAX;
+    }
+    work->output.dtype = facts->dtype;
+    work->output.stride = facts->stride;
+    work->output.length = facts->has_length ? facts->length : UNKNOWN_LENGTH;
+}
+
+static bool plan_planes(engine *work, const char *chain, const char *text, failure *why) {
+    for (int plane = 0; plane < work->input.plane_count; plane++) {
+        pp_input input = describe_input(work, plane);
+        pp_error error;
+        if (pp_plan_parse(text, &input, &work->given->planning, &work->plans[plane], &error))
+            return fail_planning(work, chain, plane, &error, why);
+        describe_output(work, plane);
+    }
+    double bytes = (double)engine_state_bytes(work);
+    return bytes <= memory_limit(work) ||
+           refuse(why,
+                  "the planes need %s of state in all, over the limit of %s; raise --max-state",
+                  describe_bytes(bytes).text, describe_bytes(memory_limit(work)).text);
+}
+
+static bool sets(const setting *given, const char *name) {
+    return strlen(name) == given->name_length && strncmp(name, given->text, strlen(name)) == 0;
+}
+
+static bool check_setting(const pp_plan *plan, const setting *given, failure *why) {
+    int count = pp_plan_describe(plan)->param_count;
+    for (int param = 0; param < count; param++)
+        if (sets(given, pp_plan_param(plan, param, NULL))) return true;
+    failure_set(why, FAILURE_USAGE, "'--set %s' names no param of the chain; ", given->text);
+    if (count == 0) failure_append(why, "declare it first, as `param %s;`", given->text);
+    for (int param = 0; param < count; param++)
+        failure_append(why, "%s%s", param ? ", " : "it has ", pp_plan_param(plan, param, NULL));
+    return false;
+}
+
+static bool check_options(const engine *work, failure *why) {
+    const options *given = work->given;
+    for (int i = 0; i < given->setting_count; i++)
+        if (!check_setting(work->plans[0], &given->settings[i], why)) return false;
+    return !given->indices || pp_plan_describe(work->plans[0])->has_indices ||
+           refuse(why,
+                  "the chain gives nothing for '--indices %s'; end it with a max or min that has "
+                  "`indices`, as 'max k=4 indices'",
+                  given->indices);
+}
+
+static bool plan_text(engine *work, const char *chain, const char *text, const stream_format *input,
+                      const options *given, failure *why) {
+    *work = (engine){.given = given, .input = *input, .output = *input};
+    work->pulse = given->pulse ? given->pulse : default_pulse(input);
+    return text && plan_planes(work, chain, text, why) && check_options(work, why);
+}
+
+bool engine_plan(engine *work, const char *chain, const stream_format *input, const options *given,
+                 failure *why) {
+    char *text = chain_text_load(chain, why);
+    bool planned = plan_text(work, chain, text, input, given, why);
+    free(text);
+    return planned;
+}
+
+bool engine_plan_for_reader(engine *work, const char *chain, reader *in, const options *given,
+                            failure *why) {
+    char *text = chain_text_load(chain, why);
+    bool planned = plan_text(work, chain, text, &in->format, given, why);
+    if (work->wants_length && in->measure) {
+        engine_close(work);
+        *why = (failure){0};
+        planned = in->measure(in) && plan_text(work, chain, text, &in->format, given, why);
+    }
+    free(text);
+    return planned;
+}
+
+size_t engine_state_bytes(const engine *work) {
+    size_t bytes = 0;
+    for (int plane = 0; plane < work->input.plane_count; plane++)
+        bytes += pp_plan_describe(work->plans[plane])->state_bytes;
+    return bytes;
+}
+
+double engine_param_value(const engine *work, int param) {
+    double value;
+    const char *name = pp_plan_param(work->plans[0], param, &value);
+    for (int i = 0; i < work->given->setting_count; i++)
+        if (sets(&work->given->settings[i], name)) value = work->given->settings[i].value;
+    return value;
+}
+
+stream_format engine_indices_format(const engine *work) {
+    stream_format format = work->output;
+    format.dtype = PP_I64;
+    return format;
+}
+
+bool block_allocate(frame_block *block, const stream_format *format, size_t frames, failure *why) {
+    for (int plane = 0; plane < format->plane_count; plane++) {
+        block->planes[plane] = allocate(frames, plane_bytes(format, plane), "frames", why);
+        if (!block->planes[plane]) return false;
+    }
+    return true;
+}
+
+void block_free(frame_block *block) {
+    for (int plane = 0; plane < MAX_PLANES; plane++)
+        free(block->planes[plane]);
+    *block = (frame_block){0};
+}
+
+static bool resize_room(engine *work, size_t frames, failure *why) {
+    stream_format indices = engine_indices_format(work);
+    block_free(&work->values);
+    block_free(&work->indices);
+    work->room = frames;
+    return block_allocate(&work->values, &work->output, frames, why) &&
+           (!work->given->indices || block_allocate(&work->indices, &indices, frames, why));
+}
+
+static bool check_status(pp_status status, failure *why) {
+    return status == PP_OK || fail(why, "%s", pp_status_message(status));
+}
+
+static bool start_stream(engine *work, int plane, failure *why) {
+    const pp_plan *plan = work->plans[plane];
+    if (pp_stream_create(plan, &work->streams[plane]) != PP_OK)
+        return fail(why, "out of memory: the chain needs %s of state",
+                    describe_bytes((double)engine_state_bytes(work)).text);
+    for (int i = 0; i < work->given->setting_count; i++) {
+        const setting *given = &work->given->settings[i];
+        for (int param = 0; param < pp_plan_describe(plan)->param_count; param++)
+            if (sets(given, pp_plan_param(plan, param, NULL)) &&
+                !check_status(pp_stream_set(work->streams[plane], param, given->value), why))
+                return false;
+    }
+    return true;
+}
+
+bool engine_start(engine *work, failure *why) {
+    for (int plane = 0; plane < work->input.plane_count; plane++)
+        if (!start_stream(work, plane, why)) return false;
+    return resize_room(work, (size_t)default_pulse(&work->output), why);
+}
+
+/* A push cannot be taken in pieces, and frames that a chain puts in front all come with the first.
+ * The room grows to the exact need, since the plan's bound would hold that much for every push. */
+static bool make_room_for_push(engine *work, size_t frames, failure *why) {
+    int64_t needed = pp_stream_push_count(work->streams[0], frames);
+    if ((uint64_t)needed <= work->room) return true;
+    stream_format indices = engine_indices_format(work);
+    size_t bytes_each =
+        frame_bytes(&work->output) + (work->given->indices ? frame_bytes(&indices) : 0);
+    double bytes = (double)needed * (double)bytes_each;
+    if (bytes <= memory_limit(work)) return resize_room(work, (size_t)needed, why);
+    return refuse(why,
+                  "the chain gives %" PRId64 " frames (%s) at once, over the limit of %s; put "
+                  "fewer frames in front, or spread them out with --clocked, or raise --max-state",
+                  needed, describe_bytes(bytes).text, describe_bytes(memory_limit(work)).text);
+}
+
+/* Pushes `block`, or flushes if it is NULL. Time is pooled alike on all planes, so each gives the
+ * same number of frames. */
+static bool advance(engine *work, const frame_block *block, failure *why) {
+    int output_count = work->given->indices ? 2 : 1;
+    for (int plane = 0; plane < work->input.plane_count; plane++) {
+        pp_stream *stream = work->streams[plane];
+        pp_in_buffer in = {.data = block ? block->planes[plane] : NULL};
+        pp_out_buffer out[] = {{.data = work->values.planes[plane]},
+                               {.data = work->indices.planes[plane]}};
+        size_t *produced = &work->values.frames;
+        pp_status status =
+            block ? pp_stream_push_buffers(stream, &in, 1, block->frames, out, output_count,
+                                           work->room, produced)
+                  : pp_stream_flush_buffers(stream, out, output_count, work->room, produced);
+        if (status == PP_ERROR_LENGTH)
+            return fail(why, "the input's length changed while it was read, and `same` padding "
+                             "rests on it; give explicit pads");
+        if (!check_status(status, why)) return false;
+    }
+    work->indices.frames = work->given->indices ? work->values.frames : 0;
+    return true;
+}
+
+bool engine_push(engine *work, const frame_block *block, failure *why) {
+    return make_room_for_push(work, block->frames, why) && advance(work, block, why);
+}
+
+bool engine_flush(engine *work, failure *why) {
+    return advance(work, NULL, why);
+}
+
+void engine_close(engine *work) {
+    for (int plane = 0; plane < MAX_PLANES; plane++) {
+        pp_stream_destroy(work->streams[plane]);
+        pp_plan_destroy(work->plans[plane]);
+    }
+    block_free(&work->values);
+    block_free(&work->indices);
+    *work = (engine){0};
+}

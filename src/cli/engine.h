@@ -1,0 +1,52 @@
+/* A chain at work on a stream: a plan, and then a stream, for each of its planes. */
+#ifndef CLI_ENGINE_H
+#define CLI_ENGINE_H
+
+#include "options.h"
+
+#include <pulsepool/pulsepool.h>
+
+typedef struct engine {
+    const options *given;
+    stream_format input, output;
+    int64_t pulse;
+    pp_plan *plans[MAX_PLANES];
+    pp_stream *streams[MAX_PLANES];
+    frame_block values, indices; /* what the last push or flush gave; no indices unless asked for */
+    size_t room;                 /* in frames, of those two */
+    bool wants_length;           /* planning failed, and might not with the input's length */
+} engine;
+
+/* Plans `chain`, which is the operand as typed. Call engine_close whether this succeeds or not. */
+bool engine_plan(engine *work, const char *chain, const stream_format *input, const options *given,
+                 failure *why);
+
+/* Likewise for a reader's frames, which it has the reader count if the chain needs that. */
+bool engine_plan_for_reader(engine *work, const char *chain, reader *in, const options *given,
+                            failure *why);
+
+/* Makes the streams, with the params that --set gives. */
+bool engine_start(engine *work, failure *why);
+
+bool engine_push(engine *work, const frame_block *block, failure *why);
+
+/* Gives the next piece of what remains; no frames means that all has come. */
+bool engine_flush(engine *work, failure *why);
+
+/* Also takes an engine that is all zeros. */
+void engine_close(engine *work);
+
+/* Of all planes together. */
+size_t engine_state_bytes(const engine *work);
+
+/* The number that a param starts with, after --set. */
+double engine_param_value(const engine *work, int param);
+
+/* Room for `frames` frames of each plane. Call block_free whether this succeeds or not. */
+bool block_allocate(frame_block *block, const stream_format *format, size_t frames, failure *why);
+void block_free(frame_block *block);
+
+/* The output's format, with an i64 for each cell. */
+stream_format engine_indices_format(const engine *work);
+
+#endif

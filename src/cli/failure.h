@@ -1,0 +1,42 @@
+/* Why the program could not go on. Code that fails fills one in, and main prints it. */
+#ifndef CLI_FAILURE_H
+#define CLI_FAILURE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+typedef enum failure_kind {
+    FAILURE_NONE = 0,
+    FAILURE_USAGE, /* a wrong command line or chain: exit status 2 */
+    FAILURE_OTHER, /* exit status 1 */
+    FAILURE_QUIET  /* nobody wants the rest, as after a closed pipe */
+} failure_kind;
+
+typedef struct failure {
+    failure_kind kind;
+    char message[4096];
+} failure;
+
+/* Keeps the first failure only, since later ones follow from it. */
+PRINTF_LIKE(3, 4) void failure_set(failure *why, failure_kind kind, const char *format, ...);
+
+/* These are false, for `return fail(...)`. They are macros so that analysers can see that. */
+#define fail(why, ...) (failure_set(why, FAILURE_OTHER, __VA_ARGS__), false)
+#define refuse(why, ...) (failure_set(why, FAILURE_USAGE, __VA_ARGS__), false)
+
+/* Adds to the message. */
+PRINTF_LIKE(2, 3) void failure_append(failure *why, const char *format, ...);
+
+/* Prints the message, if there is one, and returns the exit status. */
+int failure_report(const failure *why);
+
+/* Tells the user something that does not stop the work. */
+PRINTF_LIKE(1, 2) void notify(const char *format, ...);
+
+/* Zeroed memory, or NULL and a failure that names `purpose`. */
+void *allocate(size_t count, size_t bytes_each, const char *purpose, failure *why);
+
+#endif

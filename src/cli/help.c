@@ -1,0 +1,51 @@
+#include "commands.h"
+
+static const char usage[] =
+    "pulsepool pools audio, video and arrays as they stream.\n"
+    "\n"
+    "  pulsepool run  CHAIN INPUT [-o OUTPUT]    run a chain; CSV is printed without -o\n"
+    "  pulsepool plan CHAIN [INPUT]              show its stages, delay and memory\n"
+    "\n"
+    "CHAIN may be @file, and - is standard input or output.\n";
+
+static const char examples[] =
+    "Examples\n"
+    "  The peak of every 100 ms, as CSV:\n"
+    "    pulsepool run 'abs | max k=100ms s=100ms' song.flac\n"
+    "  RMS features, as librosa makes them:\n"
+    "    pulsepool run 'square | avg k=2048 s=512 pad=1024 include_pad | sqrt' \\\n"
+    "        song.flac -o rms.npy\n"
+    "  Halve a spectrogram of [bands,time] on both axes:\n"
+    "    pulsepool run 'max k=2,2 s=2,2' mel.npy --axis -1 -o small.npy\n"
+    "  Denoise a video, between two ffmpegs:\n"
+    "    ffmpeg -i in.mp4 -f yuv4mpegpipe - |\n"
+    "        pulsepool run 'avg k=5 pad=same' - --format y4m | ffmpeg -i - out.mp4\n"
+    "  A level meter on raw samples:\n"
+    "    arecord -t raw -f S16_LE -c 2 -r 48000 |\n"
+    "        pulsepool run 'abs | max k=50ms s=50ms' - --dtype i16 --shape 2 --rate 48000\n"
+    "  What a look-ahead costs:\n"
+    "    pulsepool plan 'max k=5ms pad=same' --dtype f32 --shape 2 --rate 48000\n";
+
+static const char chains[] =
+    "Chains\n"
+    "  Stages are joined by |. Sizes go by axis, time first; in time they may be\n"
+    "  durations. `name = ...;` keeps a branch: 'slow = avg k=1s pad=causal; in | sub slow'\n"
+    "  pools     max min sum avg rms lp, with k= (kernel, or all), s= (stride),\n"
+    "            d= (dilation), pad= (N, B:A, causal, same), ceil, include_pad, indices\n"
+    "  maps      abs square sqrt pow log db clamp cast slice\n"
+    "  joins     add sub absdiff mul div eq gt ge lt le concat\n"
+    "  in time   pad delay skip smooth decay\n"
+    "  spectra   stft mel\n";
+
+static const char files[] =
+    "Files\n"
+    "  In: WAV, RF64, AIFF, CAF, FLAC, Ogg, Opus, MP3, .npy, Y4M, raw frames.\n"
+    "  Out: the same, and CSV.\n"
+    "\n"
+    "Exit status: 0; 2 for a wrong command line or chain; 1 for anything else.\n";
+
+void print_help(FILE *file) {
+    fprintf(file, "%s\n%s\n%s\nOptions\n", usage, examples, chains);
+    options_print(file);
+    fprintf(file, "\n%s", files);
+}

@@ -1,0 +1,242 @@
+/* Audio as f32 frames of [channels], through libsndfile. What is done here is to know the true
+ * length, which libsndfile may cut short without a word: to a placeholder in a piped header, to
+ * what is left of a truncated file, or to its estimate for an MP3. */
+#include "io/audio_encoding.h"
+#include "io/audio_input.h"
+#include "io/reader.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    PIPED_DECODE_FRAMES = 256, /* a decoder waits until it has all that it was asked for */
+    ID3_HEADER_BYTES = 10,
+    MOST_TRAILER_BYTES = 1 << 20
+};
+
+typedef struct audio_reader {
+    audio_input input;
+    SNDFILE *file;
+    SF_INFO info;
+    int64_t promised_frames;   /* by the header; or UNKNOWN_LENGTH */
+    size_t stored_frame_bytes; /* if plain samples are read raw; otherwise 0 */
+    ogg_pages pages;
+} audio_reader;
+
+static int container_of(const audio_reader *audio) {
+    return audio->info.format & SF_FORMAT_TYPEMASK;
+}
+
+/* Whether the header states a length, and the samples follow it in one piece. */
+static bool is_chunked(const audio_reader *audio) {
+    int type = container_of(audio);
+    return type == SF_FORMAT_WAV || type == SF_FORMAT_WAVEX || type == SF_FORMAT_RF64 ||
+           type == SF_FORMAT_W64 || type == SF_FORMAT_AIFF || type == SF_FORMAT_CAF ||
+           type == SF_FORMAT_AU;
+}
+
+static bool starts_with(source *bytes, const char *text) {
+    const unsigned char *head;
+    return source_peek(bytes, strlen(text), &head) >= strlen(text) &&
+           memcmp(head, text, strlen(text)) == 0;
+}
+
+/* Ogg tells its own end; the page after that, if there is one, tells of a second stream. */
+static void check_ogg_end(reader *in) {
+    audio_reader *audio = in->state;
+    unsigned char next[sizeof audio->pages.header];
+    if (ogg_pages_reached_end(&audio->pages) && source_seek(&in->source, audio->pages.seen))
+        ogg_pages_follow(&audio->pages, audio->pages.seen, next,
+                         source_read(&in->source, next, sizeof next));
+    if (audio->pages.chained || audio->pages.damaged)
+        failure_set(in->source.why, FAILURE_OTHER,
+                    "%s %s: read %" PRId64 " frames. For all of it, pipe it through "
+                    "`ffmpeg -i FILE -f wav -`",
+                    in->source.name, audio->pages.chained ? "holds several streams" : "is damaged",
+                    in->frames_read);
+    else if (!ogg_pages_reached_end(&audio->pages))
+        reader_fail_truncated(in, in->frames_read, UNKNOWN_LENGTH);
+}
+
+/* An odd number of bytes is padded to an even one. */
+static bool ends_within_frame(const reader *in) {
+    const audio_reader *audio = in->state;
+    int64_t whole_bytes = in->frames_read * (int64_t)audio->stored_frame_bytes;
+    return audio->stored_frame_bytes > 0 && audio->promised_frames == UNKNOWN_LENGTH &&
+           audio->input.position > whole_bytes + whole_bytes % 2;
+}
+
+static void check_end(reader *in) {
+    const audio_reader *audio = in->state;
+    if (audio->input.pages) check_ogg_end(in);
+    if (in->frames_read < audio->promised_frames || ends_within_frame(in))
+        reader_fail_truncated(in, in->frames_read, audio->promised_frames);
+}
+
+static void fail_decoding(reader *in, int64_t frames) {
+    const audio_reader *audio = in->state;
+    if (in->source.why->kind != FAILURE_NONE) return;
+    reader_fail_truncated(in, frames, audio->promised_frames);
+    failure_append(in->source.why, ", or it is damaged there. libsndfile says: %s",
+                   sf_strerror(audio->file));
+}
+
+static size_t frames_to_ask(reader *in, size_t room) {
+    const audio_reader *audio = in->state;
+    int64_t left = audio->promised_frames - in->frames_read;
+    if (audio->promised_frames != UNKNOWN_LENGTH && left < (int64_t)room) room = (size_t)left;
+    if (in->source.seekable || room == 0) return room;
+    if (audio->stored_frame_bytes == 0)
+        return room < PIPED_DECODE_FRAMES ? room : PIPED_DECODE_FRAMES;
+    source_seek(&in->source, audio->input.start + audio->input.position);
+    return source_items_ready(&in->source, audio->stored_frame_bytes, room);
+}
+
+static size_t read_audio(reader *in, unsigned char *const planes[], size_t room) {
+    audio_reader *audio = in->state;
+    void *samples = planes[0];
+    sf_count_t frames = sf_readf_float(audio->file, samples, (sf_count_t)frames_to_ask(in, room));
+    if (frames < 0) frames = 0;
+    if (sf_error(audio->file)) fail_decoding(in, in->frames_read + frames);
+    if (frames == 0) check_end(in);
+    return (size_t)frames;
+}
+
+static void close_audio(reader *in) {
+    audio_reader *audio = in->state;
+    if (audio->file) sf_close(audio->file);
+    audio->file = NULL;
+}
+
+static bool open_decoder(reader *in, SF_INFO info) {
+    audio_reader *audio = in->state;
+    close_audio(in);
+    audio->file = audio_input_open(&audio->input, &info);
+    audio->info = info;
+    if (audio->file) return true;
+    if (sf_error(NULL) == SF_ERR_UNRECOGNISED_FORMAT)
+        return fail(in->source.why, "%s is in no format that pulsepool reads.", in->source.name);
+    return fail(in->source.why, "%s is damaged, or a kind of audio that cannot be read: %s",
+                in->source.name, sf_strerror(NULL));
+}
+
+static bool measure_audio(reader *in) {
+    audio_reader *audio = in->state;
+    float samples[8192];
+    sf_count_t room = (sf_count_t)COUNT_OF(samples) / audio->info.channels;
+    in->format.length = 0;
+    for (sf_count_t frames; (frames = sf_readf_float(audio->file, samples, room)) > 0;) {
+        in->format.length += frames;
+        if (sf_error(audio->file)) break;
+    }
+    return open_decoder(in, (SF_INFO){0});
+}
+
+/* What the header says, where a file's own size has not cut that down. */
+static int64_t claimed_frames(const reader *in) {
+    const audio_reader *audio = in->state;
+    if (!in->source.seekable || !is_chunked(audio)) return audio->info.frames;
+    audio_input endless = audio->input;
+    endless.size = AUDIO_ENDLESS_BYTES;
+    SF_INFO info = {0};
+    SNDFILE *file = audio_input_open(&endless, &info);
+    if (!file) return audio->info.frames;
+    sf_close(file);
+    return info.frames;
+}
+
+/* What programs put in a header that they cannot come back to: 0, or about the most that fits. */
+static bool is_placeholder(double bytes) {
+    static const double limits[] = {0x7F000000, 0x80000000, 0x100000000};
+    for (size_t i = 0; i < COUNT_OF(limits); i++)
+        if (bytes <= limits[i] && bytes >= limits[i] - 0x4000) return true;
+    return bytes == 0 || bytes > 0x1p48;
+}
+
+/* A length that looks like a placeholder can be true: then only tags follow the samples. */
+static bool is_true_length(reader *in, int64_t data_offset, double bytes) {
+    source *file = &in->source;
+    if (!is_placeholder(bytes)) return true;
+    if (bytes == 0)
+        return source_seek(file, data_offset) &&
+               (starts_with(file, "LIST") || starts_with(file, "id3 ") ||
+                starts_with(file, "ID3 "));
+    double rest = (double)(file->size - data_offset) - bytes;
+    return file->seekable && rest >= 0 && rest < MOST_TRAILER_BYTES;
+}
+
+/* Plain samples are read on as raw PCM, to an end that we decide. */
+static bool reopen_as_raw(reader *in, const audio_encoding *encoding) {
+    audio_reader *audio = in->state;
+    int64_t data_offset = audio->input.start + audio->input.position, claimed = claimed_frames(in);
+    int64_t bytes_each = (int64_t)encoding->bytes * audio->info.channels;
+    bool is_true = is_true_length(in, data_offset, (double)claimed * (double)bytes_each);
+    in->format.length = audio->promised_frames = is_true ? claimed : UNKNOWN_LENGTH;
+    int64_t stored = (in->source.size - data_offset) / bytes_each;
+    if (in->source.seekable && (!is_true || stored < claimed))
+        in->format.length = stored > 0 ? stored : 0;
+
+    bool swapped = sf_command(audio->file, SFC_RAW_DATA_NEEDS_ENDSWAP, NULL, 0);
+    int order = swapped == host_is_big_endian() ? SF_ENDIAN_LITTLE : SF_ENDIAN_BIG;
+    audio->stored_frame_bytes = (size_t)bytes_each;
+    audio->input =
+        (audio_input){.source = &in->source, .start = data_offset, .size = AUDIO_ENDLESS_BYTES};
+    return open_decoder(in, (SF_INFO){.samplerate = audio->info.samplerate,
+                                      .channels = audio->info.channels,
+                                      .format = SF_FORMAT_RAW | encoding->subtype | order});
+}
+
+static void find_coded_length(reader *in) {
+    audio_reader *audio = in->state;
+    int64_t claimed = claimed_frames(in);
+    bool is_known = claimed > 0 && claimed < INT64_C(1) << 40;
+    if (audio->input.pages && !in->source.seekable) is_known = false;
+    audio->promised_frames = is_known ? claimed : UNKNOWN_LENGTH;
+    if (is_known) in->format.length = audio->info.frames;
+    if (!is_known && in->source.seekable) in->measure = measure_audio;
+}
+
+/* Tags can hold megabytes of cover art, and hide what kind of audio follows. */
+static void skip_id3_tags(source *bytes) {
+    const unsigned char *head;
+    while (starts_with(bytes, "ID3") &&
+           source_peek(bytes, ID3_HEADER_BYTES, &head) >= ID3_HEADER_BYTES) {
+        size_t size = 0, footer = head[5] & 0x10 ? ID3_HEADER_BYTES : 0;
+        for (int i = 6; i < ID3_HEADER_BYTES; i++)
+            size = size << 7 | (head[i] & 0x7F);
+        source_read(bytes, NULL, ID3_HEADER_BYTES + size + footer);
+    }
+}
+
+static void prepare_input(reader *in) {
+    audio_reader *audio = in->state;
+    source *bytes = &in->source;
+    skip_id3_tags(bytes);
+    bool is_ogg = starts_with(bytes, "OggS"), is_mpeg = starts_with(bytes, "\xFF");
+    audio->input = (audio_input){
+        .source = bytes,
+        .start = source_offset(bytes),
+        .size = bytes->seekable ? bytes->size - source_offset(bytes) : AUDIO_ENDLESS_BYTES,
+        /* Given the size, the MP3 decoder estimates a length, and libsndfile stops there. */
+        .hides_end = is_mpeg,
+        .gives_short = is_ogg,
+        .pages = is_ogg ? &audio->pages : NULL,
+    };
+}
+
+bool audio_reader_open(reader *in) {
+    audio_reader *audio = in->state = allocate(1, sizeof *audio, "reading", in->source.why);
+    if (!audio) return false;
+    in->read = read_audio;
+    in->close = close_audio;
+    prepare_input(in);
+    if (!open_decoder(in, (SF_INFO){0})) return false;
+    in->format = format_of_frames(PP_F32, 1, &(int64_t){audio->info.channels});
+    in->format.input_rate = (fraction){audio->info.samplerate, 1};
+    in->format.audio_subtype = audio->info.format & SF_FORMAT_SUBMASK;
+    const audio_encoding *encoding = audio_encoding_of(in->format.audio_subtype);
+    if (encoding && is_chunked(audio)) return reopen_as_raw(in, encoding);
+    if (container_of(audio) == SF_FORMAT_FLAC) audio->input.gives_short = true;
+    find_coded_length(in);
+    return true;
+}

@@ -1,0 +1,84 @@
+/* What readers, the engine and writers tell each other about a stream. */
+#ifndef CLI_IO_FORMAT_H
+#define CLI_IO_FORMAT_H
+
+#include <pulsepool/types.h>
+
+enum { MAX_PLANES = 4, UNKNOWN_LENGTH = -1 };
+
+#define RAW_EXTENSIONS "raw pcm bin rgb gray yuv"
+
+/* Unknown if the numerator is 0. */
+typedef struct fraction {
+    int64_t numerator, denominator;
+} fraction;
+
+typedef struct plane_format {
+    char name; /* 'y', 'u', 'v' or 'a' in video; otherwise 0 */
+    int rank;
+    int64_t shape[PP_MAX_RANK];
+    int64_t steps[PP_MAX_RANK]; /* input cells (in video, luma pixels) per cell, on each axis */
+} plane_format;
+
+typedef enum color_range { RANGE_UNKNOWN = 0, RANGE_LIMITED, RANGE_FULL } color_range;
+
+/* What a video's header says besides its size and rate. All zeros for other input. */
+typedef struct video_traits {
+    const char *sampling; /* "420", "422", "444", "mono"... */
+    const char *siting;   /* of 8-bit 4:2:0 chroma: "jpeg", "mpeg2", "paldv"; otherwise "" */
+    int chroma_step_x, chroma_step_y;
+    int bits;
+    char interlacing; /* as in Y4M: 'p', 't', 'b' or '?' */
+    fraction pixel_aspect;
+    color_range range;
+} video_traits;
+
+/* Video has several planes, which the chain runs on one by one. All else has one. */
+typedef struct stream_format {
+    pp_dtype dtype;
+    int plane_count;
+    plane_format planes[MAX_PLANES];
+    fraction input_rate; /* input frames a second */
+    int64_t stride;      /* input frames per frame */
+    int64_t length;      /* frames, or UNKNOWN_LENGTH */
+    int audio_subtype;   /* how libsndfile says that the input's samples were stored; or 0 */
+    video_traits video;
+} stream_format;
+
+/* Some frames, dense, in a buffer per plane. */
+typedef struct frame_block {
+    unsigned char *planes[MAX_PLANES];
+    size_t frames;
+} frame_block;
+
+/* A string that is returned by value, for use within one expression. */
+typedef struct short_text {
+    char text[176];
+} short_text;
+
+/* One plane, at a stride of 1, with no rate or length. */
+stream_format format_of_frames(pp_dtype dtype, int rank, const int64_t *shape);
+
+/* Whether a frame of this shape is within PP_MAX_COUNT cells. */
+bool shape_is_within_limit(int rank, const int64_t *shape);
+
+size_t plane_cells(const plane_format *plane);
+size_t plane_bytes(const stream_format *format, int plane);
+
+/* Of all planes together. */
+size_t frame_bytes(const stream_format *format);
+
+/* Frames a second; 0 if unknown. */
+double frame_rate(const stream_format *format);
+
+/* As "f32 [1080,1920]". */
+short_text describe_frame(pp_dtype dtype, int rank, const int64_t *shape);
+short_text describe_plane(const stream_format *format, int plane);
+
+/* `value` times `factor`, in lowest terms. False if a term would pass `limit`. */
+bool fraction_multiply(fraction value, fraction factor, int64_t limit, fraction *product);
+
+bool host_is_big_endian(void);
+void swap_bytes(unsigned char *cells, size_t count, size_t cell_bytes);
+
+#endif

@@ -1,0 +1,132 @@
+#include "io/reader.h"
+
+#include "io/npy_header.h"
+#include "io/system.h"
+#include "io/y4m_header.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum input_kind { INPUT_UNKNOWN, INPUT_NPY, INPUT_Y4M, INPUT_WAV } input_kind;
+
+enum { SIGNATURE_BYTES = 12 };
+
+static bool holds(const unsigned char *bytes, size_t count, size_t offset, const char *text) {
+    return count >= offset + strlen(text) && memcmp(bytes + offset, text, strlen(text)) == 0;
+}
+
+static input_kind kind_by_signature(const unsigned char *head, size_t count) {
+    if (holds(head, count, 0, NPY_MAGIC)) return INPUT_NPY;
+    if (holds(head, count, 0, Y4M_MAGIC)) return INPUT_Y4M;
+    if (holds(head, count, 0, "RIFF") && holds(head, count, 8, "WAVE")) return INPUT_WAV;
+    return INPUT_UNKNOWN;
+}
+
+static void append_shell_word(failure *why, const char *word) {
+    failure_append(why, "'");
+    for (; *word; word++)
+        failure_append(why, *word == '\'' ? "'\\''" : "%c", *word);
+    failure_append(why, "'");
+}
+
+static void suggest_ffmpeg(const source *in) {
+    static const char *const uses[][3] = {
+        {"sound", "-vn -c:a pcm_f32le -f wav", ""},
+        {"video", "-strict -1 -f yuv4mpegpipe", " -o out.y4m"},
+    };
+    failure_append(in->why, "\nffmpeg can pipe in what it holds:");
+    for (size_t i = 0; i < COUNT_OF(uses); i++) {
+        failure_append(in->why, "\n  %s:  ffmpeg -i ", uses[i][0]);
+        append_shell_word(in->why, strcmp(in->path, "-") == 0 ? "FILE" : in->path);
+        failure_append(in->why, " %s - | pulsepool run CHAIN -%s", uses[i][1], uses[i][2]);
+    }
+    failure_append(in->why, "\nRaw frames need --dtype and --shape.");
+}
+
+static bool open_raw(reader *in, const reader_options *options) {
+    /* Only what has already come is looked at: a first frame may be shorter than a signature. */
+    const unsigned char *head;
+    size_t count = source_peek(&in->source, 1, &head);
+    if (kind_by_signature(head, count) != INPUT_UNKNOWN)
+        return refuse(in->source.why,
+                      "--dtype is for raw frames, but %s has a header that describes it; "
+                      "leave out --dtype and --shape",
+                      in->source.name);
+    return raw_reader_open(in, options);
+}
+
+static bool open_by_content(reader *in, const reader_options *options) {
+    source *bytes = &in->source;
+    const char *extension = path_extension(bytes->path);
+    const unsigned char *head;
+    size_t count = source_peek(bytes, SIGNATURE_BYTES, &head);
+    input_kind kind = kind_by_signature(head, count);
+    if (kind == INPUT_NPY) return npy_reader_open(in, options);
+    if (kind == INPUT_Y4M) return y4m_reader_open(in, options);
+    if (kind == INPUT_UNKNOWN && word_is_among(extension, RAW_EXTENSIONS))
+        return refuse(bytes->why,
+                      "%s holds raw frames; describe them, as in --dtype i16 --shape 2 "
+                      "--rate 48000",
+                      bytes->name);
+    if (count == 0) return fail(bytes->why, "%s is empty: it has not even a header", bytes->name);
+    if (kind == INPUT_UNKNOWN && word_is_among(extension, "npy y4m"))
+        return fail(bytes->why, "%s is damaged, or misnamed: it does not start as a .%s file does",
+                    bytes->name, extension);
+    if (word_is_among(extension, "npz"))
+        return fail(bytes->why, "%s is an archive of arrays; save one of them with numpy.save",
+                    bytes->name);
+    if (audio_reader_open(in)) return true;
+    suggest_ffmpeg(bytes);
+    return false;
+}
+
+static bool apply_rate(reader *in, const reader_options *options) {
+    if (options->rate.numerator == 0) return true;
+    double own = frame_rate(&in->format);
+    if (own == 0) in->format.input_rate = options->rate;
+    if (own == 0 || own == (double)options->rate.numerator / (double)options->rate.denominator)
+        return true;
+    return refuse(in->source.why,
+                  "'--rate %s' is for input without a rate, but %s has one: %.10g Hz. "
+                  "Leave it out, or resample the input first",
+                  options->rate_text, in->source.name, own);
+}
+
+bool reader_open(reader *in, const char *path, const reader_options *options, failure *why) {
+    *in = (reader){0};
+    if (options->rank > 0 && !options->dtype)
+        return refuse(why, "'--shape' describes raw frames, which need a type too, as --dtype u8");
+    if (!source_open(&in->source, path, why)) return false;
+    if (!(options->dtype ? open_raw(in, options) : open_by_content(in, options))) return false;
+    if (options->axis != 0 && !in->has_time_axis)
+        return refuse(why, "'--axis %d' is for .npy input; in %s time comes first, so leave it out",
+                      options->axis, in->source.name);
+    if (options->plane && !in->format.video.sampling)
+        return refuse(why, "'--plane %c' is for Y4M video, which %s is not; `slice` picks channels",
+                      options->plane, in->source.name);
+    return apply_rate(in, options);
+}
+
+void reader_close(reader *in) {
+    if (in->close) in->close(in);
+    free(in->state);
+    source_close(&in->source);
+}
+
+void reader_read(reader *in, frame_block *block, size_t room) {
+    block->frames = in->source.why->kind == FAILURE_NONE ? in->read(in, block->planes, room) : 0;
+    in->frames_read += (int64_t)block->frames;
+}
+
+void reader_fail_truncated(reader *in, int64_t frames, int64_t promised) {
+    failure *why = in->source.why;
+    if (why->kind != FAILURE_NONE) return;
+    failure_set(why, FAILURE_OTHER, "%s is truncated: read %" PRId64, in->source.name, frames);
+    if (promised != UNKNOWN_LENGTH)
+        failure_append(why, " of %" PRId64 " frames", promised);
+    else
+        failure_append(why, " whole frame%s", frames == 1 ? "" : "s");
+    double rate = frame_rate(&in->format);
+    if (rate > 0) failure_append(why, " (%.3f s)", (double)frames / rate);
+}

@@ -1,0 +1,52 @@
+/* Frames from an input, whatever its format. */
+#ifndef CLI_IO_READER_H
+#define CLI_IO_READER_H
+
+#include "io/format.h"
+#include "io/source.h"
+
+/* What the user says about the input. */
+typedef struct reader_options {
+    pp_dtype dtype; /* if set, the input is raw frames of this type and shape */
+    int rank;
+    int64_t shape[PP_MAX_RANK];
+    fraction rate;
+    const char *rate_text;
+    int axis;   /* of time, in a .npy */
+    char plane; /* of video, to read alone; or 0 */
+} reader_options;
+
+typedef struct reader reader;
+
+struct reader {
+    source source;
+    stream_format format;
+    int64_t frames_read;
+    bool has_time_axis; /* the format lets the user say which axis is time */
+
+    /* Each format's open function sets `format` and these. `state` is freed for it. */
+    void *state;
+    size_t (*read)(reader *in, unsigned char *const planes[], size_t room);
+    void (*close)(reader *in);   /* may be NULL */
+    bool (*measure)(reader *in); /* finds `format.length` by a pass over the input; may be NULL */
+};
+
+/* Knows the format by the first bytes. Later failures go to `why` too. Call reader_close whether
+ * this succeeds or not. */
+bool reader_open(reader *in, const char *path, const reader_options *options, failure *why);
+void reader_close(reader *in);
+
+/* Reads up to `room` frames, but from a pipe waits only for the first. No frames means the end.
+ * A damaged input gives its good frames, and sets the failure. */
+void reader_read(reader *in, frame_block *block, size_t room);
+
+/* For formats: the input has stopped after `frames` frames, short of the `promised` ones or, if
+ * that is UNKNOWN_LENGTH, in the middle of something. */
+void reader_fail_truncated(reader *in, int64_t frames, int64_t promised);
+
+bool raw_reader_open(reader *in, const reader_options *options);
+bool npy_reader_open(reader *in, const reader_options *options);
+bool y4m_reader_open(reader *in, const reader_options *options);
+bool audio_reader_open(reader *in);
+
+#endif

@@ -1,0 +1,174 @@
+#include "io/sink.h"
+
+#include "io/system.h"
+#include "signals.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_PARTIAL_NAMES = 1000 };
+
+static bool fail_with_errno(sink *out) {
+    if (errno == EPIPE || (errno == EINTR && signals_interrupted()))
+        failure_set(out->why, FAILURE_QUIET, "nobody reads %s", out->name);
+    return fail(out->why, "cannot write %s: %s", out->name, strerror(errno));
+}
+
+static bool identify(const char *path, int standard_descriptor, struct stat *status) {
+    return (strcmp(path, "-") == 0 ? fstat(standard_descriptor, status) : stat(path, status)) == 0;
+}
+
+static bool same_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* Also by a name such as /dev/stdout, which must not be replaced where it leads to a file. */
+static bool is_standard_output(const char *path) {
+    struct stat named, standard;
+    return strcmp(path, "-") == 0 ||
+           (stat(path, &named) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
+            same_file(&named, &standard));
+}
+
+bool sink_is_stream(const char *path) {
+    struct stat status;
+    return is_standard_output(path) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
+static int directory_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
+static bool identify_directory(const char *path, struct stat *status) {
+    char directory[PATH_MAX];
+    snprintf(directory, sizeof directory, "%.*s.", directory_length(path), path);
+    return stat(directory, status) == 0;
+}
+
+bool sink_would_overwrite(const char *output, const char *other, int other_descriptor) {
+    struct stat ours, theirs;
+    if (identify(output, STDOUT_FILENO, &ours))
+        return S_ISREG(ours.st_mode) && identify(other, other_descriptor, &theirs) &&
+               same_file(&ours, &theirs);
+    return strcmp(output + directory_length(output), other + directory_length(other)) == 0 &&
+           identify_directory(output, &ours) && identify_directory(other, &theirs) &&
+           same_file(&ours, &theirs);
+}
+
+static bool adopt(sink *out, int descriptor) {
+    out->file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    if (!out->file) {
+        fail_with_errno(out);
+        if (descriptor >= 0) close(descriptor);
+        return false;
+    }
+    widen_pipe(descriptor);
+    return true;
+}
+
+static mode_t new_file_mode(void) {
+    mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+/* Beside the target, because a rename cannot cross file systems. */
+static bool open_temporary(sink *out, const char *path) {
+    struct stat existing;
+    out->replaces = stat(path, &existing) == 0;
+    if (out->replaces ? access(path, W_OK) != 0 || !realpath(path, out->target) : errno != ENOENT)
+        return fail_with_errno(out);
+    if (!out->replaces) snprintf(out->target, sizeof out->target, "%s", path);
+    snprintf(out->temporary, sizeof out->temporary, "%.*s.pulsepool-XXXXXX",
+             directory_length(out->target), out->target);
+    signals_guard_file(out->temporary);
+    int descriptor = mkstemp(out->temporary);
+    if (descriptor < 0) out->temporary[0] = '\0';
+    out->seekable = true;
+    if (!adopt(out, descriptor)) return false;
+    /* Some file systems have no modes, and the output is good without. */
+    fchmod(descriptor, out->replaces ? existing.st_mode & 0777 : new_file_mode());
+    return true;
+}
+
+bool sink_open(sink *out, const char *path, failure *why) {
+    *out = (sink){.why = why};
+    snprintf(out->name, sizeof out->name, strcmp(path, "-") ? "'%s'" : "standard output", path);
+    if (is_standard_output(path)) return adopt(out, dup(STDOUT_FILENO));
+    return sink_is_stream(path) ? adopt(out, open(path, O_WRONLY)) : open_temporary(out, path);
+}
+
+void sink_close(sink *out) {
+    if (out->file) fclose(out->file);
+    if (out->temporary[0]) unlink(out->temporary);
+    signals_release_file(out->temporary);
+    out->file = NULL;
+    out->temporary[0] = '\0';
+}
+
+bool sink_check(sink *out) {
+    return !ferror(out->file) || fail_with_errno(out);
+}
+
+bool sink_write(sink *out, const void *bytes, size_t count) {
+    fwrite(bytes, 1, count, out->file);
+    return sink_check(out);
+}
+
+bool sink_seek(sink *out, int64_t offset) {
+    return fseeko(out->file, offset, SEEK_SET) == 0 || fail_with_errno(out);
+}
+
+bool sink_end_pulse(sink *out) {
+    if (!out->seekable) fflush(out->file);
+    return sink_check(out);
+}
+
+bool sink_complete(sink *out) {
+    fflush(out->file);
+    if (!sink_check(out)) return false;
+    /* Otherwise a power cut could lose the old file and the new one together. */
+    if (out->replaces && fsync(fileno(out->file)) != 0 && errno != EINVAL)
+        return fail_with_errno(out);
+    FILE *file = out->file;
+    out->file = NULL;
+    return fclose(file) == 0 || fail_with_errno(out);
+}
+
+bool sink_publish(sink *out) {
+    if (!out->seekable) return true;
+    if (rename(out->temporary, out->target) != 0) return fail_with_errno(out);
+    out->temporary[0] = '\0';
+    return true;
+}
+
+/* Attempt 0 is the target itself; then come NAME.partial.EXT, NAME.partial2.EXT and so on. */
+static bool partial_name(const char *target, int attempt, char name[PATH_MAX]) {
+    const char *extension = path_extension(target);
+    int stem = (int)(strlen(target) - strlen(extension)) - (*extension != '\0');
+    char mark[32] = "";
+    if (attempt > 0) snprintf(mark, sizeof mark, attempt > 1 ? ".partial%d" : ".partial", attempt);
+    errno = ENAMETOOLONG;
+    return snprintf(name, PATH_MAX, "%.*s%s%s", stem, target, mark, target + stem) < PATH_MAX;
+}
+
+bool sink_publish_partial(sink *out, bool marked) {
+    if (!out->seekable) return true;
+    char name[PATH_MAX];
+    for (int attempt = marked; attempt < MAX_PARTIAL_NAMES; attempt++) {
+        if (!partial_name(out->target, attempt, name)) break;
+        int reserved = open(name, O_WRONLY | O_CREAT | O_EXCL, 0600);
+        if (reserved >= 0) {
+            close(reserved);
+            memcpy(out->target, name, sizeof name);
+            return sink_publish(out);
+        }
+        if (errno != EEXIST) break;
+    }
+    return fail_with_errno(out);
+}

@@ -1,0 +1,55 @@
+/* The bytes of an output. A file is written under a temporary name, and takes its own name only
+ * when it is whole. Standard output, pipes and devices are written directly. */
+#ifndef CLI_IO_SINK_H
+#define CLI_IO_SINK_H
+
+#include "failure.h"
+
+#include <limits.h>
+#include <stdint.h>
+#include <stdio.h>
+
+typedef struct sink {
+    char name[1024]; /* for messages: the path in quotes, or "standard output" */
+    failure *why;    /* where this sink and its writer put what goes wrong */
+    FILE *file;
+    bool seekable;            /* it is a temporary file */
+    bool replaces;            /* `target` exists */
+    char target[PATH_MAX];    /* with symbolic links resolved */
+    char temporary[PATH_MAX]; /* "" unless there is one to remove */
+} sink;
+
+/* "-" is standard output. Call sink_close whether this succeeds or not. */
+bool sink_open(sink *out, const char *path, failure *why);
+
+/* Removes a file that was not published. */
+void sink_close(sink *out);
+
+bool sink_write(sink *out, const void *bytes, size_t count);
+
+/* Moves in a seekable sink. */
+bool sink_seek(sink *out, int64_t offset);
+
+/* Fails if anything written to `file` was lost. Call it before errno can change. */
+bool sink_check(sink *out);
+
+/* Hands what was written to whoever reads the other end. */
+bool sink_end_pulse(sink *out);
+
+/* Writes all that remains. After this, only the file's name is missing. */
+bool sink_complete(sink *out);
+
+bool sink_publish(sink *out);
+
+/* Publishes an incomplete result without replacing anything: as NAME.partial.EXT if its own name
+ * is taken or `marked` is set. `target` is then where it went. */
+bool sink_publish_partial(sink *out, bool marked);
+
+/* Whether writing `output` would overwrite `other`, by any name. For `other`, "-" stands for
+ * `other_descriptor`. */
+bool sink_would_overwrite(const char *output, const char *other, int other_descriptor);
+
+/* Whether `path` is something other than a file: "-", a pipe, a device. */
+bool sink_is_stream(const char *path);
+
+#endif

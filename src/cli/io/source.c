@@ -1,0 +1,164 @@
+#include "io/source.h"
+
+#include "io/system.h"
+#include "signals.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { BUFFER_BYTES = 64 << 10 };
+
+static size_t smaller(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+bool source_open(source *in, const char *path, failure *why) {
+    bool standard = strcmp(path, "-") == 0;
+    *in = (source){.path = path, .why = why, .capacity = BUFFER_BYTES};
+    snprintf(in->name, sizeof in->name, standard ? "standard input" : "'%s'", path);
+    in->descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY);
+    struct stat status;
+    if (in->descriptor < 0 || fstat(in->descriptor, &status) != 0)
+        return fail(why, "cannot open %s: %s", in->name, strerror(errno));
+    if (S_ISDIR(status.st_mode))
+        return fail(why, "%s is a directory; name one of the files in it", in->name);
+    if (isatty(in->descriptor))
+        return refuse(why, "%s is a terminal; pipe the input in, or name a file", in->name);
+    in->seekable = S_ISREG(status.st_mode);
+    if (in->seekable) {
+        in->origin = lseek(in->descriptor, 0, SEEK_CUR);
+        in->size = status.st_size - in->origin;
+    }
+    widen_pipe(in->descriptor);
+    in->buffer = allocate(in->capacity, 1, "reading", why);
+    return in->buffer != NULL;
+}
+
+void source_close(source *in) {
+    if (in->path && in->descriptor >= 0) close(in->descriptor);
+    free(in->buffer);
+    *in = (source){0};
+}
+
+/* One read from the system. 0 means the end, or a failure. */
+static size_t fetch(source *in, int64_t offset, void *bytes, size_t count) {
+    while (!in->ended && !signals_interrupted()) {
+        ssize_t got = in->seekable ? pread(in->descriptor, bytes, count, in->origin + offset)
+                                   : read(in->descriptor, bytes, count);
+        if (got > 0 || (got == 0 && in->seekable)) return (size_t)got;
+        if (got < 0 && errno == EINTR) continue;
+        if (got < 0)
+            failure_set(in->why, FAILURE_OTHER, "cannot read %s: %s", in->name, strerror(errno));
+        in->ended = true;
+    }
+    return 0;
+}
+
+static void drop_consumed(source *in) {
+    memmove(in->buffer, in->buffer + in->cursor, in->filled - in->cursor);
+    in->buffer_offset += (int64_t)in->cursor;
+    in->filled -= in->cursor;
+    in->cursor = 0;
+}
+
+/* Doubles, so that memory follows the bytes that really came and not a header's claim. */
+static bool grow(source *in) {
+    unsigned char *larger = realloc(in->buffer, 2 * in->capacity);
+    if (!larger) return fail(in->why, "out of memory for the header of %s", in->name);
+    in->buffer = larger;
+    in->capacity *= 2;
+    return true;
+}
+
+size_t source_peek(source *in, size_t count, const unsigned char **bytes) {
+    while (in->filled - in->cursor < count) {
+        if (in->cursor > 0) drop_consumed(in);
+        if (in->filled == in->capacity && !grow(in)) break;
+        size_t got = fetch(in, in->buffer_offset + (int64_t)in->filled, in->buffer + in->filled,
+                           in->capacity - in->filled);
+        if (got == 0) break;
+        in->filled += got;
+    }
+    *bytes = in->buffer + in->cursor;
+    return in->filled - in->cursor;
+}
+
+static size_t read_past_buffer(source *in, unsigned char *bytes, size_t count) {
+    drop_consumed(in);
+    size_t got = fetch(in, in->buffer_offset, bytes, count);
+    in->buffer_offset += (int64_t)got;
+    return got;
+}
+
+static size_t read_through_buffer(source *in, unsigned char *bytes, size_t count) {
+    const unsigned char *ahead;
+    size_t got = smaller(source_peek(in, 1, &ahead), count);
+    if (bytes) memcpy(bytes, ahead, got);
+    in->cursor += got;
+    return got;
+}
+
+size_t source_read(source *in, void *bytes, size_t count) {
+    size_t done = 0;
+    while (done < count) {
+        unsigned char *to = bytes ? (unsigned char *)bytes + done : NULL;
+        bool direct = to && in->cursor == in->filled && count - done >= BUFFER_BYTES / 2;
+        size_t got = direct ? read_past_buffer(in, to, count - done)
+                            : read_through_buffer(in, to, count - done);
+        if (got == 0) break;
+        done += got;
+    }
+    return done;
+}
+
+size_t source_items_ready(source *in, size_t item_bytes, size_t most) {
+    if (in->seekable || most == 1) return most;
+    const unsigned char *ahead;
+    size_t items = source_peek(in, smaller(item_bytes, BUFFER_BYTES), &ahead) / item_bytes;
+    return items ? smaller(items, most) : 1;
+}
+
+int64_t source_offset(const source *in) {
+    return in->buffer_offset + (int64_t)in->cursor;
+}
+
+bool source_seek(source *in, int64_t offset) {
+    if (offset >= in->buffer_offset && offset - in->buffer_offset <= (int64_t)in->filled) {
+        in->cursor = (size_t)(offset - in->buffer_offset);
+        return true;
+    }
+    if (!in->seekable || offset < 0 || offset > in->size) return false;
+    in->buffer_offset = offset;
+    in->cursor = in->filled = 0;
+    return true;
+}
+
+size_t source_read_at(source *in, int64_t offset, void *bytes, size_t count) {
+    size_t done = 0;
+    for (size_t got = 1; got > 0 && done < count; done += got)
+        got = fetch(in, offset + (int64_t)done, (unsigned char *)bytes + done, count - done);
+    return done;
+}
+
+bool source_make_seekable(source *in) {
+    if (in->seekable) return true;
+    FILE *scratch = open_scratch_file(in->why);
+    if (!scratch) return false;
+    int64_t start = source_offset(in);
+    const unsigned char *ahead;
+    for (size_t got; !ferror(scratch) && (got = source_peek(in, 1, &ahead)) > 0; in->cursor += got)
+        fwrite(ahead, 1, got, scratch);
+    bool copied = check_scratch_file(scratch, in->why) &&
+                  (dup2(fileno(scratch), in->descriptor) >= 0 ||
+                   fail(in->why, "cannot keep a copy of %s: %s", in->name, strerror(errno)));
+    fclose(scratch);
+    in->size = source_offset(in);
+    in->origin = -start;
+    in->seekable = true;
+    in->ended = false;
+    return copied && source_seek(in, start);
+}

@@ -1,0 +1,25 @@
+/* Small services of the operating system that sources and sinks share. */
+#ifndef CLI_IO_SYSTEM_H
+#define CLI_IO_SYSTEM_H
+
+#include "failure.h"
+
+#include <stdio.h>
+
+/* A file without a name, in $TMPDIR or /tmp. */
+FILE *open_scratch_file(failure *why);
+
+/* Flushes it, and fails if anything was not written. */
+bool check_scratch_file(FILE *scratch, failure *why);
+
+/* Lets a pipe hold more where the system can, so that a video frame takes fewer context switches.
+ * Does nothing to other files. */
+void widen_pipe(int descriptor);
+
+/* What follows the last dot of the file's own name; "" if there is none. */
+const char *path_extension(const char *path);
+
+/* Whether `word` is in a list that is separated by spaces, in any letter case. */
+bool word_is_among(const char *word, const char *list);
+
+#endif

@@ -1,0 +1,56 @@
+/* Frames to an output, whatever its format. A new format is an open function and a row in the
+ * table in writer.c. */
+#ifndef CLI_IO_WRITER_H
+#define CLI_IO_WRITER_H
+
+#include "io/format.h"
+#include "io/sink.h"
+
+/* What the user says about the output. */
+typedef struct writer_options {
+    const char *format;   /* NULL to go by the extension */
+    const char *encoding; /* of audio samples; NULL to follow the input */
+    int axis;             /* where time goes in a .npy; negative counts from the end */
+} writer_options;
+
+typedef struct writer writer;
+
+struct writer {
+    sink sink;
+    stream_format format;
+    int64_t frames_written;
+
+    /* Each format's open function sets these, or refuses what it cannot hold. `state` is freed
+     * for it. */
+    void *state;
+    bool (*write)(writer *out, const frame_block *block);
+    bool (*finish)(writer *out); /* may be NULL */
+    void (*close)(writer *out);  /* may be NULL */
+};
+
+/* Refuses an output whose format is unknown, without touching it. */
+bool writer_check_name(const char *path, const writer_options *options, failure *why);
+
+/* Later failures go to `why` too. Call writer_close whether this succeeds or not. */
+bool writer_open(writer *out, const char *path, const stream_format *format,
+                 const writer_options *options, failure *why);
+
+/* Writes a pulse's frames, and hands them on at once if the output is a pipe. */
+bool writer_write(writer *out, const frame_block *block);
+
+/* Completes the output. A file then still has to be published, through its sink. */
+bool writer_finish(writer *out);
+
+/* Also takes a writer that is all zeros. */
+void writer_close(writer *out);
+
+/* For formats: writes each frame's planes one after the other. */
+bool write_planes(const stream_format *format, const frame_block *block, FILE *file);
+
+/* `name` is the first of the format's names in the table. */
+bool csv_writer_open(writer *out, const char *name, const writer_options *options);
+bool npy_writer_open(writer *out, const char *name, const writer_options *options);
+bool y4m_writer_open(writer *out, const char *name, const writer_options *options);
+bool audio_writer_open(writer *out, const char *name, const writer_options *options);
+
+#endif

@@ -1,0 +1,67 @@
+#include "commands.h"
+#include "signals.h"
+
+#include <errno.h>
+#include <string.h>
+
+typedef struct command {
+    const char *name, *usage;
+    command_flag flag;
+    int least_operands, most_operands;
+    bool (*run)(const options *given, const char *const operands[], failure *why);
+} command;
+
+static const command commands[] = {
+    {"run", "CHAIN INPUT [-o OUTPUT]", COMMAND_RUN, 2, 2, run_command},
+    {"plan", "CHAIN [INPUT | --dtype T --shape A,B]", COMMAND_PLAN, 1, 2, plan_command},
+};
+
+static const command *find_command(const char *name, failure *why) {
+    for (size_t i = 0; name && i < COUNT_OF(commands); i++)
+        if (strcmp(name, commands[i].name) == 0) return &commands[i];
+    if (name)
+        failure_set(why, FAILURE_USAGE, "unknown command '%s'; use one of", name);
+    else
+        failure_set(why, FAILURE_USAGE, "a command is missing; use one of");
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        failure_append(why, "\n  pulsepool %s %s", commands[i].name, commands[i].usage);
+    failure_append(why, "\n  pulsepool --help");
+    return NULL;
+}
+
+static bool dispatch(const options *given, failure *why) {
+    const command *chosen = find_command(given->operands[0], why);
+    if (!chosen || !options_check_command(given, chosen->flag, chosen->name, why)) return false;
+    const char *const *operands = given->operands + 1;
+    int count = given->operand_count - 1;
+    if (count < chosen->least_operands)
+        return refuse(why, "%s is missing: pulsepool %s %s", count ? "the input" : "the chain",
+                      chosen->name, chosen->usage);
+    if (count > chosen->most_operands)
+        return refuse(why,
+                      "'%s' is one word too many: pulsepool %s %s\n"
+                      "Put the chain in quotes, as 'abs | max k=256'.",
+                      operands[chosen->most_operands], chosen->name, chosen->usage);
+    return chosen->run(given, operands, why);
+}
+
+static void obey(const options *given, failure *why) {
+    if (given->help || (given->operand_count > 0 && strcmp(given->operands[0], "help") == 0))
+        print_help(stdout);
+    else if (given->version)
+        printf("pulsepool %s\n", pp_version());
+    else
+        dispatch(given, why);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE)
+        failure_set(why, FAILURE_OTHER, "cannot write standard output: %s", strerror(errno));
+}
+
+int main(int argc, char *argv[]) {
+    options given;
+    failure why = {0};
+    signals_install();
+    if (options_parse(&given, argc - 1, argv + 1, &why)) obey(&given, &why);
+    int status = failure_report(&why);
+    signals_resume_interrupt();
+    return status;
+}

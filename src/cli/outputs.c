@@ -1,0 +1,90 @@
+#include "outputs.h"
+
+#include "chain_text.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *values_path(const options *given) {
+    return given->output ? given->output : "-";
+}
+
+/* --format and --encoding speak of the values alone. */
+static writer_options indices_options(const options *given) {
+    return (writer_options){.axis = given->writing.axis};
+}
+
+static bool check_spares(const char *output, const char *other, const char *role, failure *why) {
+    return !other || !sink_would_overwrite(output, other, STDIN_FILENO) ||
+           refuse(why,
+                  "the output '%s' is also the %s, which it would destroy; choose another name",
+                  output, role);
+}
+
+static bool check_name(const char *path, const writer_options *writing, const char *chain,
+                       const char *input, failure *why) {
+    return check_spares(path, input, "input", why) &&
+           check_spares(path, chain_file(chain), "chain's file", why) &&
+           writer_check_name(path, writing, why);
+}
+
+bool outputs_check_names(const options *given, const char *chain, const char *input, failure *why) {
+    const char *values = values_path(given), *indices = given->indices;
+    if (!check_name(values, &given->writing, chain, input, why)) return false;
+    if (!indices) return true;
+    if (strcmp(indices, values) == 0 || sink_would_overwrite(indices, values, STDOUT_FILENO))
+        return refuse(why, "'--indices %s' is where the values go too; give each its own file",
+                      indices);
+    writer_options writing = indices_options(given);
+    return check_name(indices, &writing, chain, input, why);
+}
+
+bool outputs_open(outputs *out, const engine *work, failure *why) {
+    const options *given = work->given;
+    stream_format indices = engine_indices_format(work);
+    writer_options writing = indices_options(given);
+    *out = (outputs){.count = given->indices ? 2 : 1};
+    return writer_open(&out->writers[0], values_path(given), &work->output, &given->writing, why) &&
+           (!given->indices ||
+            writer_open(&out->writers[1], given->indices, &indices, &writing, why));
+}
+
+bool outputs_write(outputs *out, const frame_block *values, const frame_block *indices) {
+    return writer_write(&out->writers[0], values) &&
+           (out->count == 1 || writer_write(&out->writers[1], indices));
+}
+
+static bool finish_all(outputs *out) {
+    for (int i = 0; i < out->count; i++)
+        if (!writer_finish(&out->writers[i])) return false;
+    return true;
+}
+
+bool outputs_publish(outputs *out) {
+    if (!finish_all(out)) return false;
+    for (int i = 0; i < out->count; i++)
+        if (!sink_publish(&out->writers[i].sink)) return false;
+    return true;
+}
+
+bool outputs_publish_partial(outputs *out, bool marked, failure *cause) {
+    if (!finish_all(out)) return false;
+    /* New values must not pair up with an earlier run's indices, or the reverse. */
+    for (int i = 0; i < out->count; i++)
+        marked |= out->writers[i].sink.replaces;
+    for (int i = 0; i < out->count; i++) {
+        sink *file = &out->writers[i].sink;
+        if (!sink_publish_partial(file, marked)) return false;
+        if (!file->seekable) continue;
+        failure_append(cause, "\nThe results so far (%" PRId64 " frames) are in '%s'",
+                       out->writers[i].frames_written, file->target);
+        failure_append(cause, file->replaces ? "; %s is as it was." : ".", file->name);
+    }
+    return true;
+}
+
+void outputs_close(outputs *out) {
+    for (int i = 0; i < out->count; i++)
+        writer_close(&out->writers[i]);
+}

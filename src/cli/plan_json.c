@@ -1,0 +1,91 @@
+/* Every string here is a name from the library or an identifier, so none needs escaping. */
+#include "plan_report.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static void print_count(const char *key, bool known, int64_t count) {
+    printf(known ? "\"%s\": %" PRId64 : "\"%s\": null", key, count);
+}
+
+/* JSON has no infinity. */
+static void print_real(const char *key, bool known, double value) {
+    printf(known && isfinite(value) ? "\"%s\": %.17g" : "\"%s\": null", key, value);
+}
+
+static void print_facts(const char *key, const pp_facts *facts) {
+    printf("\"%s\": {\"dtype\": \"%s\", \"shape\": [", key, pp_dtype_name(facts->dtype));
+    for (int axis = 0; axis < facts->rank; axis++)
+        printf("%s%" PRId64, axis ? ", " : "", facts->shape[axis]);
+    fputs("], ", stdout);
+    print_real("rate", facts->rate > 0, facts->rate);
+    printf(", \"stride\": %" PRId64 ", ", facts->stride);
+    print_count("lookahead", !facts->only_at_end, facts->lookahead);
+    fputs(", ", stdout);
+    print_count("length", facts->has_length, facts->length);
+    putchar('}');
+}
+
+static void print_stage(const pp_stage_info *stage) {
+    printf("{\"kind\": \"%s\", \"op\": \"%s\", \"method\": \"%s\", \"inputs\": [", stage->kind,
+           stage->op, stage->method);
+    for (int i = 0; i < stage->input_count; i++)
+        printf("%s%d", i ? ", " : "", stage->inputs[i]);
+    printf("], \"axis\": %d, ", stage->axis);
+    print_count("kernel", stage->kernel != PP_ALL, stage->kernel);
+    printf(", \"stride\": %" PRId64 ", \"dilation\": %" PRId64 ", \"before\": %" PRId64
+           ", \"after\": %" PRId64 ", \"delay\": %" PRId64 ", \"overlap\": %" PRId64
+           ", \"state_bytes\": %zu, ",
+           stage->stride, stage->dilation, stage->before, stage->after, stage->delay,
+           stage->overlap, stage->state_bytes);
+    print_facts("output", &stage->output);
+    putchar('}');
+}
+
+/* The members that differ from plane to plane. */
+static void print_plane(const pp_plan *plan, const char *indent) {
+    const pp_plan_info *info = pp_plan_describe(plan);
+    print_facts("input", &info->input);
+    printf(",\n%s", indent);
+    print_facts("output", &info->output);
+    printf(",\n%s\"stages\": [", indent);
+    for (int index = 0; index < info->stage_count; index++) {
+        pp_stage_info stage;
+        pp_plan_stage(plan, index, &stage);
+        printf("%s\n%s  ", index ? "," : "", indent);
+        print_stage(&stage);
+    }
+    putchar(']');
+}
+
+static void print_video_planes(const engine *work) {
+    fputs(",\n  \"planes\": {", stdout);
+    for (int plane = 0; plane < work->input.plane_count; plane++) {
+        printf("%s\n    \"%c\": {\n      \"state_bytes\": %zu,\n      ", plane ? "," : "",
+               work->input.planes[plane].name, pp_plan_describe(work->plans[plane])->state_bytes);
+        print_plane(work->plans[plane], "      ");
+        putchar('}');
+    }
+    putchar('}');
+}
+
+void print_plan_json(const engine *work) {
+    const pp_plan *plan = work->plans[0];
+    const pp_plan_info *info = pp_plan_describe(plan);
+    printf("{\n  \"stride\": %" PRId64 ",\n  ", info->output.stride);
+    print_count("delay", !info->output.only_at_end, info->delay);
+    fputs(",\n  ", stdout);
+    print_count("lookahead", !info->output.only_at_end, info->output.lookahead);
+    printf(",\n  \"state_bytes\": %zu,\n  \"pulse\": %" PRId64 ",\n  \"isa\": \"%s\",\n",
+           engine_state_bytes(work), work->pulse, pp_isa_name(info->isa));
+    printf("  \"clocked\": %s,\n  \"indices\": %s,\n  \"params\": {",
+           info->clocked ? "true" : "false", info->has_indices ? "true" : "false");
+    for (int param = 0; param < info->param_count; param++) {
+        fputs(param ? ", " : "", stdout);
+        print_real(pp_plan_param(plan, param, NULL), true, engine_param_value(work, param));
+    }
+    fputs("},\n  ", stdout);
+    print_plane(plan, "  ");
+    if (work->input.planes[0].name) print_video_planes(work);
+    puts("\n}");
+}

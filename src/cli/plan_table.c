@@ -1,0 +1,144 @@
+#include "plan_report.h"
+#include "values.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <string.h>
+
+enum { NUMBER, KIND, FROM, WORK, FRAME, STRIDE, LOOKAHEAD, DELAY, BYTES, COLUMN_COUNT };
+
+typedef struct row {
+    short_text cells[COLUMN_COUNT];
+} row;
+
+static const row heading = {{{"#"},
+                             {"stage"},
+                             {"from"},
+                             {"does"},
+                             {"frame"},
+                             {"stride"},
+                             {"look-ahead"},
+                             {"delay"},
+                             {"bytes"}}};
+
+/* Adds to a cell, after a space if it holds something. */
+PRINTF_LIKE(2, 3) static void add(short_text *cell, const char *format, ...) {
+    size_t used = strlen(cell->text);
+    if (used > 0 && used + 1 < sizeof cell->text) cell->text[used++] = ' ';
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cell->text + used, sizeof cell->text - used, format, arguments);
+    va_end(arguments);
+}
+
+static void describe_work(short_text *cell, const pp_stage_info *stage) {
+    if (*stage->op) add(cell, "%s", stage->op);
+    if (stage->kernel == PP_ALL)
+        add(cell, "k=all");
+    else if (stage->kernel > 0)
+        add(cell, "k=%" PRId64, stage->kernel);
+    if (stage->stride > 1) add(cell, "s=%" PRId64, stage->stride);
+    if (stage->dilation > 1) add(cell, "d=%" PRId64, stage->dilation);
+    if (strcmp(stage->kind, "Skip") == 0)
+        add(cell, "n=%" PRId64, stage->before);
+    else if (stage->before || stage->after)
+        add(cell, "pad=%" PRId64 ":%" PRId64, stage->before, stage->after);
+    if (stage->axis > 0) add(cell, "on axis %d", stage->axis);
+    if (stage->overlap > 0) add(cell, "overlap=%" PRId64, stage->overlap);
+    if (*stage->method) add(cell, "(%s)", stage->method);
+}
+
+static row describe_stage(const pp_plan *plan, int index) {
+    pp_stage_info stage;
+    pp_plan_stage(plan, index, &stage);
+    const pp_facts *output = &stage.output;
+    row line = {0};
+    add(&line.cells[NUMBER], "%d", index);
+    add(&line.cells[KIND], "%s", stage.kind);
+    for (int i = 0; i < stage.input_count; i++)
+        add(&line.cells[FROM], stage.inputs[i] < 0 ? "in" : "%d", stage.inputs[i]);
+    describe_work(&line.cells[WORK], &stage);
+    line.cells[FRAME] = describe_frame(output->dtype, output->rank, output->shape);
+    add(&line.cells[STRIDE], "%" PRId64, output->stride);
+    add(&line.cells[LOOKAHEAD], output->only_at_end ? "end" : "%" PRId64, output->lookahead);
+    add(&line.cells[DELAY], "%" PRId64, stage.delay);
+    add(&line.cells[BYTES], "%zu", stage.state_bytes);
+    return line;
+}
+
+static void print_stages(const pp_plan *plan) {
+    int count = pp_plan_describe(plan)->stage_count, widths[COLUMN_COUNT] = {0};
+    if (count == 0) {
+        puts("No stage runs: the output is the input.");
+        return;
+    }
+    for (int index = -1; index < count; index++) {
+        row line = index < 0 ? heading : describe_stage(plan, index);
+        for (int column = 0; column < COLUMN_COUNT; column++) {
+            int width = (int)strlen(line.cells[column].text);
+            if (width > widths[column]) widths[column] = width;
+        }
+    }
+    for (int index = -1; index < count; index++) {
+        row line = index < 0 ? heading : describe_stage(plan, index);
+        for (int column = 0; column < COLUMN_COUNT; column++)
+            printf(column >= KIND && column <= FRAME ? "%-*s%s" : "%*s%s", widths[column],
+                   line.cells[column].text, column + 1 < COLUMN_COUNT ? "  " : "\n");
+    }
+}
+
+static void print_frame_count(int64_t frames, const char *side, double rate) {
+    printf("%" PRId64 " %sframe%s", frames, side, frames == 1 ? "" : "s");
+    if (rate <= 0 || frames == 0) return;
+    double seconds = (double)frames / rate;
+    bool is_short = seconds > -1 && seconds < 1;
+    printf(is_short ? " (%.4g ms)" : " (%.6g s)", is_short ? 1000 * seconds : seconds);
+}
+
+static void print_stream(const char *label, const stream_format *format) {
+    printf("%-12s", label);
+    for (int plane = 0; plane < format->plane_count; plane++) {
+        if (format->planes[plane].name)
+            printf("%s%c ", plane ? ", " : "", format->planes[plane].name);
+        fputs(describe_plane(format, plane).text, stdout);
+    }
+    if (frame_rate(format) > 0) printf(" at %.10g Hz", frame_rate(format));
+    if (format->length != UNKNOWN_LENGTH) {
+        fputs(", ", stdout);
+        print_frame_count(format->length, "", frame_rate(format));
+    }
+    putchar('\n');
+}
+
+static void print_timing(const pp_plan_info *info) {
+    printf("%-12s", "stride");
+    print_frame_count(info->output.stride, "input ", info->input.rate);
+    printf("\n%-12s", "look-ahead");
+    if (info->output.only_at_end) {
+        puts("the whole input: the output comes at its end");
+        return;
+    }
+    print_frame_count(info->output.lookahead, "input ", info->input.rate);
+    printf("\n%-12s", "delay");
+    print_frame_count(info->delay, "output ", info->output.rate);
+    puts(info->clocked ? "" : " if clocked");
+}
+
+void print_plan_table(const engine *work) {
+    const pp_plan_info *info = pp_plan_describe(work->plans[0]);
+    for (int plane = 0; plane < work->input.plane_count; plane++) {
+        if (work->input.plane_count > 1) printf("plane %c\n", work->input.planes[plane].name);
+        print_stages(work->plans[plane]);
+        putchar('\n');
+    }
+    print_stream("input", &work->input);
+    print_stream("output", &work->output);
+    print_timing(info);
+    for (int param = 0; param < info->param_count; param++)
+        printf("%-12s%s = %.15g\n", "param", pp_plan_param(work->plans[0], param, NULL),
+               engine_param_value(work, param));
+    printf("%-12s%s, at a pulse of ", "state",
+           describe_bytes((double)engine_state_bytes(work)).text);
+    print_frame_count(work->pulse, "", 0);
+    printf("\n%-12s%s\n", "isa", pp_isa_name(info->isa));
+}

@@ -1,0 +1,98 @@
+/* `pulsepool run`: from a reader, through the engine, to the outputs. */
+#include "commands.h"
+#include "outputs.h"
+#include "progress.h"
+#include "signals.h"
+
+#include <inttypes.h>
+
+/* However large --pulse is. */
+enum { MOST_READ_BYTES = 64 << 20 };
+
+typedef struct job {
+    reader in;
+    failure input_failure; /* apart, because the work goes on after it with what was read */
+    engine work;
+    outputs out;
+    frame_block block;
+    size_t block_room;
+    progress bar;
+} job;
+
+static bool prepare(job *run, const options *given, const char *chain, const char *input,
+                    failure *why) {
+    if (!outputs_check_names(given, chain, input, why) ||
+        !reader_open(&run->in, input, &given->reading, &run->input_failure) ||
+        !engine_plan_for_reader(&run->work, chain, &run->in, given, why) ||
+        !outputs_open(&run->out, &run->work, why))
+        return false;
+    size_t most = MOST_READ_BYTES / frame_bytes(&run->in.format) + 1;
+    run->block_room = (size_t)run->work.pulse < most ? (size_t)run->work.pulse : most;
+    return block_allocate(&run->block, &run->in.format, run->block_room, why);
+}
+
+static bool write_results(job *run) {
+    return outputs_write(&run->out, &run->work.values, &run->work.indices);
+}
+
+static bool is_cut_short(const job *run) {
+    return run->input_failure.kind != FAILURE_NONE || signals_interrupted();
+}
+
+static bool pump(job *run, failure *why) {
+    /* The state waits for a first frame: a header alone must not make us fill gigabytes. */
+    reader_read(&run->in, &run->block, run->block_room);
+    if (run->block.frames == 0 && is_cut_short(run)) return false;
+    if (!engine_start(&run->work, why)) return false;
+    /* What a pipe has brought cannot be read again, so Ctrl-C keeps its results. */
+    if (!run->in.source.seekable) signals_defer_interrupt();
+    while (run->block.frames > 0) {
+        if (!engine_push(&run->work, &run->block, why) || !write_results(run)) return false;
+        progress_update(&run->bar, &run->in);
+        reader_read(&run->in, &run->block, run->block_room);
+    }
+    return true;
+}
+
+static bool drain(job *run, failure *why) {
+    /* Padding that rests on the promised length has no meaning for a shorter stream. */
+    if (is_cut_short(run) && pp_plan_describe(run->work.plans[0])->needs_length &&
+        run->in.frames_read != run->work.input.length)
+        return true;
+    do {
+        if (!engine_flush(&run->work, why) || !write_results(run)) return false;
+    } while (run->work.values.frames > 0);
+    return true;
+}
+
+static bool publish(job *run) {
+    if (!is_cut_short(run)) return outputs_publish(&run->out);
+    if (signals_interrupted()) {
+        run->input_failure = (failure){0};
+        failure_set(&run->input_failure, FAILURE_OTHER, "interrupted after %" PRId64 " frames",
+                    run->in.frames_read);
+    }
+    outputs_publish_partial(&run->out, signals_interrupted(), &run->input_failure);
+    return false;
+}
+
+static bool execute(job *run, failure *why) {
+    progress_start(&run->bar, run->out.writers[0].sink.file);
+    bool pooled = pump(run, why) && drain(run, why);
+    progress_erase(&run->bar);
+    return pooled && publish(run);
+}
+
+bool run_command(const options *given, const char *const operands[], failure *why) {
+    job run = {0};
+    bool done = prepare(&run, given, operands[0], operands[1], why) && execute(&run, why);
+    if (why->kind == FAILURE_NONE)
+        *why = run.input_failure;
+    else if (why->kind != FAILURE_QUIET)
+        failure_report(&run.input_failure);
+    block_free(&run.block);
+    outputs_close(&run.out);
+    engine_close(&run.work);
+    reader_close(&run.in);
+    return done;
+}

@@ -1,0 +1,24 @@
+/* The values that options take. Each is false unless the whole text is one such value. */
+#ifndef CLI_VALUES_H
+#define CLI_VALUES_H
+
+#include "io/format.h"
+
+bool parse_integer(const char *text, int64_t least, int64_t most, int64_t *value);
+
+/* Any number but NaN. */
+bool parse_real(const char *text, double *value);
+
+/* "48000", "29.97" or "30000/1001", kept exact. */
+bool parse_rate(const char *text, fraction *rate);
+
+/* "2" or "720,1280,3"; "" for scalar frames. */
+bool parse_shape(const char *text, int *rank, int64_t shape[PP_MAX_RANK]);
+
+/* "1000", "512M" or "16GiB", in powers of 1024. */
+bool parse_byte_count(const char *text, uint64_t *bytes);
+
+/* As "1.5 MiB". */
+short_text describe_bytes(double bytes);
+
+#endif
