@@ -2,6 +2,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 # Tests written in Python run as: add_test(NAME x COMMAND Python3::Interpreter ...).
 find_package(Python3 COMPONENTS Interpreter)
+set(PULSEPOOL_TEST_RECORDING /usr/share/sonic-pi/samples/loop_amen.flac CACHE FILEPATH
+    "The drum loop that tests use as real audio, from the package sonic-pi-samples")
 
 # pulsepool_add_test(NAME SOURCES...) builds test_NAME and gives it to CTest, which runs it through
 # CMAKE_CROSSCOMPILING_EMULATOR if there is one. One source defines test_suite(), of support/suite.h.
@@ -12,3 +14,7 @@ function(pulsepool_add_test name)
 endfunction()
 
 add_subdirectory(support)
+add_subdirectory(oracle)
+add_subdirectory(pointwise)
+add_subdirectory(pool)
+add_subdirectory(pulse)

@@ -1,0 +1,113 @@
+/* A chain as plain data, which the oracle evaluates and the library is given as text or as typed
+ * calls. Wire 0 is the input, and wire i + 1 is the output of step i. The last wire is the result.
+ *
+ * The oracle borrows the library's public structs and enums, and none of its code. */
+#ifndef TESTS_ORACLE_CHAIN_H
+#define TESTS_ORACLE_CHAIN_H
+
+#include "pulsepool/pulsepool.h"
+
+enum { CHAIN_MAX_STEPS = 40, CHAIN_MAX_PARAMS = 3, CHAIN_TEXT_BYTES = 16384 };
+
+typedef enum step_kind {
+    STEP_POOL,
+    STEP_PAD,
+    STEP_DELAY,
+    STEP_SKIP,
+    STEP_ABS,
+    STEP_SQUARE,
+    STEP_SQRT,
+    STEP_POW,
+    STEP_LOG,
+    STEP_DB,
+    STEP_CLAMP,
+    STEP_CAST,
+    STEP_SLICE,
+    STEP_JOIN,
+    STEP_CONCAT,
+    STEP_SMOOTH,
+    STEP_DECAY
+} step_kind;
+
+struct operand {
+    enum { OPERAND_NONE, OPERAND_NUMBER, OPERAND_INTEGER, OPERAND_PARAM, OPERAND_WIRE } kind;
+    double number;
+    bool negative; /* with `magnitude`, an integer that a double may not hold */
+    uint64_t magnitude;
+    int index; /* of the param or the wire */
+};
+
+struct step {
+    step_kind kind;
+    int source;
+    pp_pool pool;               /* every axis of the stream is spelled out: no 0 stands for 1 */
+    pp_pad pad;                 /* pad; delay is `before` alone */
+    int64_t from, to;           /* slice; skip is `from` alone */
+    pp_join_op op;              /* join */
+    struct operand operands[2]; /* join and concat have one; clamp has min and max */
+    pp_dtype dtype;             /* cast */
+    double number;   /* pow's p, the floor of log and db, decay's factor, smooth's init */
+    double up, down; /* smooth */
+    bool amplitude;  /* db */
+};
+
+/* A wire as a whole array. */
+typedef struct wire_form {
+    pp_dtype dtype;
+    int axes;                    /* time included */
+    int64_t extent[PP_MAX_AXES]; /* time first */
+    int64_t stride;              /* input frames per frame */
+    bool only_at_end;
+} wire_form;
+
+struct chain {
+    int step_count, param_count;
+    struct step steps[CHAIN_MAX_STEPS];
+    wire_form wires[CHAIN_MAX_STEPS + 1];
+    double params[CHAIN_MAX_PARAMS]; /* what each starts at */
+};
+
+/* A pool's windows on one axis, with every kind of padding turned into numbers. */
+typedef struct axis_windows {
+    int64_t taps, stride, dilation, span, before, after, count;
+} axis_windows;
+
+axis_windows windows_on_axis(const pp_pool *pool, int axis, int64_t length);
+
+/* Adds a step and returns its wire, or -1 if the chain is full or the step does not fit. */
+int chain_append(struct chain *chain, const struct step *step);
+
+/* Gives the input this many frames, and every other wire the length that follows. */
+void chain_set_length(struct chain *chain, int64_t length);
+
+/* Whether some padding in time cannot be known without the stream's length. */
+bool chain_needs_length(const struct chain *chain);
+
+static inline const wire_form *chain_output(const struct chain *chain) {
+    return &chain->wires[chain->step_count];
+}
+
+static inline bool chain_has_indices(const struct chain *chain) {
+    return chain->step_count > 0 && chain->steps[chain->step_count - 1].pool.indices;
+}
+
+static inline int64_t frame_cells(const wire_form *form) {
+    int64_t cells = 1;
+    for (int axis = 1; axis < form->axes; axis++)
+        cells *= form->extent[axis];
+    return cells;
+}
+
+static inline int64_t larger(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+static inline int64_t smaller(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+/* The two ways to hand a chain to the library. */
+void chain_print(const struct chain *chain, char text[CHAIN_TEXT_BYTES]);
+const pp_wire *chain_build(const struct chain *chain, pp_builder *builder);
+
+#endif

@@ -1,0 +1,58 @@
+/* A chain as calls to the typed builder. */
+#include "oracle/chain.h"
+
+struct built {
+    pp_builder *builder;
+    const pp_wire *wires[CHAIN_MAX_STEPS + 1];
+    const pp_wire *params[CHAIN_MAX_PARAMS];
+};
+
+static const pp_wire *build_operand(const struct built *built, const struct operand *operand) {
+    switch (operand->kind) {
+    case OPERAND_NONE: break;
+    case OPERAND_NUMBER: return pp_add_number(built->builder, operand->number);
+    case OPERAND_INTEGER:
+        return pp_add_integer(built->builder, operand->negative, operand->magnitude);
+    case OPERAND_PARAM: return built->params[operand->index];
+    case OPERAND_WIRE: return built->wires[operand->index];
+    }
+    return NULL;
+}
+
+static const pp_wire *build_step(const struct built *built, const struct step *step) {
+    pp_builder *builder = built->builder;
+    const pp_wire *source = built->wires[step->source];
+    const pp_wire *first = build_operand(built, &step->operands[0]);
+    const pp_wire *second = build_operand(built, &step->operands[1]);
+    switch (step->kind) {
+    case STEP_POOL: return pp_add_pool(builder, source, &step->pool);
+    case STEP_PAD: return pp_add_pad(builder, source, &step->pad);
+    case STEP_DELAY: return pp_add_delay(builder, source, step->pad.before);
+    case STEP_SKIP: return pp_add_skip(builder, source, step->from);
+    case STEP_ABS: return pp_add_abs(builder, source);
+    case STEP_SQUARE: return pp_add_square(builder, source);
+    case STEP_SQRT: return pp_add_sqrt(builder, source);
+    case STEP_POW: return pp_add_pow(builder, source, step->number);
+    case STEP_LOG: return pp_add_log(builder, source, step->number);
+    case STEP_DB: return pp_add_db(builder, source, step->number, step->amplitude);
+    case STEP_CLAMP: return pp_add_clamp(builder, source, first, second);
+    case STEP_CAST: return pp_add_cast(builder, source, step->dtype);
+    case STEP_SLICE: return pp_add_slice(builder, source, step->from, step->to);
+    case STEP_JOIN: return pp_add_join(builder, source, step->op, first);
+    case STEP_CONCAT: return pp_add_concat(builder, source, first);
+    case STEP_SMOOTH: return pp_add_smooth(builder, source, step->up, step->down, step->number);
+    case STEP_DECAY: return pp_add_decay(builder, source, step->number);
+    }
+    return NULL;
+}
+
+const pp_wire *chain_build(const struct chain *chain, pp_builder *builder) {
+    struct built built = {.builder = builder, .wires = {pp_builder_input(builder)}};
+    for (int i = 0; i < chain->param_count; i++) {
+        const char name[] = {'p', (char)('0' + i), '\0'};
+        built.params[i] = pp_add_param(builder, name, chain->params[i]);
+    }
+    for (int i = 0; i < chain->step_count; i++)
+        built.wires[i + 1] = build_step(&built, &chain->steps[i]);
+    return built.wires[chain->step_count];
+}

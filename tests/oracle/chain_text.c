@@ -1,0 +1,123 @@
+/* A chain as chain text, a statement for each step. */
+#include "oracle/chain.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* An integer stream uses a number as it is written, so whole numbers get every digit. */
+static void print_number(FILE *text, const char *key, double number) {
+    bool is_whole = number == trunc(number) && fabs(number) < 1e25;
+    fprintf(text, is_whole ? " %s%.0f" : " %s%.17g", key, number);
+}
+
+static void print_wire(FILE *text, int wire) {
+    if (wire == 0)
+        fputs(" in", text);
+    else
+        fprintf(text, " w%d", wire);
+}
+
+static void print_operand(FILE *text, const char *key, const struct operand *operand) {
+    switch (operand->kind) {
+    case OPERAND_NONE: break;
+    case OPERAND_NUMBER: print_number(text, key, operand->number); break;
+    case OPERAND_INTEGER:
+        fprintf(text, " %s%s%" PRIu64, key, operand->negative ? "-" : "", operand->magnitude);
+        break;
+    case OPERAND_PARAM: fprintf(text, " %sp%d", key, operand->index); break;
+    case OPERAND_WIRE: print_wire(text, operand->index); break;
+    }
+}
+
+static void print_counts(FILE *text, const char *key, const int64_t *counts, int axes) {
+    for (int axis = 0; axis < axes; axis++) {
+        fputs(axis ? "," : key, text);
+        if (counts[axis] == PP_ALL)
+            fputs("all", text);
+        else
+            fprintf(text, "%" PRId64, counts[axis]);
+    }
+}
+
+static void print_pool(FILE *text, const pp_pool *pool, int axes) {
+    static const char *const ops[] = {"max", "min", "sum", "avg", "rms", "lp"};
+    static const char *const paddings[] = {"valid", "causal", "same", "same_lower"};
+    fputs(ops[pool->op - PP_POOL_MAX], text);
+    print_counts(text, " k=", pool->kernel, axes);
+    print_counts(text, " s=", pool->stride, axes);
+    print_counts(text, " d=", pool->dilation, axes);
+    for (int axis = 0; axis < axes; axis++) {
+        fputs(axis ? "," : " pad=", text);
+        if (pool->before[axis] || pool->after[axis])
+            fprintf(text, "%" PRId64 ":%" PRId64, pool->before[axis], pool->after[axis]);
+        else
+            fputs(paddings[pool->padding[axis]], text);
+    }
+    if (pool->op == PP_POOL_LP) print_number(text, "p=", pool->p);
+    if (pool->ceil) fputs(" ceil", text);
+    if (pool->include_pad) fputs(" include_pad", text);
+    if (pool->indices) fputs(" indices", text);
+}
+
+static void print_pad(FILE *text, const pp_pad *pad) {
+    static const char *const modes[] = {"constant", "edge", "reflect"};
+    fprintf(text, "pad before=%" PRId64 " after=%" PRId64 " mode=%s", pad->before, pad->after,
+            modes[pad->mode]);
+    if (pad->mode == PP_PAD_CONSTANT) print_number(text, "value=", pad->value);
+}
+
+static void print_step(FILE *text, const struct step *step, int axes) {
+    static const char *const joins[] = {"add", "sub", "absdiff", "mul", "div",
+                                        "eq",  "gt",  "ge",      "lt",  "le"};
+    switch (step->kind) {
+    case STEP_POOL: print_pool(text, &step->pool, axes); break;
+    case STEP_PAD: print_pad(text, &step->pad); break;
+    case STEP_DELAY: fprintf(text, "delay n=%" PRId64, step->pad.before); break;
+    case STEP_SKIP: fprintf(text, "skip n=%" PRId64, step->from); break;
+    case STEP_ABS: fputs("abs", text); break;
+    case STEP_SQUARE: fputs("square", text); break;
+    case STEP_SQRT: fputs("sqrt", text); break;
+    case STEP_POW: fprintf(text, "pow p=%.17g", step->number); break;
+    case STEP_LOG: fprintf(text, "log floor=%.17g", step->number); break;
+    case STEP_DB:
+        fprintf(text, "db floor=%.17g%s", step->number, step->amplitude ? " amplitude" : "");
+        break;
+    case STEP_CLAMP:
+        fputs("clamp", text);
+        print_operand(text, "min=", &step->operands[0]);
+        print_operand(text, "max=", &step->operands[1]);
+        break;
+    case STEP_CAST: fprintf(text, "cast to=%s", pp_dtype_name(step->dtype)); break;
+    case STEP_SLICE:
+        fprintf(text, "slice from=%" PRId64, step->from);
+        if (step->to != PP_ALL) fprintf(text, " to=%" PRId64, step->to);
+        break;
+    case STEP_JOIN:
+    case STEP_CONCAT:
+        fputs(step->kind == STEP_JOIN ? joins[step->op - PP_JOIN_ADD] : "concat", text);
+        print_operand(text, "", &step->operands[0]);
+        break;
+    case STEP_SMOOTH:
+        fprintf(text, "smooth up=%.17g down=%.17g init=%.17g", step->up, step->down, step->number);
+        break;
+    case STEP_DECAY: fprintf(text, "decay by=%.17g", step->number); break;
+    }
+}
+
+void chain_print(const struct chain *chain, char text[CHAIN_TEXT_BYTES]) {
+    FILE *file = fmemopen(text, CHAIN_TEXT_BYTES, "w");
+    if (!file) abort();
+    for (int i = 0; i < chain->param_count; i++)
+        fprintf(file, "param p%d=%.17g\n", i, chain->params[i]);
+    for (int i = 0; i < chain->step_count; i++) {
+        const struct step *step = &chain->steps[i];
+        fprintf(file, "w%d =", i + 1);
+        print_wire(file, step->source);
+        fputs(" | ", file);
+        print_step(file, step, chain->wires[step->source].axes);
+        fputc('\n', file);
+    }
+    fclose(file);
+}

@@ -1,0 +1,45 @@
+/* Random examples: a valid chain, an input of a length that suits it, and turns of its params. */
+#ifndef TESTS_ORACLE_GENERATE_H
+#define TESTS_ORACLE_GENERATE_H
+
+#include "oracle/dice.h"
+#include "oracle/oracle.h"
+
+typedef enum frame_size {
+    FRAMES_NARROW,    /* 1 to 17 cells, on up to 2 axes */
+    FRAMES_WIDE,      /* 60 to 300 cells, on up to 3 */
+    FRAMES_LONG_ROWS, /* an axis of 100 to 5000 cells, perhaps beside a short one */
+    FRAMES_MANY_AXES, /* 4 to 7 short axes */
+    FRAMES_TILED,     /* 5 to 60 KB, on 1 to 3 axes: around the size that a pool splits */
+    FRAMES_LARGE      /* 200 to 700 KB, on 2 or 3 axes */
+} frame_size;
+
+/* The kind of example to draw. Counts left at 0 are small. */
+struct scope {
+    frame_size frames;
+    int most_moves;                 /* a move is a stage, with any that it needs to be valid */
+    int pools, shifts, maps, joins; /* the odds of each move; a shift is a pad, delay or skip */
+    int64_t least_taps, most_taps;  /* in time */
+    int64_t most_frame_taps;
+    int64_t most_stride;
+    int64_t most_shift;
+    int whole_axis_percent; /* how often a kernel is `all` */
+    bool params;
+    int64_t least_frames; /* for most streams; a few are always very short */
+    int64_t most_cells;   /* in the whole input */
+};
+
+/* The caller frees `input`. */
+void draw_example(struct dice *dice, const struct scope *scope, struct example *example);
+
+/* The parts of draw_example. */
+void draw_chain(struct dice *dice, const struct scope *scope, struct chain *chain);
+pp_pool draw_pool(struct dice *dice, const struct scope *scope, const wire_form *source);
+double draw_number(struct dice *dice, pp_dtype dtype);
+unsigned char *draw_signal(struct dice *dice, const wire_form *form);
+pp_dtype draw_dtype(struct dice *dice);
+
+/* A pool that changes nothing, to start from. */
+pp_pool unit_pool(pp_pool_op op);
+
+#endif

@@ -1,0 +1,201 @@
+/* Random graphs. Each move reads the newest wire, and first adds whatever makes it valid. A full
+ * chain takes no more steps, so a move may stop half way: the chain is valid after every step. */
+#include "oracle/generate.h"
+
+struct author {
+    struct dice *dice;
+    const struct scope *scope;
+    struct chain *chain;
+};
+
+/* The new wire, or the source if the step could not be added. */
+static int add(struct author *author, struct step step) {
+    int wire = chain_append(author->chain, &step);
+    return wire < 0 ? step.source : wire;
+}
+
+static const wire_form *form_of(const struct author *author, int wire) {
+    return &author->chain->wires[wire];
+}
+
+static int add_cast(struct author *author, int source, pp_dtype dtype) {
+    return add(author, (struct step){.kind = STEP_CAST, .source = source, .dtype = dtype});
+}
+
+static int add_pool(struct author *author, int source, pp_pool pool) {
+    return add(author, (struct step){.kind = STEP_POOL, .source = source, .pool = pool});
+}
+
+static int add_shift(struct author *author, int source) {
+    struct dice *dice = author->dice;
+    int64_t most = larger(author->scope->most_shift, 4), frames = roll_size(dice, 0, most);
+    struct step step = {
+        .kind = PICK(dice, step_kind, STEP_PAD, STEP_PAD, STEP_PAD, STEP_DELAY, STEP_SKIP),
+        .source = source};
+    *(step.kind == STEP_SKIP ? &step.from : &step.pad.before) = frames;
+    if (step.kind == STEP_PAD) {
+        step.pad.after = roll_size(dice, 0, most);
+        step.pad.mode = (pp_pad_mode)roll(dice, PP_PAD_CONSTANT, PP_PAD_REFLECT);
+        if (step.pad.mode == PP_PAD_CONSTANT)
+            step.pad.value = draw_number(dice, form_of(author, source)->dtype);
+    }
+    return add(author, step);
+}
+
+static struct operand draw_constant(struct author *author, pp_dtype dtype) {
+    struct dice *dice = author->dice;
+    struct chain *chain = author->chain;
+    if (author->scope->params && chance(dice, 70)) {
+        int index = (int)roll(dice, 0, smaller(chain->param_count, CHAIN_MAX_PARAMS - 1));
+        if (index == chain->param_count)
+            chain->params[chain->param_count++] = draw_number(dice, dtype);
+        return (struct operand){.kind = OPERAND_PARAM, .index = index};
+    }
+    if (is_float(dtype) || chance(dice, 70))
+        return (struct operand){.kind = OPERAND_NUMBER, .number = draw_number(dice, dtype)};
+    struct operand integer = {.kind = OPERAND_INTEGER, .negative = chance(dice, 40)};
+    integer.magnitude = PICK(dice, uint64_t, UINT64_MAX, INT64_MAX, (UINT64_C(1) << 53) + 2);
+    integer.magnitude -= (uint64_t)roll(dice, 0, 2);
+    return integer;
+}
+
+static double constant_value(const struct chain *chain, const struct operand *constant) {
+    if (constant->kind == OPERAND_PARAM) return chain->params[constant->index];
+    if (constant->kind == OPERAND_NUMBER) return constant->number;
+    return constant->negative ? -(double)constant->magnitude : (double)constant->magnitude;
+}
+
+static void draw_bounds(struct author *author, pp_dtype dtype, struct operand bounds[2]) {
+    int side = chance(author->dice, 50);
+    bounds[side] = draw_constant(author, dtype);
+    if (chance(author->dice, 50)) return;
+    struct operand other = draw_constant(author, dtype);
+    double gap =
+        constant_value(author->chain, &other) - constant_value(author->chain, &bounds[side]);
+    if (side == 0 ? gap > 0 : gap < 0) bounds[!side] = other;
+}
+
+static pp_join_op draw_join_op(struct dice *dice, pp_dtype dtype) {
+    if (chance(dice, 20)) return (pp_join_op)roll(dice, PP_JOIN_EQ, PP_JOIN_LE);
+    return (pp_join_op)roll(dice, PP_JOIN_ADD, is_float(dtype) ? PP_JOIN_DIV : PP_JOIN_ABSDIFF);
+}
+
+static step_kind draw_map_kind(struct author *author, pp_dtype dtype) {
+    struct dice *dice = author->dice;
+    if (author->scope->params && chance(dice, 60))
+        return PICK(dice, step_kind, STEP_JOIN, STEP_CLAMP);
+    if (!is_float(dtype) || chance(dice, 45))
+        return PICK(dice, step_kind, STEP_ABS, STEP_CLAMP, STEP_CAST, STEP_CAST, STEP_SLICE,
+                    STEP_JOIN, STEP_JOIN, STEP_JOIN);
+    if (dtype != PP_F16 && chance(dice, 30)) return PICK(dice, step_kind, STEP_SMOOTH, STEP_DECAY);
+    return PICK(dice, step_kind, STEP_SQUARE, STEP_SQRT, STEP_POW, STEP_LOG, STEP_DB);
+}
+
+static double draw_factor(struct dice *dice) {
+    return PICK(dice, double, 0.5, 0.9, 0.999, 0.1, 0.003, 0, 1);
+}
+
+static int add_map(struct author *author, int source) {
+    struct dice *dice = author->dice;
+    const wire_form *form = form_of(author, source);
+    struct step map = {.kind = draw_map_kind(author, form->dtype), .source = source};
+    /* Roots of negative numbers would leave little but NaN for the rest of a chain to work on. */
+    if ((map.kind == STEP_SQRT || map.kind == STEP_POW) && chance(dice, 75))
+        map.source = add(author, (struct step){.kind = STEP_ABS, .source = source});
+    switch (map.kind) {
+    case STEP_POW: map.number = PICK(dice, double, 2, 3, -1, -2, 0.5, 0.3, -1.5, 1, 0); break;
+    case STEP_LOG:
+    case STEP_DB:
+        map.number = PICK(dice, double, 1e-10, 1e-3, 2);
+        map.amplitude = map.kind == STEP_DB && chance(dice, 50);
+        break;
+    case STEP_CLAMP: draw_bounds(author, form->dtype, map.operands); break;
+    case STEP_CAST: map.dtype = draw_dtype(dice); break;
+    case STEP_SLICE: {
+        int64_t cells = form->extent[form->axes - 1];
+        map.from = roll(dice, 0, cells - 1);
+        map.to = chance(dice, 30) ? PP_ALL : roll(dice, map.from + 1, cells);
+        break;
+    }
+    case STEP_JOIN:
+        map.op = draw_join_op(dice, form->dtype);
+        map.operands[0] = draw_constant(author, form->dtype);
+        break;
+    case STEP_SMOOTH:
+        map.up = draw_factor(dice);
+        map.down = draw_factor(dice);
+        map.number = PICK(dice, double, 0, 0, 1, -2.5);
+        break;
+    case STEP_DECAY: map.number = draw_factor(dice); break;
+    default: break;
+    }
+    return add(author, map);
+}
+
+static int add_unary(struct author *author, int source) {
+    const struct scope *scope = author->scope;
+    int64_t ticket = roll(author->dice, 1, scope->pools + scope->shifts + scope->maps);
+    if (ticket <= scope->pools)
+        return add_pool(author, source, draw_pool(author->dice, scope, form_of(author, source)));
+    return ticket <= scope->pools + scope->shifts ? add_shift(author, source)
+                                                  : add_map(author, source);
+}
+
+/* Pools `wire` so that it has the stride, the timing and a shape to be paired with `other`. */
+static int fit_to(struct author *author, int wire, int other, bool concat) {
+    struct dice *dice = author->dice;
+    const wire_form *ours = form_of(author, wire), *theirs = form_of(author, other);
+    pp_pool pool = unit_pool((pp_pool_op)roll(dice, PP_POOL_MAX, PP_POOL_AVG));
+    while (ours->stride * pool.stride[0] % theirs->stride != 0)
+        pool.stride[0]++;
+    if (pool.stride[0] > 1) {
+        pool.kernel[0] = roll_size(dice, 1, 2 * pool.stride[0]);
+        pool.before[0] = roll(dice, 0, pool.kernel[0] - 1);
+        pool.ceil = chance(dice, 50);
+        wire = add_pool(author, wire, pool);
+        pool = unit_pool(pool.op);
+    }
+    bool changes = theirs->only_at_end && !ours->only_at_end;
+    if (changes) pool.kernel[0] = PP_ALL;
+    for (int axis = 1; axis < ours->axes - concat; axis++) {
+        int64_t extra = ours->extent[axis] - theirs->extent[axis];
+        if (extra <= 0 || (!concat && theirs->extent[axis] == 1)) continue;
+        pool.kernel[axis] = concat || chance(dice, 50) ? extra + 1 : PP_ALL;
+        changes = true;
+    }
+    return changes ? add_pool(author, wire, pool) : wire;
+}
+
+/* Joins `source` with a branch that grows from any earlier wire. */
+static int add_pairing(struct author *author, int source) {
+    struct dice *dice = author->dice;
+    int other = (int)roll(dice, 0, source);
+    for (int64_t moves = roll(dice, 0, 2); moves > 0; moves--)
+        other = add_unary(author, other);
+    const wire_form *form = form_of(author, source);
+    if (form_of(author, other)->axes != form->axes) other = source;
+    if (form_of(author, other)->dtype != form->dtype) other = add_cast(author, other, form->dtype);
+
+    bool concat = chance(dice, 25) && frame_cells(form) <= 2 * frame_cells(form_of(author, 0));
+    other = fit_to(author, other, source, concat);
+    source = fit_to(author, source, other, concat);
+    bool swap = chance(dice, 50);
+    return add(author,
+               (struct step){.kind = concat ? STEP_CONCAT : STEP_JOIN,
+                             .source = swap ? other : source,
+                             .op = draw_join_op(dice, form->dtype),
+                             .operands = {{.kind = OPERAND_WIRE, .index = swap ? source : other}}});
+}
+
+void draw_chain(struct dice *dice, const struct scope *scope, struct chain *chain) {
+    struct author author = {dice, scope, chain};
+    int all_odds = scope->pools + scope->shifts + scope->maps + scope->joins;
+    for (int64_t moves = roll(dice, (scope->most_moves + 2) / 3, scope->most_moves); moves > 0;
+         moves--)
+        (roll(dice, 1, all_odds) <= scope->joins ? add_pairing : add_unary)(&author,
+                                                                            chain->step_count);
+    if (chain->step_count == 0) add(&author, (struct step){.kind = STEP_ABS});
+
+    pp_pool *last = &chain->steps[chain->step_count - 1].pool;
+    last->indices = (last->op == PP_POOL_MAX || last->op == PP_POOL_MIN) && chance(dice, 35);
+}

@@ -1,0 +1,131 @@
+/* Walks a chain's steps, and says which cells each one reads. */
+#include "oracle/oracle.h"
+
+#include <stdlib.h>
+
+void *allocate(int64_t count, size_t size) {
+    void *memory = calloc((size_t)larger(count, 1), size);
+    if (!memory) abort();
+    return memory;
+}
+
+static struct series series_create(const wire_form *form, bool has_indices) {
+    int64_t count = form->extent[0] * frame_cells(form);
+    return (struct series){*form, allocate(count, sizeof(cell)),
+                           has_indices ? allocate(count, sizeof(int64_t)) : NULL};
+}
+
+void series_free(struct series *series) {
+    free(series->cells);
+    free(series->indices);
+}
+
+/* The frame of `length` that stands at `position` once they are padded; -1 for a constant. */
+static int64_t padded_frame(pp_pad_mode mode, int64_t position, int64_t length) {
+    if (position >= 0 && position < length) return position;
+    if (mode == PP_PAD_CONSTANT) return -1;
+    if (mode == PP_PAD_EDGE || length == 1) return position < 0 ? 0 : length - 1;
+    int64_t period = 2 * (length - 1), phase = llabs(position) % period;
+    return phase < length ? phase : period - phase;
+}
+
+/* The cell of `in` that lies at `offset` of `out`, with axes of size 1 broadcast. */
+static cell broadcast_cell(const struct series *in, const wire_form *out, int64_t offset) {
+    int64_t at = 0, step_cells = 1;
+    for (int axis = out->axes - 1; axis > 0; axis--) {
+        if (in->form.extent[axis] > 1) at += offset % out->extent[axis] * step_cells;
+        offset /= out->extent[axis];
+        step_cells *= in->form.extent[axis];
+    }
+    return in->cells[offset * step_cells + at];
+}
+
+static int64_t row_cells(const wire_form *form) {
+    return form->axes > 1 ? form->extent[form->axes - 1] : 1;
+}
+
+static cell concat_cell(const struct series *left, const struct series *right, int64_t offset) {
+    int64_t on_left = row_cells(&left->form), on_right = row_cells(&right->form);
+    int64_t row = offset / (on_left + on_right), column = offset % (on_left + on_right);
+    return column < on_left ? left->cells[row * on_left + column]
+                            : right->cells[row * on_right + column - on_left];
+}
+
+/* Turns a param into the number that was in force when `input_frame` arrived. */
+static struct operand operand_at(const struct example *example, struct operand given,
+                                 int64_t input_frame) {
+    if (given.kind != OPERAND_PARAM) return given;
+    struct operand number = {.kind = OPERAND_NUMBER, .number = example->chain.params[given.index]};
+    for (int i = 0; i < example->turn_count; i++) {
+        const param_turn *turn = &example->turns[i];
+        if (turn->param == given.index && turn->frame <= input_frame) number.number = turn->value;
+    }
+    return number;
+}
+
+static void evaluate_frame(const struct example *example, const struct step *step,
+                           const struct series *wires, int64_t frame, struct series *out) {
+    const struct series *in = &wires[step->source];
+    pp_dtype dtype = in->form.dtype;
+    int64_t cells = frame_cells(&out->form);
+    struct operand first = operand_at(example, step->operands[0], frame * out->form.stride);
+    struct operand second = operand_at(example, step->operands[1], frame * out->form.stride);
+
+    for (int64_t at = frame * cells; at < (frame + 1) * cells; at++) {
+        cell *y = &out->cells[at];
+        switch (step->kind) {
+        case STEP_PAD:
+        case STEP_DELAY: {
+            int64_t from =
+                padded_frame(step->pad.mode, frame - step->pad.before, in->form.extent[0]);
+            *y = from < 0 ? cell_from_double(dtype, step->pad.value)
+                          : in->cells[at + (from - frame) * cells];
+            break;
+        }
+        case STEP_SKIP: *y = in->cells[at + step->from * cells]; break;
+        case STEP_SLICE: {
+            int64_t kept = row_cells(&out->form);
+            *y = in->cells[at / kept * row_cells(&in->form) + step->from + at % kept];
+            break;
+        }
+        case STEP_CONCAT: *y = concat_cell(in, &wires[first.index], at); break;
+        case STEP_JOIN:
+            *y = first.kind == OPERAND_WIRE
+                     ? oracle_join(step->op, dtype, broadcast_cell(in, &out->form, at),
+                                   broadcast_cell(&wires[first.index], &out->form, at))
+                     : oracle_join_number(step->op, dtype, in->cells[at], &first);
+            break;
+        case STEP_CLAMP: *y = oracle_clamp(dtype, in->cells[at], &first, &second); break;
+        default: *y = oracle_map(step, dtype, in->cells[at]); break;
+        }
+    }
+}
+
+static struct series load_input(const struct example *example) {
+    struct series in = series_create(&example->chain.wires[0], false);
+    size_t count = (size_t)(in.form.extent[0] * frame_cells(&in.form));
+    for (size_t i = 0; i < count; i++)
+        in.cells[i] = cell_load(in.form.dtype, example->input + i * cell_bytes(in.form.dtype));
+    return in;
+}
+
+struct series oracle_evaluate(const struct example *example) {
+    const struct chain *chain = &example->chain;
+    struct series wires[CHAIN_MAX_STEPS + 1];
+    wires[0] = load_input(example);
+    for (int i = 0; i < chain->step_count; i++) {
+        const struct step *step = &chain->steps[i];
+        struct series *out = &wires[i + 1];
+        *out = series_create(&chain->wires[i + 1], step->pool.indices);
+        if (step->kind == STEP_POOL)
+            oracle_pool(&step->pool, &wires[step->source], out);
+        else if (step->kind == STEP_SMOOTH || step->kind == STEP_DECAY)
+            oracle_follow(step, &wires[step->source], out);
+        else
+            for (int64_t frame = 0; frame < out->form.extent[0]; frame++)
+                evaluate_frame(example, step, wires, frame, out);
+    }
+    for (int i = 0; i < chain->step_count; i++)
+        series_free(&wires[i]);
+    return wires[chain->step_count];
+}

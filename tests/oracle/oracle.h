@@ -1,0 +1,53 @@
+/* The oracle: a chain's result on a whole signal, one cell at a time and one tap at a time. */
+#ifndef TESTS_ORACLE_ORACLE_H
+#define TESTS_ORACLE_ORACLE_H
+
+#include "oracle/cell.h"
+#include "oracle/chain.h"
+
+enum { EXAMPLE_MAX_TURNS = 12 };
+
+/* A param takes a new value just before input `frame`, or before the flush if that is the length.
+ */
+typedef struct param_turn {
+    int64_t frame;
+    int param;
+    double value;
+} param_turn;
+
+/* A chain and all that it is fed. */
+struct example {
+    struct chain chain;
+    unsigned char *input; /* dense frames, from malloc */
+    int turn_count;
+    param_turn turns[EXAMPLE_MAX_TURNS]; /* in order of time */
+};
+
+/* All the frames of a wire, row-major. */
+struct series {
+    wire_form form;
+    cell *cells;
+    int64_t *indices; /* NULL unless the wire has them */
+};
+
+enum { ANY_INDEX = -2 };
+
+/* A pool with more taps than this in all its windows is worked out on a scattered sample of them,
+ * and the other cells admit anything. */
+enum { ORACLE_TAP_BUDGET = 6000000 };
+
+struct series oracle_evaluate(const struct example *example);
+void series_free(struct series *series);
+
+/* Zeroed memory, also for a count of 0. A test cannot go on without it, so failure aborts. */
+void *allocate(int64_t count, size_t size);
+
+/* The stages, for oracle_evaluate. Each `out` has its form and its memory already. */
+void oracle_pool(const pp_pool *pool, const struct series *in, struct series *out);
+void oracle_follow(const struct step *step, const struct series *in, struct series *out);
+cell oracle_map(const struct step *step, pp_dtype dtype, cell x);
+cell oracle_join(pp_join_op op, pp_dtype dtype, cell x, cell y);
+cell oracle_join_number(pp_join_op op, pp_dtype dtype, cell x, const struct operand *number);
+cell oracle_clamp(pp_dtype dtype, cell x, const struct operand *min, const struct operand *max);
+
+#endif

@@ -1,0 +1,79 @@
+#include "oracle/timing.h"
+
+enum { NO_FRAME = -1 };
+
+/* The newest frame of its source that a step needs for its outputs up to `frame`. */
+static int64_t awaited_source(const struct step *step, const wire_form *source, int64_t frame) {
+    int64_t unpadded = frame - step->pad.before;
+    switch (step->kind) {
+    case STEP_POOL: {
+        if (step->pool.kernel[0] == PP_ALL)
+            return step->pool.padding[0] == PP_PADDING_CAUSAL ? frame : WAITS_FOR_THE_END;
+        axis_windows windows = windows_on_axis(&step->pool, 0, source->extent[0]);
+        return frame * windows.stride - windows.before + windows.span - 1;
+    }
+    case STEP_PAD:
+    case STEP_DELAY:
+        if (step->pad.mode == PP_PAD_REFLECT) return larger(unpadded, step->pad.before);
+        return larger(unpadded, step->pad.mode == PP_PAD_EDGE ? 0 : NO_FRAME);
+    case STEP_SKIP: return frame + step->from;
+    default: return frame;
+    }
+}
+
+int64_t awaited_input(const struct chain *chain, int64_t frame) {
+    /* The newest frame wanted of each wire. Even a constant waits for input 0. */
+    int64_t wanted[CHAIN_MAX_STEPS + 1] = {0};
+    for (int wire = 1; wire <= chain->step_count; wire++)
+        wanted[wire] = NO_FRAME;
+    wanted[chain->step_count] = frame;
+
+    for (int wire = chain->step_count; wire > 0; wire--) {
+        if (wanted[wire] == NO_FRAME) continue;
+        const struct step *step = &chain->steps[wire - 1];
+        int64_t of_source = awaited_source(step, &chain->wires[step->source], wanted[wire]);
+        if (of_source == WAITS_FOR_THE_END) return WAITS_FOR_THE_END;
+        wanted[step->source] = larger(wanted[step->source], of_source);
+        for (int i = 0; i < 2; i++) {
+            const struct operand *operand = &step->operands[i];
+            if (operand->kind == OPERAND_WIRE)
+                wanted[operand->index] = larger(wanted[operand->index], wanted[wire]);
+            if (operand->kind == OPERAND_PARAM)
+                wanted[0] = larger(wanted[0], wanted[wire] * chain->wires[wire].stride);
+        }
+    }
+    return wanted[0];
+}
+
+int64_t frames_due(const struct chain *chain, int64_t arrived) {
+    int64_t low = 0, high = chain_output(chain)->extent[0];
+    while (low < high) {
+        int64_t middle = low + (high - low) / 2;
+        if (awaited_input(chain, middle) < arrived)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* From this output frame on, nothing put in front of a stream has any bearing on timing. */
+static int64_t first_steady_frame(const struct chain *chain) {
+    int64_t frame = 0;
+    for (int i = 0; i < chain->step_count; i++)
+        frame += 2 * chain->steps[i].pad.before;
+    return frame;
+}
+
+int64_t steady_lookahead(const struct chain *chain) {
+    int64_t frame = first_steady_frame(chain);
+    return awaited_input(chain, frame) - frame * chain_output(chain)->stride;
+}
+
+int64_t least_delay(const struct chain *chain) {
+    /* The clock calls for frame j + delay once input (j + delay + 1) * stride - 1 is in. */
+    int64_t delay = 0;
+    for (int64_t frame = first_steady_frame(chain); frame >= 0; frame--)
+        delay = larger(delay, awaited_input(chain, frame) / chain_output(chain)->stride - frame);
+    return delay;
+}

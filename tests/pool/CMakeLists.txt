@@ -1,0 +1,1 @@
+pulsepool_add_test(pool_properties test_properties.c)

@@ -1,0 +1,17 @@
+pulsepool_add_test(pulse_properties test_properties.c)
+pulsepool_add_test(worked_examples test_worked_examples.c)
+pulsepool_add_test(builder_misuse test_builder_misuse.c)
+pulsepool_add_test(stream_misuse test_stream_misuse.c)
+
+foreach(name memory limits)
+    pulsepool_add_test(${name} test_${name}.c)
+    target_link_libraries(test_${name} PRIVATE test_counting_allocator)
+endforeach()
+
+# A cross build seldom has a libsndfile for its target.
+if(NOT CMAKE_CROSSCOMPILING)
+    pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile)
+    pulsepool_add_test(limiter test_limiter.c)
+    target_link_libraries(test_limiter PRIVATE PkgConfig::SNDFILE)
+    target_compile_definitions(test_limiter PRIVATE RECORDING="${PULSEPOOL_TEST_RECORDING}")
+endif()

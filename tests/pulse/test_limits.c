@@ -1,0 +1,132 @@
+/* Each stated limit: what is just inside it plans, and what is past it is refused cheaply. */
+#include "oracle/dice.h"
+#include "support/counting_allocator.h"
+#include "support/running.h"
+
+#include <string.h>
+
+static const pp_input bytes = {.dtype = PP_U8, .pulse = 1};
+static const pp_options any_state = {.max_state_bytes = UINT64_MAX};
+
+static void assert_refused(const char *chain, const pp_input *input, const pp_options *options) {
+    pp_plan *plan = NULL;
+    pp_error error = {0};
+    allocator_start(0);
+    pp_status status = pp_plan_parse(chain, input, options, &plan, &error);
+    allocator_counts counts = allocator_stop();
+    ck_assert_msg(status == PP_ERROR_LIMIT, "'%.100s' gave status %d: %s", chain, status,
+                  error.message);
+    ck_assert_ptr_null(plan);
+    ck_assert_str_ne(error.message, "");
+    ck_assert_uint_lt(counts.largest_request, 1 << 20);
+    ck_assert_int_eq(counts.blocks_freed, counts.blocks_made);
+}
+
+static pp_plan_info info_of(const char *chain, const pp_input *input, const pp_options *options) {
+    pp_plan *plan = plan_or_fail(chain, input, options);
+    pp_plan_info info = *pp_plan_describe(plan);
+    pp_plan_destroy(plan);
+    return info;
+}
+
+START_TEST(chain_text_stops_at_64_kib) {
+    static char chain[PP_MAX_CHAIN_BYTES + 2] = "abs";
+    memset(chain + 3, ' ', PP_MAX_CHAIN_BYTES - 3);
+    info_of(chain, &bytes, NULL);
+    chain[PP_MAX_CHAIN_BYTES] = ' ';
+    assert_refused(chain, &bytes, NULL);
+}
+END_TEST
+
+START_TEST(a_chain_stops_at_256_stages) {
+    static const char stage[] = "avg k=3,2 pad=0:1,same |";
+    static char chain[(PP_MAX_STAGES + 1) * sizeof stage];
+    size_t length = sizeof stage - 1;
+    for (size_t i = 0; i <= PP_MAX_STAGES; i++)
+        memcpy(chain + i * length, stage, length);
+    pp_input input = {.dtype = PP_U8, .rank = 1, .shape = {2}};
+    chain[(PP_MAX_STAGES + 1) * length - 1] = '\0';
+    assert_refused(chain, &input, NULL);
+    chain[PP_MAX_STAGES * length - 1] = '\0';
+    ck_assert_int_eq(info_of(chain, &input, NULL).output.lookahead, 2 * (int64_t)PP_MAX_STAGES);
+}
+END_TEST
+
+START_TEST(a_span_and_a_stride_stop_at_2_to_the_31_less_1) {
+    pp_plan_info longest = info_of("max k=2147483647 s=2147483647", &bytes, NULL);
+    ck_assert_int_eq(longest.output.stride, PP_MAX_COUNT);
+    ck_assert_int_eq(longest.output.lookahead, PP_MAX_COUNT - 1);
+    assert_refused("max k=2147483648 s=2147483647", &bytes, &any_state);
+    assert_refused("max k=1 s=2147483648", &bytes, &any_state);
+    assert_refused("max k=2 d=2147483647", &bytes, &any_state);
+    assert_refused("max k=2147483647 d=2147483647", &bytes, &any_state);
+}
+END_TEST
+
+#define STRIDE_2_60 "max k=1 s=1073741824 | max k=1 s=1073741824"
+
+START_TEST(the_total_stride_stops_at_2_to_the_62) {
+    ck_assert_int_eq(info_of(STRIDE_2_60 " | max k=1 s=4", &bytes, NULL).output.stride, INT64_C(1)
+                                                                                            << 62);
+    assert_refused(STRIDE_2_60 " | max k=1 s=5", &bytes, &any_state);
+    assert_refused(STRIDE_2_60 " | max k=1 s=16", &bytes, &any_state); /* 0, if it wrapped */
+}
+END_TEST
+
+START_TEST(the_lookahead_stops_at_2_to_the_62) {
+    ck_assert_int_eq(info_of(STRIDE_2_60 " | max k=5", &bytes, NULL).output.lookahead, INT64_C(1)
+                                                                                           << 62);
+    assert_refused(STRIDE_2_60 " | max k=6", &bytes, &any_state);
+    assert_refused(STRIDE_2_60 " | skip n=16", &bytes, &any_state);
+    assert_refused(STRIDE_2_60 " | delay n=16", &bytes, &any_state);
+}
+END_TEST
+
+START_TEST(a_frame_stops_at_2_to_the_31_less_1_cells) {
+    pp_input input = {.dtype = PP_U8, .rank = 2, .shape = {32768, 65536}, .pulse = 1};
+    assert_refused("abs", &input, &any_state);
+    input.shape[1] = 32768;
+    assert_refused("concat in", &input, &any_state);
+    assert_refused("max k=1,32769 pad=0,32768", &input, &any_state);
+    input.shape[0] = input.shape[1] = INT64_C(1) << 32;
+    assert_refused("abs", &input, &any_state);
+    if (sizeof(size_t) < 8) return; /* the state would not fit */
+    input = (pp_input){.dtype = PP_U8, .rank = 1, .shape = {PP_MAX_COUNT}, .pulse = 1};
+    ck_assert_int_eq(info_of("abs", &input, &any_state).output.frame_cells, PP_MAX_COUNT);
+}
+END_TEST
+
+START_TEST(state_stops_at_4_gib_unless_an_option_moves_the_limit) {
+    pp_input input = {.dtype = PP_U8, .rank = 1, .shape = {1 << 20}, .pulse = 1};
+    assert_refused("max k=5000", &input, NULL);
+    if (sizeof(size_t) < 8)
+        assert_refused("max k=5000", &input, &any_state);
+    else
+        ck_assert_uint_gt(info_of("max k=5000", &input, &any_state).state_bytes, UINT32_MAX);
+
+    size_t needed = info_of("max k=5", &input, NULL).state_bytes;
+    info_of("max k=5", &input, &(pp_options){.max_state_bytes = needed});
+    assert_refused("max k=5", &input, &(pp_options){.max_state_bytes = needed - 1});
+}
+END_TEST
+
+START_TEST(state_that_64_bits_cannot_count_is_refused) {
+    pp_input input = {.dtype = PP_F64, .rank = 1, .shape = {PP_MAX_COUNT}, .pulse = 1};
+    assert_refused("sum k=2147483647", &input, &any_state);
+}
+END_TEST
+
+Suite *test_suite(void) {
+    Suite *suite = suite_create("limits");
+    TCase *tcase = tcase_create("limits");
+    tcase_add_test(tcase, chain_text_stops_at_64_kib);
+    tcase_add_test(tcase, a_chain_stops_at_256_stages);
+    tcase_add_test(tcase, a_span_and_a_stride_stop_at_2_to_the_31_less_1);
+    tcase_add_test(tcase, the_total_stride_stops_at_2_to_the_62);
+    tcase_add_test(tcase, the_lookahead_stops_at_2_to_the_62);
+    tcase_add_test(tcase, a_frame_stops_at_2_to_the_31_less_1_cells);
+    tcase_add_test(tcase, state_stops_at_4_gib_unless_an_option_moves_the_limit);
+    tcase_add_test(tcase, state_that_64_bits_cannot_count_is_refused);
+    suite_add_tcase(suite, tcase);
+    return suite;
+}

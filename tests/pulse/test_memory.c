@@ -1,0 +1,223 @@
+/* When the library allocates, how much it needs, and what it does with too little. */
+#include "oracle/generate.h"
+#include "oracle/guarded.h"
+#include "support/counting_allocator.h"
+#include "support/running.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Between them, every stage of the chain language and every way of pooling. */
+static const char *const chains[] = {
+    "max k=3,2 | min k=300 pad=causal | sum k=64 s=16 ceil | avg k=7 s=3 d=2 pad=4:5 include_pad",
+    "rms k=40,all | lp p=3 k=all pad=causal",
+    "sum k=all",
+    "max k=50,2 s=3 pad=7 indices",
+    "min k=all,all pad=causal indices",
+    "cast to=u8 | avg k=2,2 s=2,2 | cast to=f16 | sum k=9 | cast to=i64 | max k=20",
+    "pad before=9 after=700 value=1 | pad before=3 after=3 mode=edge",
+    "pad before=5 after=5 mode=reflect",
+    "abs | square | sqrt | pow p=0.3 | log | db amplitude | clamp min=-9 max=9 | slice from=1",
+    "smooth up=0.5 down=0.1 | decay by=0.9",
+    "a = delay n=900; b = skip n=5; a | add b | sub in | absdiff 1 | mul a | div b | concat in",
+    "eq in | gt 0 | ge in | lt 1 | le in",
+    "param top=0.5; avg k=9 pad=same | clamp max=top | mul top",
+};
+
+static const pp_input four_channels = {.dtype = PP_F32, .rank = 1, .shape = {4}, .pulse = 64};
+
+enum { FRAMES = 500, MOST_OUT_CELLS = 2000 * 8 };
+
+static const float *some_frames(void) {
+    static float cells[FRAMES * 4];
+    for (size_t i = 0; i < COUNT_OF(cells); i++)
+        cells[i] = (float)(i * 37 % 101) - 50;
+    return cells;
+}
+
+START_TEST(the_allocator_sees_the_librarys_own_calls) {
+    pp_plan *plan = plan_or_fail("max k=1000", &four_channels, NULL);
+    pp_stream *stream = NULL;
+    allocator_start(0);
+    pp_stream_create(plan, &stream);
+    pp_stream_destroy(stream);
+    allocator_counts counts = allocator_stop();
+    ck_assert_int_gt(counts.blocks_made, 0);
+    ck_assert_int_eq(counts.blocks_freed, counts.blocks_made);
+    ck_assert_uint_ge(counts.largest_request, sizeof(float) * 4 * 999);
+    pp_plan_destroy(plan);
+}
+END_TEST
+
+/* Makes each real-time call, and returns how many failed. */
+static int make_real_time_calls(const pp_plan *plan, pp_stream *stream, void *spare) {
+    static int64_t out[MOST_OUT_CELLS], indices[MOST_OUT_CELLS];
+    const pp_plan_info *info = pp_plan_describe(plan);
+    const float *in = some_frames();
+    const float *planes[] = {in, in + 100, in + 200, in + 300};
+    const pp_in_buffer ins[] = {{.layout = PP_PLANAR, .data = planes},
+                                {.layout = PP_STRIDED, .data = in + 3, .strides = {32, -4}}};
+    const pp_out_buffer outs[] = {{.data = out}, {.data = indices}};
+    size_t room = MOST_OUT_CELLS / 8, produced = 0;
+    pp_stream *copy = NULL;
+
+    int failures = pp_stream_init(plan, spare, info->state_bytes, &copy) != PP_OK;
+    failures += pp_stream_push(stream, in, FRAMES, out, room, &produced) != PP_OK;
+    failures += info->param_count > 0 && pp_stream_set(stream, 0, 2) != PP_OK;
+    failures += pp_stream_copy(copy, stream) != PP_OK;
+    for (int i = 0; i < 2; i++)
+        failures += pp_stream_push_buffers(copy, &ins[i], 1, 100, outs, 1 + info->has_indices, room,
+                                           &produced) != PP_OK;
+    failures += pp_stream_push_count(copy, 10) < 0 || pp_stream_flush_count(copy) < 0;
+    failures += pp_stream_flush(copy, out, 1, &produced) != PP_OK;
+    failures +=
+        pp_stream_flush_buffers(copy, outs, 1 + info->has_indices, room, &produced) != PP_OK;
+    return failures + (pp_stream_reset(copy) != PP_OK);
+}
+
+START_TEST(real_time_calls_leave_the_allocator_alone) {
+    pp_options options = {.clocked = _i % 2 && !strstr(chains[_i / 2], "sum k=all")};
+    pp_plan *plan = plan_or_fail(chains[_i / 2], &four_channels, &options);
+    pp_stream *stream = stream_or_fail(plan);
+    void *spare = allocate(1, pp_plan_describe(plan)->state_bytes);
+    allocator_start(0);
+    int failures = make_real_time_calls(plan, stream, spare);
+    allocator_counts counts = allocator_stop();
+    ck_assert_int_eq(failures, 0);
+    ck_assert_int_eq(counts.requests, 0);
+    ck_assert_int_eq(counts.blocks_freed, 0);
+    free(spare);
+    pp_stream_destroy(stream);
+    pp_plan_destroy(plan);
+}
+END_TEST
+
+START_TEST(each_failed_allocation_is_an_error_and_leaks_nothing) {
+    for (int failing = 1;; failing++) {
+        pp_plan *plan = NULL;
+        pp_stream *stream = NULL;
+        pp_error error = {0};
+        allocator_start(failing);
+        pp_status planning = pp_plan_parse(chains[_i], &four_channels, NULL, &plan, &error);
+        pp_status status = planning == PP_OK ? pp_stream_create(plan, &stream) : planning;
+        pp_stream_destroy(stream);
+        pp_plan_destroy(plan);
+        allocator_counts counts = allocator_stop();
+
+        ck_assert_int_eq(counts.blocks_freed, counts.blocks_made);
+        if (counts.requests < failing) {
+            ck_assert_int_eq(status, PP_OK);
+            ck_assert_int_gt(failing, 2);
+            return;
+        }
+        ck_assert_int_eq(status, PP_ERROR_MEMORY);
+        if (planning == PP_OK) continue;
+        ck_assert_int_eq(error.status, PP_ERROR_MEMORY);
+        ck_assert_msg(strstr(error.message, "memory"), "request %d: %s", failing, error.message);
+    }
+}
+END_TEST
+
+/* A typed chain that has most kinds of stage, for memory that the caller supplies. */
+static pp_status build_in(void *memory, size_t bytes, pp_plan **plan, pp_error *error) {
+    pp_builder *builder = NULL;
+    pp_status status = pp_builder_init(memory, bytes, &four_channels, NULL, &builder, error);
+    if (status != PP_OK) return status;
+    const pp_wire *in = pp_builder_input(builder), *least = pp_add_param(builder, "least", 3);
+    const pp_wire *wire =
+        pp_add_clamp(builder, pp_add_abs(builder, in), least, pp_add_number(builder, 40));
+    wire = pp_add_pad(builder, wire, &(pp_pad){.before = 2, .after = 2, .mode = PP_PAD_REFLECT});
+    wire = pp_add_pool(builder, wire,
+                       &(pp_pool){.op = PP_POOL_AVG, .kernel = {70, PP_ALL}, .after = {9}});
+    wire = pp_add_join(builder, in, PP_JOIN_DIV, pp_add_decay(builder, wire, 0.5));
+    return pp_builder_finish(builder, wire, plan, error);
+}
+
+START_TEST(a_plan_and_a_stream_in_the_callers_memory_need_no_heap) {
+    static unsigned char plan_memory[1 << 16], state_memory[1 << 18];
+    pp_plan *plan = NULL;
+    pp_stream *stream = NULL;
+    allocator_start(0);
+    pp_status planning = build_in(plan_memory + 1, sizeof plan_memory - 1, &plan, NULL);
+    pp_status starting = pp_stream_init(plan, state_memory + 1, sizeof state_memory - 1, &stream);
+    pp_stream_destroy(stream);
+    pp_plan_destroy(plan);
+    allocator_counts counts = allocator_stop();
+    ck_assert_int_eq(planning, PP_OK);
+    ck_assert_int_eq(starting, PP_OK);
+    ck_assert_int_eq(counts.requests, 0);
+    ck_assert_int_eq(counts.blocks_freed, 0);
+}
+END_TEST
+
+static bool runs_like(const pp_plan *plan, const struct outcome *wanted) {
+    struct outcome got = run_in_pulses(plan, some_frames(), FRAMES, 64);
+    size_t bytes = wanted->frames * pp_plan_describe(plan)->output.frame_bytes;
+    bool is_same = got.frames == wanted->frames && memcmp(got.values, wanted->values, bytes) == 0;
+    outcome_free(&got);
+    return is_same;
+}
+
+START_TEST(a_builder_in_any_amount_of_memory_works_or_says_it_has_too_little) {
+    static unsigned char plenty[1 << 16];
+    pp_plan *plan = NULL;
+    ck_assert_int_eq(build_in(plenty, sizeof plenty, &plan, NULL), PP_OK);
+    size_t enough = pp_plan_describe(plan)->plan_bytes;
+    struct outcome wanted = run_in_pulses(plan, some_frames(), FRAMES, 64);
+    ck_assert_uint_gt(wanted.frames, 0);
+
+    struct dice dice = dice_from_seed(1);
+    guarded memory = {0};
+    for (size_t bytes = 0; bytes < enough + 64; bytes++) {
+        pp_error error = {0};
+        pp_status status = build_in(guarded_place(&memory, bytes, &dice), bytes, &plan, &error);
+        bool is_clean_refusal = bytes < enough && status == PP_ERROR_MEMORY &&
+                                error.status == status && error.message[0];
+        if (status == PP_OK ? !runs_like(plan, &wanted) : !is_clean_refusal)
+            ck_abort_msg("%zu bytes of %zu gave status %d: %s", bytes, enough, status,
+                         error.message);
+        if (!guarded_margins_are_untouched(&memory)) ck_abort_msg("%zu bytes were overrun", bytes);
+    }
+    guarded_free(&memory);
+    outcome_free(&wanted);
+}
+END_TEST
+
+static size_t state_bytes_for(const char *chain, bool has_length, int64_t length) {
+    pp_input input = four_channels;
+    input.has_length = has_length;
+    input.length = length;
+    pp_plan *plan = plan_or_fail(chain, &input, NULL);
+    size_t bytes = pp_plan_describe(plan)->state_bytes;
+    pp_plan_destroy(plan);
+    return bytes;
+}
+
+START_TEST(state_does_not_grow_with_the_streams_length) {
+    size_t endless = state_bytes_for(chains[_i], false, 0);
+    ck_assert_uint_le(state_bytes_for(chains[_i], true, 1000), endless);
+    ck_assert_uint_le(state_bytes_for(chains[_i], true, INT64_C(1) << 50), endless);
+    ck_assert_uint_lt(endless, 1 << 18);
+}
+END_TEST
+
+START_TEST(an_unused_statement_costs_no_state) {
+    ck_assert_uint_eq(state_bytes_for("unused = max k=100000; avg k=8", false, 0),
+                      state_bytes_for("avg k=8", false, 0));
+}
+END_TEST
+
+Suite *test_suite(void) {
+    Suite *suite = suite_create("memory");
+    TCase *tcase = tcase_create("memory");
+    tcase_add_test(tcase, the_allocator_sees_the_librarys_own_calls);
+    tcase_add_loop_test(tcase, real_time_calls_leave_the_allocator_alone, 0, 2 * COUNT_OF(chains));
+    tcase_add_loop_test(tcase, each_failed_allocation_is_an_error_and_leaks_nothing, 0,
+                        COUNT_OF(chains));
+    tcase_add_test(tcase, a_plan_and_a_stream_in_the_callers_memory_need_no_heap);
+    tcase_add_test(tcase, a_builder_in_any_amount_of_memory_works_or_says_it_has_too_little);
+    tcase_add_loop_test(tcase, state_does_not_grow_with_the_streams_length, 0, COUNT_OF(chains));
+    tcase_add_test(tcase, an_unused_statement_costs_no_state);
+    suite_add_tcase(suite, tcase);
+    return suite;
+}

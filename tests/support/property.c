@@ -1,0 +1,77 @@
+#include "support/property.h"
+
+#include "oracle/trial.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Check hands a test nothing but an index. */
+static const struct property *all_properties;
+
+static uint64_t first_seed(void) {
+    const char *seed = getenv("PULSEPOOL_TEST_SEED");
+    return seed ? strtoull(seed, NULL, 10) : 1;
+}
+
+static int64_t case_count(const struct property *property) {
+    const char *cases = getenv("PULSEPOOL_TEST_CASES"), *scale = getenv("PULSEPOOL_TEST_SCALE");
+    if (cases) return strtoll(cases, NULL, 10);
+    return (int64_t)ceil(property->cases * (scale ? strtod(scale, NULL) : 1));
+}
+
+static void print_example(const struct example *example) {
+    const wire_form *in = &example->chain.wires[0];
+    char text[CHAIN_TEXT_BYTES];
+    chain_print(&example->chain, text);
+    printf("%s# on %s [", text, pp_dtype_name(in->dtype));
+    for (int axis = 0; axis < in->axes; axis++)
+        printf("%s%" PRId64, axis ? "," : "", in->extent[axis]);
+    printf("], time first\n");
+    for (const param_turn *turn = example->turns; turn < example->turns + example->turn_count;
+         turn++)
+        printf("# p%d becomes %.17g at input %" PRId64 "\n", turn->param, turn->value, turn->frame);
+    fflush(stdout);
+}
+
+/* Says whether the oracle had anything to hold the result to. */
+static bool try_seed(const struct property *property, uint64_t seed, bool is_alone) {
+    struct dice dice = dice_from_seed(seed);
+    struct example example;
+    struct verdict verdict;
+    draw_example(&dice, &property->scope, &example);
+    if (is_alone) print_example(&example);
+    /* After a crash, Check names the last line that it was told of: let that be the seed. */
+    _mark_point(property->name, (int)(seed % INT32_MAX));
+    bool passed = trial_passes(&example, &dice, &verdict);
+    free(example.input);
+    if (!passed) {
+        if (!is_alone) print_example(&example);
+        ck_abort_msg("%s\n(%s)\nRepeat it with CK_RUN_CASE='%s' PULSEPOOL_TEST_SEED=%" PRIu64
+                     " PULSEPOOL_TEST_CASES=1",
+                     verdict.fault, verdict.run, property->name, seed);
+    }
+    return verdict.bound_cells > 0;
+}
+
+START_TEST(streams_equal_the_oracle) {
+    const struct property *property = &all_properties[_i];
+    int64_t cases = case_count(property), telling = 0;
+    printf("%s: %" PRId64 " examples from seed %" PRIu64 "\n", property->name, cases, first_seed());
+    fflush(stdout);
+    for (int64_t i = 0; i < cases; i++)
+        telling += try_seed(property, first_seed() + (uint64_t)i, cases == 1);
+    ck_assert_int_gt(cases, 0);
+    ck_assert_msg(cases < 20 || 2 * telling > cases,
+                  "only %" PRId64 " examples had a result that could be wrong", telling);
+}
+END_TEST
+
+void add_properties(Suite *suite, const struct property *properties, size_t count) {
+    all_properties = properties;
+    for (int i = 0; i < (int)count; i++) {
+        TCase *tcase = tcase_create(properties[i].name);
+        tcase_add_loop_test(tcase, streams_equal_the_oracle, i, i + 1);
+        suite_add_tcase(suite, tcase);
+    }
+}
