@@ -1,0 +1,66 @@
+"""Every chain in the README and the docs runs on the input that it is shown with."""
+
+import json
+import math
+import unittest
+
+import numpy as np
+from doc_chains import ROOT, Shown, chains_in, pulsepool, run
+
+MOST_CELLS = 2_000_000
+
+SAMPLE_PAGE = """
+# Title
+```chain
+# input: u8 [4,6] at 1.5 kHz
+max k=2
+```
+## Commands
+```sh
+scripts/run run 'abs | sqrt' in.wav | head
+pulsepool plan 'sum k=3' \\
+    --dtype i16 --shape 8,3
+```
+
+    pulsepool live 'square'
+"""
+
+
+def numpy_type(dtype: str) -> np.dtype:
+    return np.dtype(f"{dtype[0]}{int(dtype[1:]) // 8}")
+
+
+class ChainsInTheManual(unittest.TestCase):
+    def test_blocks_and_command_lines_are_found(self):
+        self.assertEqual(
+            list(chains_in(SAMPLE_PAGE)),
+            [
+                Shown("Title", "# input: u8 [4,6] at 1.5 kHz\nmax k=2\n", "u8", (4, 6), 1500),
+                Shown("Commands", "abs | sqrt"),
+                Shown("Commands", "sum k=3", "i16", (8, 3)),
+                Shown("Commands", "square"),
+            ],
+        )
+
+    def test_each_runs_and_gives_the_frames_that_its_plan_describes(self):
+        pages = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]
+        chains = [(page, shown) for page in pages for shown in chains_in(page.read_text("utf-8"))]
+        self.assertGreater(len(chains), 10)
+        for page, shown in chains:
+            with self.subTest(page=page.name, heading=shown.heading):
+                self.assert_runs(shown)
+
+    def assert_runs(self, shown: Shown):
+        frames = max(2, min(int(shown.rate), MOST_CELLS // math.prod(shown.shape)))
+        ramp = np.arange(97).astype(numpy_type(shown.dtype))
+        signal = np.resize(ramp, (frames, *shown.shape))
+        output = run(shown.chain, signal, "--rate", shown.rate)
+        frame = ["--dtype", shown.dtype]
+        frame += ["--shape", ",".join(map(str, shown.shape))] if shown.shape else []
+        plan = json.loads(pulsepool("plan", shown.chain, *frame, "--rate", shown.rate, "--json"))
+        self.assertEqual(output.dtype, numpy_type(plan["output"]["dtype"]))
+        self.assertEqual(list(output.shape[1:]), plan["output"]["shape"])
+
+
+if __name__ == "__main__":
+    unittest.main()
