@@ -4,6 +4,7 @@ pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 find_package(Python3 COMPONENTS Interpreter)
 set(PULSEPOOL_TEST_RECORDING /usr/share/sonic-pi/samples/loop_amen.flac CACHE FILEPATH
     "The drum loop that tests use as real audio, from the package sonic-pi-samples")
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # pulsepool_add_test(NAME SOURCES...) builds test_NAME and gives it to CTest, which runs it through
 # CMAKE_CROSSCOMPILING_EMULATOR if there is one. One source defines test_suite(), of support/suite.h.
@@ -11,6 +12,7 @@ function(pulsepool_add_test name)
     add_executable(test_${name} ${ARGN})
     target_link_libraries(test_${name} PRIVATE test_support)
     add_test(NAME ${name} COMMAND test_${name})
+    set_tests_properties(${name} PROPERTIES LABELS c)
 endfunction()
 
 add_subdirectory(support)
@@ -21,3 +23,5 @@ add_subdirectory(pulse)
 if(PULSEPOOL_PROGRAM AND NOT CMAKE_CROSSCOMPILING)
     add_subdirectory(docs)
 endif()
+add_subdirectory(chain)
+add_subdirectory(tensor)

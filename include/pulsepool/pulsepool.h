@@ -11,6 +11,7 @@
 #include "pulsepool/pool.h"
 #include "pulsepool/stages.h"
 #include "pulsepool/stream.h"
+#include "pulsepool/tensor.h"
 #include "pulsepool/types.h"
 
 #endif
