@@ -1,0 +1,75 @@
+# shellcheck shell=bash
+# What the scripts share. Their own output goes to standard error, so that a program's can be piped.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+venv=$root/build/venv
+# This only counts for new build directories.
+export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
+
+say() {
+    printf '%s\n' "$*" >&2
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1 </dev/null) || {
+        say "$output"
+        return 1
+    }
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# install_packages LIST... installs what is missing of scripts/packages/LIST.txt.
+install_packages() {
+    local list package wanted=() missing=()
+    for list; do
+        mapfile -t -O ${#wanted[@]} wanted < <(grep '^[^#]' "$root/scripts/packages/$list.txt")
+    done
+    if ! command -v apt-get >/dev/null; then
+        say "This needs your system's equivalents of these Debian packages: ${wanted[*]}"
+        return
+    fi
+    for package in "${wanted[@]}"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    say "Installing with apt-get: ${missing[*]}"
+    # One unreachable source fails the update, but need not fail the install.
+    quietly as_root apt-get update || true
+    quietly as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y --no-install-recommends "${missing[@]}"
+}
+
+# Brings build/venv up to date with scripts/packages/python.txt.
+install_python_packages() {
+    local list=$root/scripts/packages/python.txt
+    cmp -s "$list" "$venv/installed.txt" && return
+    say "Installing into $venv: $(grep '^[^#]' "$list" | paste -sd ' ')"
+    python3 -m venv "$venv"
+    quietly "$venv/bin/pip" install --no-compile -r "$list"
+    cp "$list" "$venv/installed.txt"
+}
+
+# build DIRECTORY [CMAKE_OPTION...]
+build() {
+    local directory=$1
+    shift
+    [[ -d $directory/CMakeFiles ]] || say "Building in $directory"
+    quietly cmake -S "$root" -B "$directory" "$@"
+    quietly cmake --build "$directory" --parallel "$(jobs_at_once)"
+}
+
+jobs_at_once() {
+    getconf _NPROCESSORS_ONLN
+}
+
+# run_tests DIRECTORY [CTEST_OPTION...]
+run_tests() {
+    ctest --test-dir "$@" --output-on-failure --no-tests=error --parallel "$(jobs_at_once)"
+}
