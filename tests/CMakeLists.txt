@@ -15,7 +15,15 @@ function(pulsepool_add_test name)
     set_tests_properties(${name} PROPERTIES LABELS c)
 endfunction()
 
+# For a test that calls what a shared library would hide.
+function(pulsepool_add_unit_test name)
+    if(NOT BUILD_SHARED_LIBS)
+        pulsepool_add_test(${name} ${ARGN})
+    endif()
+endfunction()
+
 add_subdirectory(support)
+add_subdirectory(delay)
 add_subdirectory(oracle)
 add_subdirectory(pointwise)
 add_subdirectory(pool)

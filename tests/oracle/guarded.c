@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MARGIN_BYTES = 128 };
+enum { MARGIN_BYTES = 128, AT_END = -1 };
 
 static size_t page_bytes(void) {
     return (size_t)sysconf(_SC_PAGESIZE);
@@ -35,15 +35,31 @@ static size_t margin_after(const guarded *memory) {
     return room < MARGIN_BYTES ? room : MARGIN_BYTES;
 }
 
-unsigned char *guarded_place(guarded *memory, size_t bytes, struct dice *dice) {
+/* `offset` is within the margin, or AT_END. */
+static unsigned char *place(guarded *memory, size_t bytes, int offset, unsigned char dirt) {
     if (memory->capacity < bytes + MARGIN_BYTES) grow(memory, bytes + MARGIN_BYTES);
-    size_t at_end = memory->capacity - bytes, odd = 2 * (size_t)roll(dice, 0, 31) + 1;
-    memory->block = memory->pages + PICK(dice, size_t, at_end, at_end, 0, odd);
+    memory->block = memory->pages + (offset == AT_END ? memory->capacity - bytes : (size_t)offset);
     memory->block_bytes = bytes;
-    memory->dirt = PICK(dice, unsigned char, 0xa5, 0xff, 0x7b); /* as floats: tiny, NaN and huge */
+    memory->dirt = dirt;
     memset(memory->block - margin_before(memory), memory->dirt,
            margin_before(memory) + bytes + margin_after(memory));
     return memory->block;
+}
+
+unsigned char *guarded_place(guarded *memory, size_t bytes, struct dice *dice) {
+    int odd = 2 * (int)roll(dice, 0, 31) + 1;
+    int offset = PICK(dice, int, AT_END, AT_END, 0, odd);
+    /* As floats, these bytes are tiny, NaN and huge. */
+    return place(memory, bytes, offset, PICK(dice, unsigned char, 0xa5, 0xff, 0x7b));
+}
+
+unsigned char *guarded_place_at_end(guarded *memory, size_t bytes) {
+    return place(memory, bytes, AT_END, 0xa5);
+}
+
+void guarded_set_read_only(const guarded *memory, bool read_only) {
+    if (mprotect(memory->pages, memory->capacity, PROT_READ | (read_only ? 0 : PROT_WRITE)) != 0)
+        abort();
 }
 
 static bool is_all(const unsigned char *bytes, size_t count, unsigned char value) {

@@ -16,6 +16,12 @@ typedef struct guarded {
 /* A dirty block that ends at a guard page, starts after one, or lies at an odd address. */
 unsigned char *guarded_place(guarded *memory, size_t bytes, struct dice *dice);
 
+/* One that always ends at a guard page. */
+unsigned char *guarded_place_at_end(guarded *memory, size_t bytes);
+
+/* Makes a write to the block fault, or allows it again. */
+void guarded_set_read_only(const guarded *memory, bool read_only);
+
 bool guarded_margins_are_untouched(const guarded *memory);
 bool guarded_block_is_untouched(const guarded *memory);
 void guarded_free(guarded *memory);

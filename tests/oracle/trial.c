@@ -114,7 +114,10 @@ static bool run_passes(struct trial *trial, pp_isa isa) {
         plan = make_plan(trial, &setup, bytes);
     }
     if (!plan) return false;
+    /* Threads share a plan, so nothing may write to it. */
+    if (setup.in_our_memory) guarded_set_read_only(&trial->plan_memory, true);
     bool ok = plan_is_truthful(trial, &setup, pp_plan_describe(plan)) && drive_stream(trial, plan);
+    if (setup.in_our_memory) guarded_set_read_only(&trial->plan_memory, false);
     pp_plan_destroy(plan);
     if (ok && setup.in_our_memory && !guarded_margins_are_untouched(&trial->plan_memory))
         return trial_fail(trial, "the builder wrote outside its memory");

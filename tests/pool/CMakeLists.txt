@@ -1,1 +1,2 @@
 pulsepool_add_test(pool_properties test_properties.c)
+pulsepool_add_unit_test(window test_window.c)

@@ -1,4 +1,4 @@
-add_library(test_support STATIC main.c property.c running.c)
+add_library(test_support STATIC main.c property.c running.c small_windows.c)
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(test_support PUBLIC _DEFAULT_SOURCE)
 target_link_libraries(test_support PUBLIC test_oracle pulsepool PkgConfig::CHECK m)
