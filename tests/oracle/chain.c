@@ -121,3 +121,11 @@ bool chain_needs_length(const struct chain *chain) {
     }
     return false;
 }
+
+pp_input chain_input(const struct chain *chain) {
+    const wire_form *in = &chain->wires[0];
+    pp_input input = {in->dtype, .rank = in->axes - 1, .has_length = true, .length = in->extent[0]};
+    for (int axis = 1; axis < in->axes; axis++)
+        input.shape[axis - 1] = in->extent[axis];
+    return input;
+}

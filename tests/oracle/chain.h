@@ -106,6 +106,9 @@ static inline int64_t smaller(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
 
+/* What a plan is told of the input, its length included. */
+pp_input chain_input(const struct chain *chain);
+
 /* The two ways to hand a chain to the library. */
 void chain_print(const struct chain *chain, char text[CHAIN_TEXT_BYTES]);
 const pp_wire *chain_build(const struct chain *chain, pp_builder *builder);

@@ -17,14 +17,10 @@ struct setup {
 static struct setup draw_setup(struct trial *trial, pp_isa isa) {
     struct dice *dice = trial->dice;
     const struct chain *chain = &trial->example->chain;
-    const wire_form *in = &chain->wires[0];
-    struct setup setup = {.input = {.dtype = in->dtype, .rank = in->axes - 1},
-                          .options = {.isa = isa}};
-    for (int axis = 1; axis < in->axes; axis++)
-        setup.input.shape[axis - 1] = in->extent[axis];
+    struct setup setup = {.input = chain_input(chain), .options = {.isa = isa}};
     setup.input.pulse = roll_size(dice, 0, 100000);
     setup.input.has_length = chance(dice, 30) || chain_needs_length(chain);
-    if (setup.input.has_length) setup.input.length = in->extent[0];
+    if (!setup.input.has_length) setup.input.length = 0;
     setup.options.clocked = chance(dice, 45) && !chain_output(chain)->only_at_end;
     setup.from_text = chance(dice, 40);
     setup.in_our_memory = chance(dice, 20);

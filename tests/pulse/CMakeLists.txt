@@ -6,12 +6,39 @@ pulsepool_add_test(lowering test_lowering.c)
 pulsepool_add_unit_test(pulse_pad test_pulse_pad.c)
 pulsepool_add_unit_test(timing test_timing.c)
 
+add_library(test_workloads STATIC workloads.c)
+target_link_libraries(test_workloads PUBLIC test_support)
+
+find_package(Threads REQUIRED)
+pulsepool_add_test(threads test_threads.c)
+target_link_libraries(test_threads PRIVATE test_workloads Threads::Threads)
+
+# A sanitizer or an emulator has its own use for memory, time, stack and system calls.
+set(runs_bare 0)
+if(NOT PULSEPOOL_SANITIZE AND NOT CMAKE_CROSSCOMPILING AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    set(runs_bare 1)
+endif()
+
 # The linker cannot put the counting allocator inside a shared library.
 if(NOT BUILD_SHARED_LIBS)
     foreach(name memory limits)
         pulsepool_add_test(${name} test_${name}.c)
-        target_link_libraries(test_${name} PRIVATE test_counting_allocator)
+        target_link_libraries(test_${name} PRIVATE test_counting_allocator test_workloads)
     endforeach()
+    target_compile_definitions(test_limits PRIVATE RUNS_BARE=${runs_bare})
+endif()
+
+if(runs_bare AND CMAKE_BUILD_TYPE MATCHES "Rel")
+    pulsepool_add_test(real_time test_real_time.c)
+    target_link_libraries(test_real_time PRIVATE test_workloads Threads::Threads)
+    # Otherwise the first call to each function of libm runs the dynamic linker on our stack.
+    target_link_options(test_real_time PRIVATE LINKER:-z,now)
+
+    # scripts/soak runs the rest of the one, and all of the other.
+    pulsepool_add_test(long_life test_long_life.c)
+    set_tests_properties(long_life PROPERTIES ENVIRONMENT CK_EXCLUDE_TAGS=long)
+    add_executable(test_planning_time test_planning_time.c)
+    target_link_libraries(test_planning_time PRIVATE test_support)
 endif()
 
 # A cross build seldom has a libsndfile for its target.

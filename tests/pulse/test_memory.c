@@ -1,32 +1,14 @@
 /* When the library allocates, how much it needs, and what it does with too little. */
 #include "oracle/generate.h"
 #include "oracle/guarded.h"
+#include "pulse/workloads.h"
 #include "support/counting_allocator.h"
 #include "support/running.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Between them, every stage of the chain language and every way of pooling. */
-static const char *const chains[] = {
-    "max k=3,2 | min k=300 pad=causal | sum k=64 s=16 ceil | avg k=7 s=3 d=2 pad=4:5 include_pad",
-    "rms k=40,all | lp p=3 k=all pad=causal",
-    "sum k=all",
-    "max k=50,2 s=3 pad=7 indices",
-    "min k=all,all pad=causal indices",
-    "cast to=u8 | avg k=2,2 s=2,2 | cast to=f16 | sum k=9 | cast to=i64 | max k=20",
-    "pad before=9 after=700 value=1 | pad before=3 after=3 mode=edge",
-    "pad before=5 after=5 mode=reflect",
-    "abs | square | sqrt | pow p=0.3 | log | db amplitude | clamp min=-9 max=9 | slice from=1",
-    "smooth up=0.5 down=0.1 | decay by=0.9",
-    "a = delay n=900; b = skip n=5; a | add b | sub in | absdiff 1 | mul a | div b | concat in",
-    "eq in | gt 0 | ge in | lt 1 | le in",
-    "param top=0.5; avg k=9 pad=same | clamp max=top | mul top",
-};
-
-static const pp_input four_channels = {.dtype = PP_F32, .rank = 1, .shape = {4}, .pulse = 64};
-
-enum { FRAMES = 500, MOST_OUT_CELLS = 2000 * 8 };
+enum { FRAMES = 500 };
 
 static const float *some_frames(void) {
     static float cells[FRAMES * 4];
@@ -49,46 +31,19 @@ START_TEST(the_allocator_sees_the_librarys_own_calls) {
 }
 END_TEST
 
-/* Makes each real-time call, and returns how many failed. */
-static int make_real_time_calls(const pp_plan *plan, pp_stream *stream, void *spare) {
-    static int64_t out[MOST_OUT_CELLS], indices[MOST_OUT_CELLS];
-    const pp_plan_info *info = pp_plan_describe(plan);
-    const float *in = some_frames();
-    const float *planes[] = {in, in + 100, in + 200, in + 300};
-    const pp_in_buffer ins[] = {{.layout = PP_PLANAR, .data = planes},
-                                {.layout = PP_STRIDED, .data = in + 3, .strides = {32, -4}}};
-    const pp_out_buffer outs[] = {{.data = out}, {.data = indices}};
-    size_t room = MOST_OUT_CELLS / 8, produced = 0;
-    pp_stream *copy = NULL;
-
-    int failures = pp_stream_init(plan, spare, info->state_bytes, &copy) != PP_OK;
-    failures += pp_stream_push(stream, in, FRAMES, out, room, &produced) != PP_OK;
-    failures += info->param_count > 0 && pp_stream_set(stream, 0, 2) != PP_OK;
-    failures += pp_stream_copy(copy, stream) != PP_OK;
-    for (int i = 0; i < 2; i++)
-        failures += pp_stream_push_buffers(copy, &ins[i], 1, 100, outs, 1 + info->has_indices, room,
-                                           &produced) != PP_OK;
-    failures += pp_stream_push_count(copy, 10) < 0 || pp_stream_flush_count(copy) < 0;
-    failures += pp_stream_flush(copy, out, 1, &produced) != PP_OK;
-    failures +=
-        pp_stream_flush_buffers(copy, outs, 1 + info->has_indices, room, &produced) != PP_OK;
-    return failures + (pp_stream_reset(copy) != PP_OK);
-}
-
 START_TEST(real_time_calls_leave_the_allocator_alone) {
-    pp_options options = {.clocked = _i % 2 && !strstr(chains[_i / 2], "sum k=all")};
-    pp_plan *plan = plan_or_fail(chains[_i / 2], &four_channels, &options);
-    pp_stream *stream = stream_or_fail(plan);
-    void *spare = allocate(1, pp_plan_describe(plan)->state_bytes);
-    allocator_start(0);
-    int failures = make_real_time_calls(plan, stream, spare);
-    allocator_counts counts = allocator_stop();
-    ck_assert_int_eq(failures, 0);
-    ck_assert_int_eq(counts.requests, 0);
-    ck_assert_int_eq(counts.blocks_freed, 0);
-    free(spare);
-    pp_stream_destroy(stream);
-    pp_plan_destroy(plan);
+    for (int i = 0; i < workload_count(); i++) {
+        struct workload workload = workload_create(i);
+        struct rig rig = rig_create(&workload);
+        allocator_start(0);
+        bool passed = rig_run(&rig);
+        allocator_counts counts = allocator_stop();
+        ck_assert_msg(passed, "a call failed in:\n%s", workload.chain);
+        ck_assert_msg(counts.requests == 0 && counts.blocks_freed == 0, "the heap was used in:\n%s",
+                      workload.chain);
+        rig_free(&rig);
+        workload_free(&workload);
+    }
 }
 END_TEST
 
@@ -98,7 +53,7 @@ START_TEST(each_failed_allocation_is_an_error_and_leaks_nothing) {
         pp_stream *stream = NULL;
         pp_error error = {0};
         allocator_start(failing);
-        pp_status planning = pp_plan_parse(chains[_i], &four_channels, NULL, &plan, &error);
+        pp_status planning = pp_plan_parse(stage_chains[_i], &four_channels, NULL, &plan, &error);
         pp_status status = planning == PP_OK ? pp_stream_create(plan, &stream) : planning;
         pp_stream_destroy(stream);
         pp_plan_destroy(plan);
@@ -194,9 +149,9 @@ static size_t state_bytes_for(const char *chain, bool has_length, int64_t length
 }
 
 START_TEST(state_does_not_grow_with_the_streams_length) {
-    size_t endless = state_bytes_for(chains[_i], false, 0);
-    ck_assert_uint_le(state_bytes_for(chains[_i], true, 1000), endless);
-    ck_assert_uint_le(state_bytes_for(chains[_i], true, INT64_C(1) << 50), endless);
+    size_t endless = state_bytes_for(stage_chains[_i], false, 0);
+    ck_assert_uint_le(state_bytes_for(stage_chains[_i], true, 1000), endless);
+    ck_assert_uint_le(state_bytes_for(stage_chains[_i], true, INT64_C(1) << 50), endless);
     ck_assert_uint_lt(endless, 1 << 18);
 }
 END_TEST
@@ -211,12 +166,12 @@ Suite *test_suite(void) {
     Suite *suite = suite_create("memory");
     TCase *tcase = tcase_create("memory");
     tcase_add_test(tcase, the_allocator_sees_the_librarys_own_calls);
-    tcase_add_loop_test(tcase, real_time_calls_leave_the_allocator_alone, 0, 2 * COUNT_OF(chains));
+    tcase_add_test(tcase, real_time_calls_leave_the_allocator_alone);
     tcase_add_loop_test(tcase, each_failed_allocation_is_an_error_and_leaks_nothing, 0,
-                        COUNT_OF(chains));
+                        stage_chain_count);
     tcase_add_test(tcase, a_plan_and_a_stream_in_the_callers_memory_need_no_heap);
     tcase_add_test(tcase, a_builder_in_any_amount_of_memory_works_or_says_it_has_too_little);
-    tcase_add_loop_test(tcase, state_does_not_grow_with_the_streams_length, 0, COUNT_OF(chains));
+    tcase_add_loop_test(tcase, state_does_not_grow_with_the_streams_length, 0, stage_chain_count);
     tcase_add_test(tcase, an_unused_statement_costs_no_state);
     suite_add_tcase(suite, tcase);
     return suite;
