@@ -4,6 +4,7 @@ project(pulsepool VERSION 0.1.0 LANGUAGES C
 
 option(PULSEPOOL_PROGRAM "Build the pulsepool program" ${PROJECT_IS_TOP_LEVEL})
 option(PULSEPOOL_TESTS "Build the tests" OFF)
+option(PULSEPOOL_BENCH "Build the benchmark" OFF)
 option(PULSEPOOL_WERROR "Treat warnings as errors" OFF)
 set(PULSEPOOL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -21,4 +22,7 @@ endif()
 if(PULSEPOOL_TESTS)
     enable_testing()
     add_subdirectory(tests)
+endif()
+if(PULSEPOOL_BENCH)
+    add_subdirectory(bench)
 endif()

@@ -1,0 +1,18 @@
+add_compile_definitions(_XOPEN_SOURCE=700)
+include_directories(${CMAKE_CURRENT_SOURCE_DIR})
+
+# Compiled as their author would: for this machine, and free to fuse multiplies with adds.
+add_library(bench_textbook OBJECT textbook/limiter.c textbook/loops.c textbook/textbook.c)
+target_compile_options(bench_textbook PRIVATE -O3 -march=native -ffp-contract=fast)
+target_link_libraries(bench_textbook PRIVATE pulsepool::pulsepool)
+
+add_executable(pulsepool-bench
+    core/check.c core/clock.c core/contest.c core/floor.c core/history.c core/job.c core/main.c
+    core/ours.c core/per_channel.c core/report.c core/signal.c core/support.c core/sweep.c
+    core/workloads.c)
+target_link_libraries(pulsepool-bench PRIVATE bench_textbook pulsepool::pulsepool m)
+set_target_properties(pulsepool-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# The outputs are checked; nothing is asserted about a time.
+add_test(NAME bench_workloads COMMAND pulsepool-bench workloads limiter --check)
+add_test(NAME bench_sweep COMMAND pulsepool-bench sweep --check --cells 60)
