@@ -1,8 +1,10 @@
 #include "commands.h"
+#include "io/system.h"
 #include "signals.h"
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct command {
     const char *name, *usage;
@@ -42,6 +44,12 @@ static bool dispatch(const options *given, failure *why) {
                       "'%s' is one word too many: pulsepool %s %s\n"
                       "Put the chain in quotes, as 'abs | max k=256'.",
                       operands[chosen->most_operands], chosen->name, chosen->usage);
+    if (count == 2 && access(operands[0], F_OK) == 0 && access(operands[1], F_OK) != 0 &&
+        *path_extension(operands[0]))
+        return refuse(why,
+                      "'%s' is a file, but the chain comes first: pulsepool %s %s\n"
+                      "A chain in a file is named as @%s.",
+                      operands[0], chosen->name, chosen->usage, operands[0]);
     return chosen->run(given, operands, why);
 }
 

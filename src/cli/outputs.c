@@ -44,6 +44,8 @@ bool outputs_open(outputs *out, const engine *work, failure *why) {
     const options *given = work->given;
     stream_format indices = engine_indices_format(work);
     writer_options writing = indices_options(given);
+    if (!given->indices && pp_plan_describe(work->plans[0])->has_indices)
+        notify("the chain's indices are not written; --indices FILE keeps them");
     *out = (outputs){.count = given->indices ? 2 : 1};
     return writer_open(&out->writers[0], values_path(given), &work->output, &given->writing, why) &&
            (!given->indices ||

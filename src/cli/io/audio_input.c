@@ -47,14 +47,40 @@ static size_t read_onward(audio_input *in, void *bytes, size_t count) {
     return source_read(in->source, bytes, count);
 }
 
+/* Turns the big-endian -1 into a huge size that is still within AUDIO_ENDLESS_BYTES. */
+static void close_open_size(const audio_input *in, unsigned char *bytes, size_t count) {
+    static const unsigned char top[] = {0x00, 0x7F};
+    for (int64_t i = 0; i < (int64_t)sizeof top; i++) {
+        int64_t at = in->open_size + i - in->position;
+        if (at >= 0 && at < (int64_t)count) bytes[at] = top[i];
+    }
+}
+
 static sf_count_t input_read(void *bytes, sf_count_t count, void *user) {
     audio_input *in = user;
     if (count <= 0) return 0;
     size_t got = in->parsing && !in->source->seekable ? read_kept_head(in, bytes, (size_t)count)
                                                       : read_onward(in, bytes, (size_t)count);
+    if (in->open_size) close_open_size(in, bytes, got);
     if (in->pages) ogg_pages_follow(in->pages, in->position, bytes, got);
     in->position += (int64_t)got;
     return (sf_count_t)got;
+}
+
+int64_t find_open_caf_size(source *bytes) {
+    enum { FILE_HEADER = 8, TYPE = 4, CHUNK_HEADER = 12 };
+    const unsigned char *head;
+    for (size_t at = FILE_HEADER;
+         source_peek(bytes, at + CHUNK_HEADER, &head) >= at + CHUNK_HEADER;) {
+        uint64_t size = 0;
+        for (int i = TYPE; i < CHUNK_HEADER; i++)
+            size = size << 8 | head[at + (size_t)i];
+        if (memcmp(head + at, "data", TYPE) == 0)
+            return size == UINT64_MAX ? (int64_t)at + TYPE : 0;
+        if (size > MOST_KEPT_BYTES || at + size > MOST_KEPT_BYTES) break;
+        at += CHUNK_HEADER + (size_t)size;
+    }
+    return 0;
 }
 
 SNDFILE *audio_input_open(audio_input *in, SF_INFO *info) {

@@ -11,7 +11,8 @@
 enum {
     PIPED_DECODE_FRAMES = 256, /* a decoder waits until it has all that it was asked for */
     ID3_HEADER_BYTES = 10,
-    MOST_TRAILER_BYTES = 1 << 20
+    MOST_TRAILER_BYTES = 1 << 20,
+    PROBE_BYTES = 1 << 29
 };
 
 typedef struct audio_reader {
@@ -132,14 +133,14 @@ static bool measure_audio(reader *in) {
     return open_decoder(in, (SF_INFO){0});
 }
 
-/* What the header says, where a file's own size has not cut that down. */
-static int64_t claimed_frames(const reader *in) {
+/* The frames that libsndfile would find if the file had `size` bytes, to which it cuts a claim. */
+static int64_t frames_at_size(const reader *in, int64_t size) {
     const audio_reader *audio = in->state;
     if (!in->source.seekable || !is_chunked(audio)) return audio->info.frames;
-    audio_input endless = audio->input;
-    endless.size = AUDIO_ENDLESS_BYTES;
+    audio_input resized = audio->input;
+    resized.size = size;
     SF_INFO info = {0};
-    SNDFILE *file = audio_input_open(&endless, &info);
+    SNDFILE *file = audio_input_open(&resized, &info);
     if (!file) return audio->info.frames;
     sf_close(file);
     return info.frames;
@@ -168,7 +169,8 @@ static bool is_true_length(reader *in, int64_t data_offset, double bytes) {
 /* Plain samples are read on as raw PCM, to an end that we decide. */
 static bool reopen_as_raw(reader *in, const audio_encoding *encoding) {
     audio_reader *audio = in->state;
-    int64_t data_offset = audio->input.start + audio->input.position, claimed = claimed_frames(in);
+    int64_t data_offset = audio->input.start + audio->input.position;
+    int64_t claimed = frames_at_size(in, AUDIO_ENDLESS_BYTES);
     int64_t bytes_each = (int64_t)encoding->bytes * audio->info.channels;
     bool is_true = is_true_length(in, data_offset, (double)claimed * (double)bytes_each);
     in->format.length = audio->promised_frames = is_true ? claimed : UNKNOWN_LENGTH;
@@ -188,7 +190,10 @@ static bool reopen_as_raw(reader *in, const audio_encoding *encoding) {
 
 static void find_coded_length(reader *in) {
     audio_reader *audio = in->state;
-    int64_t claimed = claimed_frames(in);
+    int64_t claimed = frames_at_size(in, in->source.size + PROBE_BYTES);
+    /* A count that grows with the file comes from a placeholder, or from no header at all. */
+    if (claimed != frames_at_size(in, in->source.size + 2 * (int64_t)PROBE_BYTES))
+        claimed = audio->info.frames;
     bool is_known = claimed > 0 && claimed < INT64_C(1) << 40;
     if (audio->input.pages && !in->source.seekable) is_known = false;
     audio->promised_frames = is_known ? claimed : UNKNOWN_LENGTH;
@@ -211,12 +216,15 @@ static void skip_id3_tags(source *bytes) {
 static void prepare_input(reader *in) {
     audio_reader *audio = in->state;
     source *bytes = &in->source;
-    skip_id3_tags(bytes);
     bool is_ogg = starts_with(bytes, "OggS"), is_mpeg = starts_with(bytes, "\xFF");
+    bool is_caf = starts_with(bytes, "caff");
     audio->input = (audio_input){
         .source = bytes,
         .start = source_offset(bytes),
-        .size = bytes->seekable ? bytes->size - source_offset(bytes) : AUDIO_ENDLESS_BYTES,
+        /* Told the size of a truncated CAF, libsndfile would read none of it. */
+        .size =
+            bytes->seekable && !is_caf ? bytes->size - source_offset(bytes) : AUDIO_ENDLESS_BYTES,
+        .open_size = is_caf ? find_open_caf_size(bytes) : 0,
         /* Given the size, the MP3 decoder estimates a length, and libsndfile stops there. */
         .hides_end = is_mpeg,
         .gives_short = is_ogg,
@@ -224,13 +232,37 @@ static void prepare_input(reader *in) {
     };
 }
 
+/* SDS, PAF and VOC, whose headers libsndfile cannot parse without the file's size. */
+static bool header_needs_size(source *bytes) {
+    return starts_with(bytes, "\xF0\x7E") || starts_with(bytes, " paf") ||
+           starts_with(bytes, "fap ") || starts_with(bytes, "Creative");
+}
+
+/* Other decoders, such as ADPCM's and ALAC's, lose or invent frames at the end of a pipe. */
+static bool decodes_from_pipe(const audio_reader *audio) {
+    int type = container_of(audio);
+    return type == SF_FORMAT_FLAC || type == SF_FORMAT_OGG || type == SF_FORMAT_MPEG ||
+           audio_encoding_of(audio->info.format & SF_FORMAT_SUBMASK);
+}
+
+static bool open_header(reader *in) {
+    source *bytes = &in->source;
+    skip_id3_tags(bytes);
+    if (header_needs_size(bytes) && !source_make_seekable(bytes)) return false;
+    prepare_input(in);
+    if (!open_decoder(in, (SF_INFO){0})) return false;
+    if (bytes->seekable || decodes_from_pipe(in->state)) return true;
+    if (!source_make_seekable(bytes)) return false;
+    prepare_input(in);
+    return open_decoder(in, (SF_INFO){0});
+}
+
 bool audio_reader_open(reader *in) {
     audio_reader *audio = in->state = allocate(1, sizeof *audio, "reading", in->source.why);
     if (!audio) return false;
     in->read = read_audio;
     in->close = close_audio;
-    prepare_input(in);
-    if (!open_decoder(in, (SF_INFO){0})) return false;
+    if (!open_header(in)) return false;
     in->format = format_of_frames(PP_F32, 1, &(int64_t){audio->info.channels});
     in->format.input_rate = (fraction){audio->info.samplerate, 1};
     in->format.audio_subtype = audio->info.format & SF_FORMAT_SUBMASK;
