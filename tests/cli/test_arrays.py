@@ -1,0 +1,149 @@
+""".npy, raw frames and CSV."""
+
+import itertools
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+from support import CLIP, ProgramTest, ffmpeg, noise, npy_bytes, windows
+
+TYPES = ["f2", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8"]
+
+
+class Npy(ProgramTest):
+    def test_every_type_is_kept_in_either_byte_order(self):
+        for code, order in itertools.product(TYPES, "<>"):
+            with self.subTest(order + code):
+                signal = noise((9, 3), np.dtype(code))
+                result = self.pool("max k=2", signal.astype(order + code))
+                self.assert_same(result, windows(signal, 2).max(-1))
+
+    def test_versions_1_to_3(self):
+        signal = noise((5, 2))
+        for major in (1, 2, 3):
+            self.assert_same(self.pool("in", npy_bytes(signal, (major, 0))), signal)
+
+    def test_any_axis_is_time_in_either_order_from_files_and_pipes(self):
+        signal = noise((5, 6, 7))
+        for axis, order in itertools.product([0, 1, 2, -1, -3], "CF"):
+            stored = np.asarray(signal, order=order)
+            np.save("x.npy", stored)
+            expected = np.moveaxis(windows(np.moveaxis(signal, axis, 0), 3, 2).max(-1), 0, axis)
+            with self.subTest(axis=axis, order=order):
+                self.assert_same(self.pool("max k=3 s=2", stored, "--axis", axis), expected)
+                self.call("run", "max k=3 s=2", "x.npy", "--axis", axis, "-o", "y.npy")
+                self.assert_same(np.load("y.npy"), expected)
+
+    def test_time_last_in_an_array_of_several_slabs(self):
+        signal = noise((40, 60001))
+        np.save("x.npy", signal)
+        self.assert_same(self.pool("abs", "x.npy", "--axis", 1), np.abs(signal))
+
+    def test_empty_arrays_go_in_and_out(self):
+        self.assertEqual(self.pool("max k=2", noise((0, 3))).shape, (0, 3))
+        self.assertEqual(self.pool("max k=9", noise((4, 3))).shape, (0, 3))
+        self.assertEqual(self.pool("max k=2", noise((3, 0)), "--axis", 1).shape, (3, 0))
+
+    def test_a_mask_is_bytes(self):
+        self.assert_same(self.pool("max k=2", np.array([True, False, False])), np.uint8([1, 0]))
+
+    def test_extensions_match_in_any_case(self):
+        Path("X.NPY").write_bytes(npy_bytes(np.array([-2])))
+        self.call("run", "abs", "X.NPY", "-o", "Y.Npy")
+        self.assertEqual(np.load("Y.Npy").tolist(), [2])
+
+    def test_arrays_that_cannot_be_pooled_say_what_to_save(self):
+        for array, mention in [
+            (np.zeros(3, complex), "numpy.abs"),
+            (np.zeros(3, "f4,i2"), "one field"),
+            (np.array(["a"]), "astype"),
+            (np.array(1.0), "reshape"),
+            (np.zeros((1,) * 9), "8 axes"),
+        ]:
+            with self.subTest(mention):
+                self.assert_fails(1, ["run", "abs", "-"], mention, stdin=npy_bytes(array))
+
+    def test_an_axis_that_the_array_lacks_is_refused(self):
+        self.assert_fails(2, ["run", "abs", "-", "--axis", 2], "2", stdin=npy_bytes(noise((2, 2))))
+
+    def test_a_truncated_array_keeps_its_whole_frames(self):
+        signal = noise((10, 2))
+        cut = npy_bytes(signal)[:-20]
+        Path("cut.npy").write_bytes(cut)
+        for path in ("cut.npy", "-"):
+            done = self.call("run", "in", path, "-o", "out.npy", stdin=cut, status=1)
+            self.assertIn("read 7 of 10 frames", done.stderr)
+            self.assert_same(np.load("out.npy"), signal[:7])
+            os.remove("out.npy")
+
+
+class Raw(ProgramTest):
+    def test_rgb_from_ffmpeg(self):
+        rgb = ffmpeg(
+            "-i",
+            CLIP,
+            *["-frames:v", "4", "-s", "33x18", "-f", "rawvideo", "-pix_fmt", "rgb24", "-"],
+        )
+        options = ["--dtype", "u8", "--shape", "18,33,3", "--format", "raw"]
+        done = self.call("run", "max k=2", "-", *options, stdin=rgb)
+        frames = np.frombuffer(rgb, np.uint8).reshape(4, -1)
+        self.assertEqual(done.stdout, windows(frames, 2).max(-1).tobytes())
+
+    def test_pcm_keeps_its_type(self):
+        pcm = noise((50, 2), np.int16)
+        result = self.pool("min k=5", pcm.tobytes(), "--dtype", "i16", "--shape", 2)
+        self.assert_same(result, windows(pcm, 5).min(-1))
+
+    def test_a_partial_frame_casts_doubt_on_the_shape(self):
+        done = self.call("run", "in", "-", "--dtype", "i16", "--shape", 2, stdin=bytes(7), status=1)
+        self.assertIn("1 whole frame, then 3 of the 4 bytes", done.stderr)
+
+    def test_raw_frames_must_be_described_and_others_must_not(self):
+        Path("x.pcm").write_bytes(bytes(64))
+        np.save("x.npy", noise(4))
+        self.assert_fails(2, ["run", "in", "x.pcm"], "--dtype")
+        self.assert_fails(2, ["run", "in", "x.npy", "--dtype", "f32"], "has a header")
+
+
+class Csv(ProgramTest):
+    def lines(self, chain, array, *options):
+        return (
+            self.call("run", chain, "-", *options, stdin=npy_bytes(array)).stdout.decode().split()
+        )
+
+    def test_lines_start_with_the_time_or_else_the_input_frame(self):
+        signal = np.arange(8).reshape(4, 2)
+        timed = self.lines("max k=2 s=2", signal, "--rate", 8)
+        self.assertEqual(timed, ["time,value_0,value_1", "0,2,3", "0.25,6,7"])
+        self.assertEqual(self.lines("max k=2 s=2", signal[:, 0]), ["frame,value", "0,2", "2,6"])
+
+    def test_no_frames_leave_the_header(self):
+        self.assertEqual(self.lines("max k=9", np.zeros(2)), ["frame,value"])
+
+    def test_digits_read_back_to_the_same_bits(self):
+        for dtype in map(np.dtype, TYPES):
+            with self.subTest(dtype):
+                cells = noise(2000 * dtype.itemsize, np.uint8).view(dtype)
+                cells = cells[cells == cells]
+                parse = float if dtype.kind == "f" else int
+                read = [parse(line.split(",")[1]) for line in self.lines("in", cells)[1:]]
+                self.assertEqual(np.array(read, dtype).tobytes(), cells.tobytes())
+
+    def test_special_values_are_spelled_as_numpy_reads_them(self):
+        cells = np.array([[-np.nan, np.inf, -np.inf, -0.0]])
+        self.assertEqual(self.lines("in", cells)[1], "0,nan,inf,-inf,-0")
+
+    def test_the_decimal_mark_is_a_point_in_a_locale_with_a_comma(self):
+        source = 'LC_NUMERIC\ndecimal_point ","\nthousands_sep "."\ngrouping 3\nEND LC_NUMERIC\n'
+        Path("comma.txt").write_text(source)
+        # It warns of the categories left out, and fails for that, but writes the locale.
+        subprocess.run(
+            ["localedef", "-c", "-i", "comma.txt", "./comma"], capture_output=True, check=False
+        )
+        german = os.environ | {"LOCPATH": os.getcwd(), "LC_NUMERIC": "comma", "LC_ALL": ""}
+        mark = subprocess.check_output(["locale", "decimal_point"], env=german)
+        self.assertEqual(mark, b",\n")
+        words = ["run", "mul 0.5", "-", "--rate", "2.5"]
+        done = self.call(*words, stdin=npy_bytes(np.ones(2)), env=german)
+        self.assertEqual(done.stdout, b"time,value\n0,0.5\n0.4,0.5\n")
