@@ -28,6 +28,7 @@ static const char usage[] =
 
 /* The textbook loops come first: the sweep is against them alone. */
 static const peer *const pool_peers[] = {&direct_loop_peer, &running_sum_peer, &deque_peer};
+enum { POOL_PEERS = 3 };
 static const peer *const limiter_peers[] = {&limiter_peer};
 enum { TEXTBOOK_PEERS = 3, CELLS_PER_JOB_TIME = 50, MOST_DRAWS = 1000000 };
 
@@ -96,7 +97,7 @@ static void run_job(const options *o, const char *part, job j, rules r) {
     r.in_full = true;
     outcome result = contest_run(&j, &r);
     if (r.seconds == 0) {
-        printf("%s: %zu peers agree with us\n", j.name, result.peer_count);
+        printf("%s: the outputs agree; peers checked: %zu\n", j.name, result.peer_count);
         return;
     }
     print_outcome(&result);
@@ -109,7 +110,7 @@ static size_t run_workloads(const options *o, const char *part) {
     for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
         job j = workload_job(i);
         if (strcmp(part, "workloads") != 0 && strcmp(part, j.name) != 0) continue;
-        run_job(o, "workloads", j, rules_against(o, pool_peers, COUNT_OF(pool_peers)));
+        run_job(o, "workloads", j, rules_against(o, pool_peers, POOL_PEERS));
         count++;
     }
     return count;
@@ -165,7 +166,7 @@ static void run_part(const options *o, const char *part) {
             record_job(stdout, &j);
         }
     } else if (!strcmp(part, "limiter")) {
-        run_job(o, part, limiter_job(), rules_against(o, limiter_peers, COUNT_OF(limiter_peers)));
+        run_job(o, part, limiter_job(), rules_against(o, limiter_peers, 1));
     } else if (!strcmp(part, "windows")) {
         run_windows(o);
     } else if (!strcmp(part, "sweep")) {

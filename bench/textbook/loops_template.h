@@ -2,7 +2,7 @@
 
 static inline TOTAL NAME(combine)(TOTAL a, TOTAL b) {
 #if IS_MAX
-    return a > b ? a : b;
+    return (TOTAL)(a > b ? a : b);
 #else
     return a + b;
 #endif
@@ -196,7 +196,7 @@ static void NAME(shifted_rows)(const job_axis *axis, size_t windows, size_t inne
                                const TOTAL *restrict in, TOTAL *restrict out) {
     const size_t size = axis->size, kernel = axis->kernel, pad = axis->pad;
     for (size_t i = 0; i < windows * inner; i++)
-        out[i] = IS_MAX ? LOWEST : 0;
+        out[i] = IDENTITY;
     for (size_t tap = 0; tap < kernel; tap++) {
         const size_t from = tap < pad ? pad - tap : 0, to = smaller(windows, size + pad - tap);
         const TOTAL *restrict source = in + (from + tap - pad) * inner;
@@ -266,3 +266,4 @@ static const loops NAME(loops) = {
 #undef OP
 #undef IS_MAX
 #undef TOTAL
+#undef IDENTITY

@@ -3,11 +3,13 @@
 #define OP max
 #define IS_MAX 1
 #define TOTAL CELL
+#define IDENTITY LOWEST
 #include "textbook/loops_template.h"
 
 #define OP avg
 #define IS_MAX 0
 #define TOTAL SUM
+#define IDENTITY 0
 #include "textbook/loops_template.h"
 
 #undef TYPE
