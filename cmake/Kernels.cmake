@@ -16,8 +16,6 @@ function(pulsepool_add_kernels family source)
         target_compile_options(${target} PRIVATE ${pulsepool_flags_${isa}})
         target_compile_definitions(${target} PRIVATE PP_ISA=${isa} PP_ISA_IS_C=$<STREQUAL:${isa},c>
                                                      PP_VEC_HEADER="pool/simd/vec_${isa}.h")
-        set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE
-                              "$<TARGET_PROPERTY:pulsepool,POSITION_INDEPENDENT_CODE>")
         target_sources(pulsepool PRIVATE $<TARGET_OBJECTS:${target}>)
     endforeach()
 endfunction()

@@ -12,10 +12,14 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
                                                         -fno-trapping-math)
 endif()
 set(CMAKE_C_VISIBILITY_PRESET hidden)
-set_target_properties(pulsepool PROPERTIES C_VISIBILITY_PRESET hidden)
+set_target_properties(pulsepool PROPERTIES C_VISIBILITY_PRESET hidden DEFINE_SYMBOL PP_BUILDING_SHARED
+                      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 target_include_directories(pulsepool PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(pulsepool PRIVATE $<BUILD_INTERFACE:pulsepool_internal> m)
+target_link_libraries(pulsepool PRIVATE $<BUILD_INTERFACE:pulsepool_internal>)
+if(NOT MSVC)
+    target_link_libraries(pulsepool PRIVATE m)
+endif()
 target_compile_definitions(pulsepool PRIVATE PP_VERSION_TEXT="${PROJECT_VERSION}")
 
 include(${PROJECT_SOURCE_DIR}/cmake/Kernels.cmake)

@@ -1,10 +1,9 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 # Tests written in Python run as: add_test(NAME x COMMAND Python3::Interpreter ...).
-find_package(Python3 COMPONENTS Interpreter)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(PULSEPOOL_TEST_RECORDING /usr/share/sonic-pi/samples/loop_amen.flac CACHE FILEPATH
     "The drum loop that tests use as real audio, from the package sonic-pi-samples")
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # pulsepool_add_test(NAME SOURCES...) builds test_NAME and gives it to CTest, which runs it through
 # CMAKE_CROSSCOMPILING_EMULATOR if there is one. One source defines test_suite(), of support/suite.h.
@@ -34,3 +33,6 @@ if(PULSEPOOL_PROGRAM AND NOT CMAKE_CROSSCOMPILING)
 endif()
 add_subdirectory(chain)
 add_subdirectory(tensor)
+if(PULSEPOOL_PYTHON)
+    add_subdirectory(python)
+endif()

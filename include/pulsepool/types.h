@@ -10,9 +10,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(_WIN32) && defined(PP_BUILDING_SHARED)
+/* A static library exports nothing, so two plug-ins that each hold a copy cannot mix them up. */
+#if defined(PP_BUILDING_SHARED) && defined(_WIN32)
 #define PP_EXPORT __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
+#elif defined(PP_BUILDING_SHARED) && defined(__GNUC__)
 #define PP_EXPORT __attribute__((visibility("default")))
 #else
 #define PP_EXPORT

@@ -1,0 +1,19 @@
+/* pulsepool._core: the C API with plans and streams in capsules. The classes and the messages for
+ * a wrong array are in Python; this layer checks what memory safety rests on. */
+#ifndef PULSEPOOL_PYTHON_BINDING_H
+#define PULSEPOOL_PYTHON_BINDING_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include <pulsepool/pulsepool.h>
+
+extern PyMethodDef plan_functions[], stream_functions[];
+
+/* Raises the exception for a status, and returns NULL. */
+PyObject *raise_status(PyObject *module, pp_status status, const char *message);
+
+/* NULL, with an exception set, if `capsule` holds no plan. */
+const pp_plan *plan_in(PyObject *capsule);
+
+#endif

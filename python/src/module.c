@@ -1,0 +1,27 @@
+#include "binding.h"
+
+PyObject *raise_status(PyObject *module, pp_status status, const char *message) {
+    PyObject *type = status == PP_ERROR_MEMORY ? Py_NewRef(PyExc_MemoryError)
+                                               : PyObject_GetAttrString(module, "Error");
+    if (type) PyErr_Format(type, "%s", message);
+    Py_XDECREF(type);
+    return NULL;
+}
+
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "pulsepool._core"};
+
+PyMODINIT_FUNC PyInit__core(void);
+
+PyMODINIT_FUNC PyInit__core(void) {
+    PyObject *error = PyErr_NewExceptionWithDoc(
+        "pulsepool.Error", "A wrong chain or call. The message names the cause.", PyExc_ValueError,
+        NULL);
+    PyObject *module = error ? PyModule_Create(&definition) : NULL;
+    if (module && (PyModule_AddObjectRef(module, "Error", error) < 0 ||
+                   PyModule_AddStringConstant(module, "version", pp_version()) < 0 ||
+                   PyModule_AddFunctions(module, plan_functions) < 0 ||
+                   PyModule_AddFunctions(module, stream_functions) < 0))
+        Py_CLEAR(module);
+    Py_XDECREF(error);
+    return module;
+}

@@ -1,0 +1,60 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import onnx
+import pytest
+from onnx.helper import make_node
+
+import pulsepool
+
+DATA = Path(onnx.__file__).parent / "backend/test/data/node"
+CASES = [folder for folder in sorted(DATA.glob("test_*pool*")) if "unpool" not in folder.name]
+assert CASES
+
+
+def load_array(path):
+    return onnx.numpy_helper.to_array(onnx.load_tensor(path))
+
+
+@pytest.mark.parametrize("folder", CASES, ids=lambda folder: folder.name)
+def test_the_cases_of_onnx_stream_along_each_axis(folder):
+    node = onnx.load(folder / "model.onnx").graph.node[0]
+    del node.output[1:]
+    x = load_array(folder / "test_data_set_0/input_0.pb")
+    y = load_array(folder / "test_data_set_0/output_0.pb")
+    for axis in range(-1, x.ndim - 1):
+        stream = pulsepool.Stream.from_onnx(node, x.shape, axis, x.dtype)
+        pieces = [*map(stream.push, np.array_split(x, 3, axis)), stream.flush()]
+        np.testing.assert_allclose(np.concatenate(pieces, axis), y, 1e-3, 1e-7, strict=True)
+
+
+def test_a_second_output_gives_indices():
+    node = make_node("MaxPool", ["x"], ["y", "at"], kernel_shape=[2])
+    stream = pulsepool.Stream.from_onnx(node, (None, 1, 3), 0)
+    assert stream.push_with_indices([[[1, 3, 2]], [[5, 4, 6]]])[1].tolist() == [[[1, 1]], [[3, 5]]]
+
+
+@pytest.mark.parametrize(
+    ("op_type", "attributes", "cause"),
+    [
+        ("Conv", {}, "no pool"),
+        ("MaxPool", {}, "kernel_shape"),
+        ("MaxPool", {"kernel_shape": [2, 2]}, "needs 1 entries"),
+        ("MaxPool", {"kernel_shape": [2], "auto_pad": "SAME"}, "SAME_UPPER"),
+        ("MaxPool", {"kernel_shape": [2], "auto_pad": "VALID", "pads": [1, 0]}, "or the other"),
+        ("MaxPool", {"kernel_shape": [2], "storage_order": 1}, "row-major"),
+        ("MaxPool", {"kernel_shape": [2], "group": 1}, "no attribute group"),
+        ("MaxPool", {"kernel_shape": [3], "strides": [2], "auto_pad": "SAME_UPPER"}, "length"),
+    ],
+)
+def test_a_wrong_node_is_refused_with_its_cause(op_type, attributes, cause):
+    node = make_node(op_type, ["x"], ["y", "at"], **attributes)
+    with pytest.raises(pulsepool.Error, match=cause):
+        pulsepool.Stream.from_onnx(node, (1, 4, None), 2)
+
+
+def test_onnx_is_not_imported():
+    code = "import sys, pulsepool; assert 'onnx' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], check=True)
