@@ -6,15 +6,19 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64|i[3-6]86)$" AND CMAKE_C_
     set(pulsepool_flags_avx2 -mavx2)
     set(pulsepool_flags_avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl)
     target_compile_definitions(pulsepool_internal INTERFACE PP_WITH_X86=1)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
+    list(APPEND pulsepool_isas neon)
+    target_compile_definitions(pulsepool_internal INTERFACE PP_WITH_NEON=1)
 endif()
 
+# Any further argument is a compiler option.
 function(pulsepool_add_kernels family source)
     foreach(isa IN LISTS pulsepool_isas)
         set(target pulsepool_${family}_${isa})
         add_library(${target} OBJECT ${source})
         target_link_libraries(${target} PRIVATE pulsepool_internal)
-        target_compile_options(${target} PRIVATE ${pulsepool_flags_${isa}})
-        target_compile_definitions(${target} PRIVATE PP_ISA=${isa} PP_ISA_IS_C=$<STREQUAL:${isa},c>
+        target_compile_options(${target} PRIVATE ${pulsepool_flags_${isa}} "${ARGN}")
+        target_compile_definitions(${target} PRIVATE PP_ISA=${isa} PP_FOR_${isa} PP_ISA_IS_C=$<STREQUAL:${isa},c>
                                                      PP_VEC_HEADER="pool/simd/vec_${isa}.h")
         target_sources(pulsepool PRIVATE $<TARGET_OBJECTS:${target}>)
     endforeach()

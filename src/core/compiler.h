@@ -5,11 +5,20 @@
 #if defined(__GNUC__)
 #define PP_INLINE static inline __attribute__((always_inline))
 #define PP_NOINLINE __attribute__((noinline))
+#define PP_UNROLLED _Pragma("GCC unroll 8")
 #define PP_PRINTF(format_at, first_at) __attribute__((format(__printf__, format_at, first_at)))
 #else
 #define PP_INLINE static inline
 #define PP_NOINLINE
+#define PP_UNROLLED
 #define PP_PRINTF(format_at, first_at)
+#endif
+
+/** Inlined on a push's path, unless the build is for size. */
+#ifdef __OPTIMIZE_SIZE__
+#define PP_HOT static
+#else
+#define PP_HOT PP_INLINE
 #endif
 
 #define PP_PASTE_(a, b) a##_##b

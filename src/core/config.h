@@ -49,6 +49,12 @@
 #ifndef PP_WITH_X86
 #define PP_WITH_X86 0
 #endif
+#ifndef PP_WITH_NEON
+#define PP_WITH_NEON 0
+#endif
+
+#define PP_DECLARE_TABLES(family)                                                                  \
+    extern const family family##_c, family##_sse2, family##_avx2, family##_avx512, family##_neon
 
 /* A kernel table for `isa`, from the family of tables named `family`_<isa>. */
 #if PP_WITH_X86
@@ -57,6 +63,8 @@
      : (isa) == PP_ISA_AVX2 ? &family##_avx2                                                       \
      : (isa) == PP_ISA_SSE2 ? &family##_sse2                                                       \
                             : &family##_c)
+#elif PP_WITH_NEON
+#define PP_TABLE_FOR(family, isa) ((isa) == PP_ISA_NEON ? &family##_neon : &family##_c)
 #else
 #define PP_TABLE_FOR(family, isa) ((void)(isa), &family##_c)
 #endif

@@ -2,6 +2,7 @@
 #ifndef PP_POINTWISE_KERNELS_H
 #define PP_POINTWISE_KERNELS_H
 
+#include "core/config.h"
 #include "core/dtype.h"
 #include "pulsepool/stages.h"
 
@@ -43,8 +44,7 @@ typedef struct pp_pointwise_kernels {
     const pp_type_kernels *types[PP_DTYPE_COUNT];
 } pp_pointwise_kernels;
 
-extern const pp_pointwise_kernels pp_pointwise_kernels_c, pp_pointwise_kernels_sse2,
-    pp_pointwise_kernels_avx2, pp_pointwise_kernels_avx512;
+PP_DECLARE_TABLES(pp_pointwise_kernels);
 
 /** The kernels of a type, on `isa` if it has them and otherwise in plain C. */
 const pp_type_kernels *pp_type_kernels_for(pp_dtype dtype, pp_isa isa);

@@ -50,6 +50,8 @@ void pp_frame_axis_plan(pp_frame_axis *axis, pp_rung *rungs, pp_state_layout *la
                         const pp_lanes *lanes, int64_t lines, int64_t windows) {
     const pp_window *window = &axis->line.window;
     const int64_t length = (int64_t)axis->line.length;
+    axis->pick = pp_shuffle_pick(
+        axis->row_bytes, (size_t)pp_times(window->stride, (int64_t)axis->row_bytes), lanes->isa);
     if (axis->method == PP_AXIS_FLAT) {
         const int64_t rows = lines > 1 ? length : pp_min(length, reach(window, windows));
         axis->scratch = pp_reserve(layout, pp_times(lines, rows), axis->row_bytes);
@@ -89,11 +91,18 @@ typedef struct line_job {
     ptrdiff_t src_line_step, dst_line_step;
 } line_job;
 
+static bool picks(const pp_frame_axis *axis, const pp_fold *rows) {
+    return rows->row_bytes == axis->row_bytes && (size_t)rows->dst_step == axis->row_bytes &&
+           (size_t)rows->src_step == axis->pick.src_step;
+}
+
 static void run_rows(const line_job *job, char *dst, const char *src, const pp_fold *rows) {
     if (rows->taps == 0) {
         for (ptrdiff_t row = 0; row < (ptrdiff_t)rows->rows; row++) {
             pp_lanes_fill(job->lanes, dst + row * rows->dst_step, rows->row_bytes);
         }
+    } else if (rows->taps == 1 && picks(job->axis, rows)) {
+        pp_shuffle_rows(&job->axis->pick, dst, src, rows->rows);
     } else if (rows->taps == 1) {
         pp_copy_rows(dst, rows->dst_step, src, rows->src_step, rows->rows, rows->row_bytes);
     } else if (job->axis->method == PP_AXIS_REDUCE) {

@@ -4,6 +4,7 @@
 #ifndef PP_POOL_FRAME_AXIS_H
 #define PP_POOL_FRAME_AXIS_H
 
+#include "core/shuffle.h"
 #include "pool/ladder.h"
 #include "pool/reduce.h"
 #include "pool/window.h"
@@ -28,6 +29,7 @@ typedef struct pp_frame_axis {
     pp_line line;
     size_t row_bytes;
     size_t scratch;
+    pp_shuffle pick;
     pp_reduce reduce;
     pp_ladder ladder;
 } pp_frame_axis;

@@ -3,8 +3,9 @@
 #ifndef PP_POOL_KERNELS_H
 #define PP_POOL_KERNELS_H
 
+#include "core/config.h"
+#include "core/dtype.h"
 #include "delay/overlap.h"
-#include "pulsepool/types.h"
 
 typedef enum pp_lane_op {
     PP_MAX_F32,
@@ -55,12 +56,24 @@ typedef struct pp_fold {
 typedef void pp_fold_kernel(char *dst, const char *seed, const char *src, const pp_fold *fold);
 
 /** The most lanes, in bytes, that a reduction spreads over, whatever the vector's width. */
-enum { PP_SPREAD_BYTES = 256 };
+enum { PP_SPREAD_BYTES = 1088 };
 
 /** A fold of consecutive taps that are too narrow for a vector. Tap i goes to lane i mod `spread`,
  *  a power of two up to `taps`; then the upper half of the lanes joins the lower until one is left.
  */
 typedef void pp_reduce_kernel(char *dst, const char *src, const pp_fold *fold, size_t spread);
+
+/** Rows `at` to `at + count` of a block of `length`, or the same `bytes` of each of them. */
+typedef struct pp_pile {
+    size_t bytes, row_bytes;
+    size_t at, count, length;
+    unsigned leaf_bits; /**< a leaf has 2^leaf_bits rows */
+} pp_pile;
+
+/** Folds each leaf, and joins the leaves pairwise: `stack` holds a row for each 1 in the number of
+ *  the leaf under way, and that leaf above them. The block's last row writes the result to `dst`.
+ */
+typedef void pp_pile_kernel(char *dst, const char *src, char *stack, const pp_pile *pile);
 
 /** How a rung adds to the sum of a window whose length is no power of two. */
 typedef enum pp_rung_role {
@@ -95,10 +108,31 @@ typedef struct pp_scale {
 typedef void pp_ladder_kernel(char *dst, const char *src, size_t bytes, const pp_ladder *ladder,
                               char *state, const pp_scale *scale);
 
+/** Consecutive rows of one block of a scan, which scan.h describes. */
+typedef struct pp_scan_rows {
+    size_t bytes, row_bytes, count;
+    char *newest;       /**< where the ring keeps the rows */
+    char *suffix;       /**< the row of the block before that is next to become a suffix */
+    const char *oldest; /**< the suffix that the first row's window starts with */
+    const char *middle;
+    char *prefix;
+    const void *padding; /**< a vector of it, if the rows start their block; otherwise NULL */
+} pp_scan_rows;
+
+/** `dst` and `scale` are as for the ladder. */
+typedef void pp_scan_kernel(char *dst, const char *src, const pp_scan_rows *rows,
+                            const pp_scale *scale);
+
+/** Adds `src` to integer `sums` and takes off the cells in `ring`, which it then replaces.
+ *  `dst`, unless NULL, gets the sums. `src` and `ring` hold the stream's own cells. */
+typedef void pp_running_kernel(void *dst, const void *src, void *sums, void *ring, size_t cells);
+
 typedef struct pp_lane_kernels {
     pp_fold_kernel *fold;
     pp_reduce_kernel *reduce;
+    pp_pile_kernel *pile;
     pp_ladder_kernel *ladder;
+    pp_scan_kernel *scan;
     size_t tile_bytes;  /**< the most that the ladder writes to a history at once */
     size_t slide_bytes; /**< the longest lag that it serves from one vector */
 } pp_lane_kernels;
@@ -108,7 +142,12 @@ typedef struct pp_pool_kernels {
     const pp_lane_kernels *lanes[PP_LANE_OP_COUNT];
 } pp_pool_kernels;
 
-extern const pp_pool_kernels pp_pool_kernels_c, pp_pool_kernels_sse2, pp_pool_kernels_avx2,
-    pp_pool_kernels_avx512;
+/** By the type of the sums, and then that of the cells. */
+typedef struct pp_running_kernels {
+    pp_running_kernel *i16[PP_DTYPE_COUNT], *i32[PP_DTYPE_COUNT];
+} pp_running_kernels;
+
+PP_DECLARE_TABLES(pp_pool_kernels);
+PP_DECLARE_TABLES(pp_running_kernels);
 
 #endif

@@ -84,11 +84,16 @@ pp_lanes pp_lanes_choose(const pp_pool *pool, pp_dtype dtype, int64_t taps, bool
         lanes.op = (pp_lane_op)(max_ops[lanes.dtype] + (pool->op == PP_POOL_MIN));
         set_weakest(&lanes, pool->op == PP_POOL_MAX);
     }
+    pp_fill(lanes.padding.bytes + lanes.bytes, PP_ALIGNMENT - lanes.bytes, lanes.padding.bytes,
+            lanes.bytes);
     lanes.kernels = PP_TABLE_FOR(pp_pool_kernels, isa)->lanes[lanes.op];
     if (!lanes.kernels) lanes.kernels = pp_pool_kernels_c.lanes[lanes.op];
     return lanes;
 }
 
 void pp_lanes_fill(const pp_lanes *lanes, char *dst, size_t bytes) {
-    pp_fill(dst, bytes, lanes->padding.bytes, lanes->bytes);
+    size_t at = 0;
+    for (; at + PP_ALIGNMENT <= bytes; at += PP_ALIGNMENT)
+        memcpy(dst + at, lanes->padding.bytes, PP_ALIGNMENT);
+    if (at < bytes) memcpy(dst + at, lanes->padding.bytes, bytes - at);
 }

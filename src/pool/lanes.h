@@ -13,10 +13,10 @@ typedef struct pp_lanes {
     bool rounds; /**< so the order of the taps matters */
     pp_isa isa;
     const pp_lane_kernels *kernels;
-    /** The identity, which padding consists of. */
+    /** The identity, which padding consists of, repeated over the widest vector. */
     union {
         pp_ranked ranked;
-        unsigned char bytes[sizeof(pp_ranked)];
+        unsigned char bytes[PP_ALIGNMENT];
     } padding;
 } pp_lanes;
 

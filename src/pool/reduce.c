@@ -1,114 +1,104 @@
 #include "pool/reduce.h"
 
-#include <string.h>
-
 enum {
     SERIAL_BITS = 4, /* 16 float additions in a row keep well inside the error bound */
-    NARROW_BYTES = 32,
-    LEAST_SPREAD_ROWS = 17
+    NARROW_BYTES = PP_SPREAD_BYTES / 16,
+    LEAST_SPREAD_ROWS = 17,
+    FULL_ROUND_BYTES = 192, /* enough vectors to hide an operation's latency */
+    STREAMED_ROWS = 16      /* wide rows that the cache can read side by side */
 };
 
-static size_t count_ones(size_t bits) {
-    size_t count = 0;
-    for (; bits; bits &= bits - 1)
-        count++;
-    return count;
+/* Rounds grow until they are whole vectors, and several, but a short block gets few to collapse. */
+static unsigned spread_bits_for(size_t rows, size_t row_bytes) {
+    if (row_bytes > NARROW_BYTES || rows < LEAST_SPREAD_ROWS) return 0;
+    unsigned bits = 0;
+    for (size_t bytes = row_bytes; 2 * bytes <= PP_SPREAD_BYTES; bytes *= 2, bits++) {
+        if (bytes >= FULL_ROUND_BYTES && bytes % PP_ALIGNMENT == 0) break;
+        if (rows >> (bits + 1) < (2 * bytes <= PP_ALIGNMENT ? 1U : 8U)) break;
+    }
+    return bits;
 }
 
 pp_reduce pp_reduce_plan(pp_state_layout *layout, const pp_lanes *lanes, int64_t rows,
                          size_t row_bytes, bool whole_rows) {
-    pp_reduce reduce = {.row_bytes = row_bytes, .spread = 1, .leaf_bits = SERIAL_BITS};
-    if (whole_rows && row_bytes <= NARROW_BYTES && rows >= LEAST_SPREAD_ROWS) {
-        while (2 * reduce.spread * row_bytes <= PP_SPREAD_BYTES) {
-            reduce.spread *= 2;
-            reduce.leaf_bits++;
-        }
-        const int64_t leaf_rows = pp_min(rows, INT64_C(1) << reduce.leaf_bits);
-        reduce.unfinished = pp_reserve(layout, leaf_rows, row_bytes);
-        reduce.unfinished_bytes = (size_t)leaf_rows * row_bytes;
-    } else if (!lanes->rounds) {
-        reduce.leaf_bits = 31;
-    }
+    pp_reduce reduce = {.row_bytes = row_bytes,
+                        .spread_bits = whole_rows ? spread_bits_for((size_t)rows, row_bytes) : 0,
+                        .leaf_bits = lanes->rounds ? SERIAL_BITS : 31};
     /* A leaf is built above one entry for each 1 in its number. */
     int64_t depth = 1;
-    while (INT64_C(1) << depth <= ((rows - 1) >> reduce.leaf_bits) + 1)
+    while (INT64_C(1) << depth <= ((rows - 1) >> reduce.spread_bits >> reduce.leaf_bits) + 1)
         depth++;
-    reduce.stack = pp_reserve(layout, depth, row_bytes);
-    reduce.stack_bytes = (size_t)depth * row_bytes;
+    depth += reduce.spread_bits > 0;
+    reduce.lanes = pp_reserve(layout, depth, row_bytes << reduce.spread_bits);
+    reduce.state_bytes = (size_t)depth * row_bytes << reduce.spread_bits;
     return reduce;
 }
 
 void pp_reduce_reset(const pp_reduce *reduce, const pp_lanes *lanes, char *state) {
-    pp_lanes_fill(lanes, state + reduce->stack, reduce->stack_bytes);
-    pp_lanes_fill(lanes, state + reduce->unfinished, reduce->unfinished_bytes);
-}
-
-static void reduce_leaves(const pp_reduce *reduce, const pp_lanes *lanes, char *dst,
-                          const char *src, const pp_fold *leaves) {
-    size_t spread = reduce->spread;
-    while (spread > leaves->taps)
-        spread /= 2;
-    if (spread > 1) {
-        lanes->kernels->reduce(dst, src, leaves, spread);
-    } else {
-        lanes->kernels->fold(dst, NULL, src, leaves);
-    }
+    pp_lanes_fill(lanes, state + reduce->lanes, reduce->state_bytes);
 }
 
 void pp_reduce_blocks(const pp_reduce *reduce, const pp_lanes *lanes, char *state, char *dst,
                       const char *src, const pp_fold *blocks) {
-    if (blocks->taps <= (size_t)1 << reduce->leaf_bits) {
-        reduce_leaves(reduce, lanes, dst, src, blocks);
+    const bool streams = reduce->row_bytes <= PP_SPREAD_BYTES || blocks->taps <= STREAMED_ROWS;
+    if (!streams || (blocks->taps - 1) >> reduce->spread_bits >> reduce->leaf_bits) {
+        const pp_piece piece = {blocks->taps, 0, reduce->row_bytes};
+        for (ptrdiff_t i = 0; i < (ptrdiff_t)blocks->rows; i++) {
+            pp_reduce_add(reduce, lanes, state, dst + i * blocks->dst_step,
+                          src + i * blocks->src_step, piece, 0, blocks->taps);
+        }
         return;
     }
-    const pp_piece piece = {blocks->taps, 0, reduce->row_bytes};
-    for (ptrdiff_t i = 0; i < (ptrdiff_t)blocks->rows; i++) {
-        pp_reduce_add(reduce, lanes, state, dst + i * blocks->dst_step, src + i * blocks->src_step,
-                      piece, 0, blocks->taps);
+    size_t spread = (size_t)1 << reduce->spread_bits;
+    while (spread > blocks->taps)
+        spread /= 2;
+    if (spread > 1) {
+        lanes->kernels->reduce(dst, src, blocks, spread);
+    } else {
+        lanes->kernels->fold(dst, NULL, src, blocks);
     }
 }
 
-/* Adds `rows` to a leaf that has `done` already. If that `closes` it, its result goes to `dst`. */
-static void grow_leaf(const pp_reduce *reduce, const pp_lanes *lanes, char *state, char *dst,
-                      const char *partial, const char *src, pp_fold rows, size_t done,
-                      bool closes) {
-    if (reduce->spread == 1) {
-        lanes->kernels->fold(dst, done ? partial : NULL, src, &rows);
-        return;
+/* Each lane is a block of its own. Those that the last, partial round reaches are one longer. */
+static void add_narrow(const pp_reduce *reduce, const pp_lanes *lanes, char *state, char *dst,
+                       const char *src, size_t at, size_t end, size_t length) {
+    const unsigned bits = reduce->spread_bits;
+    const size_t spread = (size_t)1 << bits;
+    const size_t row = reduce->row_bytes;
+    const size_t longer = length & (spread - 1);
+    const size_t rounds = length >> bits;
+    char *results = state + reduce->lanes;
+    while (at < end) {
+        const size_t lane = at & (spread - 1);
+        const size_t round = at >> bits;
+        /* In the last whole round some lanes end and others do not. */
+        const size_t alike = longer && round + 1 >= rounds && lane < longer ? longer : spread;
+        const size_t width = pp_min_size(alike - lane, end - at);
+        const size_t count =
+            width < spread ? 1 : pp_min_size(end >> bits, rounds - (longer > 0)) - round;
+        const pp_pile pile = {width * row,      row << bits, round, count, rounds + (lane < longer),
+                              reduce->leaf_bits};
+        lanes->kernels->pile(results + lane * row, src, results + (spread + lane) * row, &pile);
+        at += count * width;
+        src += count * width * row;
     }
-    if (done || !closes) {
-        char *unfinished = state + reduce->unfinished;
-        memcpy(unfinished + done * rows.row_bytes, src, rows.taps * rows.row_bytes);
-        src = unfinished;
-        rows.taps += done;
-    }
-    if (closes) reduce_leaves(reduce, lanes, dst, src, &rows);
+    if (end == length)
+        lanes->kernels->reduce(dst, results,
+                               &(pp_fold){.row_bytes = row, .taps = spread, .rows = 1}, spread);
 }
 
 void pp_reduce_add(const pp_reduce *reduce, const pp_lanes *lanes, char *state, char *dst,
                    const char *src, pp_piece piece, size_t at, size_t length) {
-    const size_t leaf_rows = (size_t)1 << reduce->leaf_bits;
-    const ptrdiff_t step = (ptrdiff_t)reduce->row_bytes;
-    for (const size_t end = at + piece.frames; at < end;) {
-        const size_t leaf = at >> reduce->leaf_bits;
-        const size_t done = at & (leaf_rows - 1);
-        const size_t count = pp_min_size(end - at, leaf_rows - done);
-        at += count;
-        const bool last = at == length;
-        const bool closes = last || done + count == leaf_rows;
-
-        const size_t below = count_ones(leaf);
-        char *top = state + reduce->stack + below * reduce->row_bytes + piece.offset;
-        pp_fold rows = {.row_bytes = piece.bytes, .taps = count, .tap_step = step, .rows = 1};
-        grow_leaf(reduce, lanes, state, last && !below ? dst : top, top, src, rows, done, closes);
-        src += count * reduce->row_bytes;
-
-        /* As in adding 1 to the leaf's number: a carry joins the entries of its trailing 1s. */
-        const size_t carries = !closes ? 0 : last ? below : count_ones(leaf & ~(leaf + 1));
-        if (carries) {
-            rows.taps = carries + 1;
-            rows.tap_step = -step;
-            lanes->kernels->fold(last ? dst : top - carries * reduce->row_bytes, NULL, top, &rows);
-        }
+    const size_t end = at + piece.frames;
+    if (reduce->spread_bits) {
+        add_narrow(reduce, lanes, state, dst, src, at, end, length);
+        return;
+    }
+    const size_t most = reduce->row_bytes > PP_SPREAD_BYTES ? STREAMED_ROWS : piece.frames;
+    for (pp_pile pile = {piece.bytes, reduce->row_bytes, at, 0, length, reduce->leaf_bits};
+         pile.at < end; pile.at += pile.count) {
+        pile.count = pp_min_size(end - pile.at, most);
+        lanes->kernels->pile(dst, src + (pile.at - at) * reduce->row_bytes,
+                             state + reduce->lanes + piece.offset, &pile);
     }
 }

@@ -1,7 +1,8 @@
 /** Collapses a block of consecutive rows into one, whether it arrives whole or bit by bit.
  *
- *  The block is cut into leaves, at fixed places. Each leaf is one kernel's work, and the leaves
- *  are joined pairwise on a stack. So a sum's order depends on the block's length alone. */
+ *  Narrow rows are taken several at a time, as one round of lanes, which are joined only at the
+ * end. The rounds are cut into leaves at fixed places, and the leaves are joined pairwise on a
+ * stack. So a sum's order depends on the block's length alone. */
 #ifndef PP_POOL_REDUCE_H
 #define PP_POOL_REDUCE_H
 
@@ -10,10 +11,10 @@
 
 typedef struct pp_reduce {
     size_t row_bytes;
-    size_t spread;      /**< the lanes that narrow rows go to in turn; 1 for wide ones */
-    unsigned leaf_bits; /**< a leaf has 2^leaf_bits rows */
-    size_t stack, stack_bytes;
-    size_t unfinished, unfinished_bytes; /**< narrow rows wait here until their leaf is whole */
+    unsigned spread_bits; /**< a round has 2^spread_bits rows */
+    unsigned leaf_bits;   /**< a leaf has 2^leaf_bits rounds */
+    size_t lanes;         /**< the offset of a round for the result; the stack follows it */
+    size_t state_bytes;
 } pp_reduce;
 
 /** For blocks of up to `rows` rows. `whole_rows` promises that no row will arrive in parts. */

@@ -3,8 +3,9 @@
 #ifndef PP_POOL_TIME_AXIS_H
 #define PP_POOL_TIME_AXIS_H
 
-#include "pool/ladder.h"
+#include "core/shuffle.h"
 #include "pool/reduce.h"
+#include "pool/sliding.h"
 #include "pool/window.h"
 
 typedef struct pp_time_axis pp_time_axis;
@@ -25,7 +26,7 @@ typedef struct pp_time_call {
 } pp_time_call;
 
 typedef struct pp_time_method {
-    const char *name;
+    const char *name; /**< NULL if it is that of `sliding` */
     bool scales;
     void (*reset)(const pp_time_axis *axis, char *state);
     void (*run)(const pp_time_axis *axis, char *state, const pp_time_call *call);
@@ -37,8 +38,9 @@ struct pp_time_axis {
     pp_window window;
     size_t frame_bytes;
     size_t scratch, scratch_frames;
-    pp_ladder ladder;
+    pp_sliding sliding;
     union {
+        pp_shuffle pick;
         struct {
             size_t count, rest; /**< a window is `count` strides, then `rest` frames more */
             size_t phase, carried;
@@ -61,6 +63,8 @@ typedef struct pp_time_needs {
     pp_state_layout *layout;
     pp_rung *rungs;      /**< room for pp_ladder_rungs(window.kernel) */
     int64_t tile_frames; /**< frames that scratch should hold; 0 if frames arrive in parts */
+    bool is_only_axis;
+    pp_dtype cells; /**< as in pp_sliding_needs */
 } pp_time_needs;
 
 /** Chooses and plans a method for `axis`, whose lanes, window and frame size are set. */

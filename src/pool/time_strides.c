@@ -2,7 +2,7 @@
  *
  *  Time is cut into strides, and each window starts with one. A window is `count` whole strides
  *  and the first `rest` frames of the next: its head. Strides and heads are collapsed as they
- *  arrive, and a ladder runs over the strides' results. With a head, that ladder's newest result
+ *  arrive, and a window slides over the strides' results. With a head, that window's newest result
  *  is carried until the head is complete. */
 #include <string.h>
 
@@ -14,14 +14,13 @@ static void reset(const pp_time_axis *axis, char *state) {
     if (axis->strides.rest) pp_reduce_reset(&axis->strides.head, lanes, state);
     if (axis->strides.count) {
         pp_reduce_reset(&axis->strides.whole, lanes, state);
-        pp_ladder_reset(&axis->ladder, lanes, state);
+        pp_sliding_reset(&axis->sliding, state);
         pp_lanes_fill(lanes, state + axis->strides.carried, axis->frame_bytes);
     }
 }
 
-static void climb(const pp_time_axis *axis, char *state, char *totals, size_t bytes) {
-    if (axis->ladder.rung_count == 0) return;
-    axis->lanes->kernels->ladder(totals, totals, bytes, &axis->ladder, state, NULL);
+static void slide(const pp_time_axis *axis, char *state, char *totals, size_t bytes) {
+    if (axis->strides.count > 1) pp_slide(&axis->sliding, state, totals, totals, bytes, NULL);
 }
 
 /* `count` whole strides, in each of which a window ends. */
@@ -35,7 +34,7 @@ static void run_strides(const pp_time_axis *axis, char *state, char *dst, const 
                       (ptrdiff_t)bytes};
     if (axis->strides.count) {
         pp_reduce_blocks(&axis->strides.whole, lanes, state, totals, src, &blocks);
-        climb(axis, state, totals, count * bytes);
+        slide(axis, state, totals, count * bytes);
     }
     if (axis->strides.rest == 0) return;
     blocks.taps = axis->strides.rest;
@@ -73,7 +72,7 @@ static void run_part(const pp_time_axis *axis, char *state, char *dst, const cha
     const bool is_result = rest == 0 && wait < piece.frames;
     char *total = is_result ? dst : state + axis->strides.carried + piece.offset;
     pp_reduce_add(&axis->strides.whole, axis->lanes, state, total, src, piece, phase, stride);
-    if (phase + piece.frames == stride) climb(axis, state, total, piece.bytes);
+    if (phase + piece.frames == stride) slide(axis, state, total, piece.bytes);
 }
 
 static void run(const pp_time_axis *axis, char *state, const pp_time_call *call) {
@@ -124,7 +123,9 @@ void pp_time_strides_plan(pp_time_axis *axis, const pp_time_needs *needs) {
     if (count) {
         axis->strides.whole = pp_reduce_plan(layout, axis->lanes, stride, bytes, whole_frames);
         axis->strides.carried = pp_reserve(layout, 1, bytes);
-        axis->ladder = pp_ladder_plan(needs->rungs, layout, axis->lanes, count, (int64_t)bytes);
+        axis->sliding =
+            pp_sliding_plan(needs->rungs, layout, axis->lanes,
+                            &(pp_sliding_needs){.taps = count, .row_bytes = (int64_t)bytes});
     }
     if (count && rest) {
         const int64_t frames = pp_ceil_div(needs->tile_frames, stride);

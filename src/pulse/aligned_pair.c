@@ -10,27 +10,41 @@ static void reset(const pp_wire *wire, char *state) {
         pp_ring_clear(&((const pp_aligned_pair *)wire)->delays[side], state);
 }
 
-static size_t run(const pp_wire *wire, char *state, pp_turn *turn) {
-    const pp_aligned_pair *pair = (const pp_aligned_pair *)wire;
+/* Writes up to `room` pairs and holds the rest. `owes` gets whether room was what stopped it. */
+PP_INLINE size_t pair_up(const pp_aligned_pair *pair, char *state, char *out, pp_offer in[2],
+                         size_t room, bool *owes) {
     size_t made = 0;
     for (;;) {
-        const pp_offer left = pp_delay_front(&pair->delays[0], state, &turn->in[0]);
-        const pp_offer right = pp_delay_front(&pair->delays[1], state, &turn->in[1]);
+        const pp_offer left = pp_delay_front(&pair->delays[0], state, &in[0]);
+        const pp_offer right = pp_delay_front(&pair->delays[1], state, &in[1]);
         size_t count = pp_min_size(left.count, right.count);
-        turn->owes = count > 0;
-        count = pp_min_size(pp_min_size(count, turn->room - made), pair->most_frames);
+        *owes = count > 0;
+        count = pp_min_size(pp_min_size(count, room - made), pair->most_frames);
         if (count == 0) break;
-        pair->write(pair, state, turn->out + made * wire->facts.frame_bytes,
+        pair->write(pair, state, out + made * pair->wire.facts.frame_bytes,
                     (const char *[]){left.frames, right.frames}, count);
-        pp_delay_advance(&pair->delays[0], state, &turn->in[0], count);
-        pp_delay_advance(&pair->delays[1], state, &turn->in[1], count);
+        pp_delay_advance(&pair->delays[0], state, &in[0], count);
+        pp_delay_advance(&pair->delays[1], state, &in[1], count);
         made += count;
     }
-    for (int side = 0; side < 2; side++) {
-        pp_delay_hold(&pair->delays[side], state, &turn->in[side]);
-        /* The longer side's last frames have no partner, and must not hold up its other readers. */
-        if (turn->port->produced + (int64_t)made == turn->port->total) turn->in[side].count = 0;
-    }
+    pp_delay_hold(&pair->delays[0], state, &in[0]);
+    pp_delay_hold(&pair->delays[1], state, &in[1]);
+    return made;
+}
+
+static size_t flow(const pp_wire *wire, char *state, char *out, const char *in, size_t frames,
+                   const pp_flow_extras *extras) {
+    pp_offer sides[2] = {{in, frames}, extras->other};
+    bool owes;
+    return pair_up((const pp_aligned_pair *)wire, state, out, sides, SIZE_MAX, &owes);
+}
+
+static size_t run(const pp_wire *wire, char *state, pp_turn *turn) {
+    const size_t made =
+        pair_up((const pp_aligned_pair *)wire, state, turn->out, turn->in, turn->room, &turn->owes);
+    /* The longer side's last frames have no partner, and must not hold up its other readers. */
+    if (turn->port->produced + (int64_t)made == turn->port->total)
+        turn->in[0].count = turn->in[1].count = 0;
     return made;
 }
 
@@ -59,6 +73,7 @@ void *pp_pair_open(pp_builder *builder, size_t bytes, const pp_wire *left, const
     pp_wire *wire = &pair->wire;
     wire->inputs[1] = (pp_wire *)right;
     wire->timing = pp_timing_after_join(left->timing, right->timing);
+    wire->flow = flow;
     pair->write = write;
     pair->most_frames = SIZE_MAX;
     for (int side = 0; side < 2; side++) {

@@ -239,6 +239,14 @@ int64_t pp_ready_in_step(const pp_wire *stage, const int64_t arrived[2], bool en
     return arrived[0];
 }
 
+size_t pp_run_in_step(const pp_wire *stage, char *state, pp_turn *turn) {
+    const size_t frames = pp_min_size(turn->in[0].count, turn->room);
+    const pp_flow_extras extras = {.params = turn->params};
+    stage->flow(stage, state, turn->out, turn->in[0].frames, frames, &extras);
+    pp_offer_take(&turn->in[0], frames, stage->inputs[0]->facts.frame_bytes);
+    return frames;
+}
+
 void *pp_stage_open(pp_builder *builder, size_t bytes, const pp_stage_ops *ops,
                     const pp_wire *source, const char *kind, const char *op) {
     pp_wire *stage = source ? pp_builder_allocate(builder, bytes) : NULL;

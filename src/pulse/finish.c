@@ -1,7 +1,7 @@
 /** Turns a builder into a plan: adds the clock, drops unused stages, and lays out the state. */
 #include "pulse/builder.h"
+#include "pulse/flow.h"
 #include "pulse/lower.h"
-#include "pulse/runner.h"
 
 #define DEFAULT_MAX_STATE_BYTES (UINT64_C(4) << 30)
 
@@ -144,6 +144,7 @@ static void complete(pp_builder *builder, const pp_wire *result) {
     keep_used(&builder->plan);
     summarise(&builder->plan, result, clocked);
     check_state(builder, lay_out(builder));
+    pp_flow_plan(&builder->plan);
 }
 
 pp_status pp_builder_finish(pp_builder *builder, const pp_wire *output, pp_plan **plan,

@@ -16,12 +16,12 @@ static void reset(const pp_wire *wire, char *state) {
             pp_dtype_bytes(wire->facts.dtype));
 }
 
-static size_t run(const pp_wire *wire, char *state, pp_turn *turn) {
+static size_t flow(const pp_wire *wire, char *state, char *out, const char *in, size_t frames,
+                   const pp_flow_extras *extras) {
     const follow_stage *stage = (const follow_stage *)wire;
-    const pp_offer in = pp_take_in_step(wire, turn);
-    stage->follow(turn->out, in.frames, in.count, (size_t)wire->facts.frame_cells, state,
-                  &stage->follower);
-    return in.count;
+    (void)extras;
+    stage->follow(out, in, frames, (size_t)wire->facts.frame_cells, state, &stage->follower);
+    return frames;
 }
 
 static const pp_type_kernels *admit(pp_builder *builder, const pp_wire *source, const char *name) {
@@ -43,9 +43,10 @@ static bool check_factor(pp_builder *builder, double factor, const char *argumen
 static const pp_wire *add_follower(pp_builder *builder, const pp_wire *source, const char *name,
                                    pp_follow_kernel *follow, pp_follower follower,
                                    double first_level) {
-    static const pp_stage_ops ops = {pp_ready_in_step, reset, run, NULL};
+    static const pp_stage_ops ops = {pp_ready_in_step, reset, pp_run_in_step, NULL};
     follow_stage *stage = pp_stage_open(builder, sizeof *stage, &ops, source, "Follow", name);
     if (!stage) return NULL;
+    stage->wire.flow = flow;
     stage->follow = follow;
     stage->follower = follower;
     pp_store_number(&stage->first_level, source->facts.dtype, first_level);

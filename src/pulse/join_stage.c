@@ -1,5 +1,6 @@
 /** Joins of two streams: arithmetic, comparisons and concat. */
 #include "core/copy.h"
+#include "core/shuffle.h"
 #include "pulse/aligned_pair.h"
 #include "pulse/lower.h"
 
@@ -8,6 +9,8 @@ typedef struct broadcast {
     bool needed;
     size_t scratch;
     pp_copy_shape frame;
+    pp_shuffle repeat; /* serves instead if `frame` only repeats short rows */
+    size_t frame_rows;
 } broadcast;
 
 typedef struct join_stage {
@@ -16,6 +19,17 @@ typedef struct join_stage {
     broadcast sides[2];
 } join_stage;
 
+static void spread_side(const broadcast *side, char *state, const char *frames, size_t count,
+                        const pp_facts *own, const pp_facts *joined) {
+    if (side->repeat.kernel) {
+        pp_shuffle_rows(&side->repeat, state + side->scratch, frames, count * side->frame_rows);
+        return;
+    }
+    pp_copy_shape shape = side->frame;
+    pp_copy_shape_wrap(&shape, count, (ptrdiff_t)joined->frame_bytes, (ptrdiff_t)own->frame_bytes);
+    pp_copy_array(state + side->scratch, frames, &shape);
+}
+
 static void write_join(const pp_aligned_pair *pair, char *state, char *out,
                        const char *const sides[2], size_t count) {
     const join_stage *join = (const join_stage *)pair;
@@ -23,10 +37,8 @@ static void write_join(const pp_aligned_pair *pair, char *state, char *out,
     const char *cells[2] = {sides[0], sides[1]};
     for (int side = 0; side < 2; side++) {
         if (!join->sides[side].needed) continue;
-        pp_copy_shape frames = join->sides[side].frame;
-        pp_copy_shape_wrap(&frames, count, (ptrdiff_t)wire->facts.frame_bytes,
-                           (ptrdiff_t)wire->inputs[side]->facts.frame_bytes);
-        pp_copy_array(state + join->sides[side].scratch, sides[side], &frames);
+        spread_side(&join->sides[side], state, sides[side], count, &wire->inputs[side]->facts,
+                    &wire->facts);
         cells[side] = state + join->sides[side].scratch;
     }
     join->kernel(out, cells[0], cells[1], count * (size_t)wire->facts.frame_cells);
@@ -46,6 +58,12 @@ static void plan_broadcast(pp_builder *builder, join_stage *join, int side) {
                            own->shape[axis] > 1 ? src_step : 0);
         dst_step *= (ptrdiff_t)wire->facts.shape[axis];
         src_step *= (ptrdiff_t)own->shape[axis];
+    }
+    const size_t repeats = (size_t)(wire->facts.frame_cells / own->frame_cells);
+    if (spread->frame.axis[0].src_step == 0 && spread->frame.axis[0].count == repeats) {
+        spread->repeat =
+            pp_shuffle_repeat(spread->frame.row_bytes, repeats, builder->plan.info.isa);
+        spread->frame_rows = own->frame_bytes / spread->frame.row_bytes;
     }
     const int64_t frames = pp_builder_block(builder, wire, dst_step, PP_BLOCK_BYTES);
     join->pair.most_frames = (size_t)frames;

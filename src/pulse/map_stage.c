@@ -8,7 +8,7 @@
 typedef struct map_stage {
     pp_wire wire;
     pp_step step;
-    int param; /* if not -1, it stands in for the step's number */
+    int param; /* for flow_with_param, where it stands in for the step's number */
     bool as_half;
 } map_stage;
 
@@ -23,22 +23,29 @@ const char *pp_op_name(int op) {
     return names[op];
 }
 
-static size_t run(const pp_wire *wire, char *state, pp_turn *turn) {
+static size_t flow(const pp_wire *wire, char *state, char *out, const char *in, size_t frames,
+                   const pp_flow_extras *extras) {
+    const pp_step *step = &((const map_stage *)wire)->step;
+    (void)state, (void)extras;
+    step->run(out, in, frames * (size_t)wire->facts.frame_cells, &step->number);
+    return frames;
+}
+
+static size_t flow_with_param(const pp_wire *wire, char *state, char *out, const char *in,
+                              size_t frames, const pp_flow_extras *extras) {
     const map_stage *map = (const map_stage *)wire;
-    const pp_offer in = pp_take_in_step(wire, turn);
-    const pp_number number =
-        map->param < 0 ? map->step.number : pp_number_for(turn->params[map->param], map->as_half);
+    const pp_number number = pp_number_for(extras->params[map->param], map->as_half);
     (void)state;
-    map->step.run(turn->out, in.frames, in.count * (size_t)wire->facts.frame_cells, &number);
-    return in.count;
+    map->step.run(out, in, frames * (size_t)wire->facts.frame_cells, &number);
+    return frames;
 }
 
 static map_stage *open_map(pp_builder *builder, const pp_wire *source, pp_step step) {
-    static const pp_stage_ops ops = {pp_ready_in_step, NULL, run, NULL};
+    static const pp_stage_ops ops = {pp_ready_in_step, NULL, pp_run_in_step, NULL};
     map_stage *map = pp_stage_open(builder, sizeof *map, &ops, source, "Map", step.name);
     if (!map) return NULL;
     map->step = step;
-    map->param = -1;
+    map->wire.flow = flow;
     return map;
 }
 
@@ -76,6 +83,7 @@ static const pp_wire *add_step(pp_builder *builder, const pp_wire *source, pp_st
     } else {
         map_stage *map = open_map(builder, result, step);
         if (!map) return NULL;
+        if (param >= 0) map->wire.flow = flow_with_param;
         map->param = param;
         map->as_half = as_half;
         result = pp_stage_close(builder, &map->wire);

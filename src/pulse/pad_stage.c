@@ -53,6 +53,14 @@ static int64_t take(const pad_stage *pad, char *state, pp_offer *in, size_t coun
     return (int64_t)count;
 }
 
+static size_t flow(const pp_wire *wire, char *state, char *out, const char *in, size_t frames,
+                   const pp_flow_extras *extras) {
+    (void)extras;
+    memcpy(out, in, frames * wire->facts.frame_bytes);
+    pp_ring_remember(&((const pad_stage *)wire)->recent, state, in, frames);
+    return frames;
+}
+
 static size_t run(const pp_wire *wire, char *state, pp_turn *turn) {
     const pad_stage *pad = (const pad_stage *)wire;
     const size_t bytes = wire->facts.frame_bytes;
@@ -101,6 +109,8 @@ static const pp_wire *add_pad(pp_builder *builder, const pp_wire *source, const 
         pad->awaited = reflects && spec->before ? spec->before + 1 : spec->before > 0;
         kept = reflects ? pp_max(spec->before, spec->after) + 1 : 1;
     }
+    pad->wire.flow = flow;
+    pad->wire.flows_from = pp_plus(pad->before, pp_max(pad->awaited, 1));
     pad->recent = pp_ring_plan(&pad->wire.layout, kept, source->facts.frame_bytes);
     pad->wire.timing = pp_timing_after_pad(source->timing, spec->before, spec->after, spec->mode);
     return pp_stage_close(builder, &pad->wire);

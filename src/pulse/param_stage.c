@@ -16,18 +16,28 @@ static int64_t ready(const pp_wire *wire, const int64_t arrived[2], bool ended) 
     return pp_min(stride == 1 ? arrived[0] : pp_ceil_div(arrived[0], stride), most);
 }
 
+static size_t write_value(const pp_wire *wire, char *out, size_t count, const double *params) {
+    const double value = params[((const param_stage *)wire)->param];
+    for (size_t i = 0; i < count; i++)
+        ((double *)out)[i] = value;
+    return count;
+}
+
+static size_t flow(const pp_wire *wire, char *state, char *out, const char *in, size_t frames,
+                   const pp_flow_extras *extras) {
+    (void)state, (void)in;
+    return write_value(wire, out, frames, extras->params);
+}
+
 static size_t run(const pp_wire *wire, char *state, pp_turn *turn) {
     const int64_t arrived[2] = {turn->port->consumed[0] + (int64_t)turn->in[0].count};
     const int64_t due =
         ready(wire, arrived, turn->input_total != PP_OPEN_ENDED) - turn->port->produced;
     const size_t count = pp_at_most(turn->room, due);
-    const double value = turn->params[((const param_stage *)wire)->param];
     (void)state;
-    for (size_t i = 0; i < count; i++)
-        ((double *)turn->out)[i] = value;
     turn->in[0].count = 0;
     turn->owes = (int64_t)count < due;
-    return count;
+    return write_value(wire, turn->out, count, turn->params);
 }
 
 static const pp_wire *sample(pp_builder *builder, const pp_wire *reader, int param) {
@@ -37,6 +47,7 @@ static const pp_wire *sample(pp_builder *builder, const pp_wire *reader, int par
                                        pp_plan_param(&builder->plan, param, NULL));
     if (!stage) return NULL;
     stage->param = param;
+    if (timing.stride == 1 && !timing.only_at_end) stage->wire.flow = flow;
     stage->most = timing.only_at_end ? timing.early : PP_OPEN_ENDED - 1;
     stage->wire.facts = (pp_facts){.dtype = PP_F64, .has_length = reader->facts.has_length};
     stage->wire.timing = pp_timing_start(timing.stride);

@@ -16,6 +16,8 @@ struct pp_plan {
     int64_t most_input;                       /**< frames that a stream may take */
     int64_t safe_frames; /**< output positions below this can be multiplied by the stride */
     bool allows_in_place;
+    size_t flow_frames; /**< the most input frames in a block of the flow; 0 if it never flows */
+    const pp_wire *lone_stage; /**< the only stage, if it flows with no extras */
 
     size_t params; /**< the offset of the values in force, which those asked for follow */
     size_t stream_bytes;

@@ -61,6 +61,7 @@ void pp_pool_stage_describe(const pp_wire *wire, int part, pp_stage_info *info) 
         describe_window(window, info);
         if (pool->reach != PP_REACH_WINDOW) info->kernel = PP_ALL;
         info->method = pool->time.method ? pool->time.method->name : "copy";
+        if (!info->method) info->method = pp_sliding_name(&pool->time.sliding);
     } else if (part == pool->pass_count && pads_time(pool)) {
         info->kind = "PulsePad";
         info->op = "";

@@ -221,11 +221,13 @@ static bool plan_time(pp_builder *builder, pp_pool_stage *pool) {
     const pp_time_needs needs = {
         layout,
         pp_builder_allocate(builder, pp_ladder_rungs(time->window.kernel) * sizeof(pp_rung)),
-        (int64_t)pool->tiling.frames};
+        (int64_t)pool->tiling.frames, pool->pass_count == 0,
+        pool->pass_count ? 0 : pool->wire.facts.dtype};
     if (!needs.rungs) return false;
     const int64_t start = layout->bytes;
     if (pool->reach == PP_REACH_WINDOW) {
         pp_time_axis_plan(time, &needs);
+        if (pp_sliding_takes_cells(&time->sliding)) pool->lift_count = 0;
     } else {
         time->total.is_running = pool->reach == PP_REACH_RUNNING;
         pp_time_total_plan(time, &needs);
@@ -263,6 +265,7 @@ const pp_wire *pp_add_pool(pp_builder *builder, const pp_wire *source, const pp_
     plan_division(stage, &shape.spec);
     choose_tiling(builder, stage);
     if (!plan_passes(builder, stage) || !plan_time(builder, stage)) return NULL;
+    pp_pool_stage_plan_flow(stage);
     stage->wire.parts = pp_pool_stage_parts(stage);
     return &stage->wire;
 }

@@ -65,13 +65,13 @@ typedef struct pool_chunk {
 
 /* Where a part writes: the output if it is the `last`, and else the buffer that it is not reading.
  */
-static char *target(const pool_chunk *chunk, const char *src, bool last, size_t out_cell) {
+PP_HOT char *target(const pool_chunk *chunk, const char *src, bool last, size_t out_cell) {
     if (last) return chunk->out + out_cell * chunk->pool->cell_bytes;
     char *first = chunk->state + chunk->pool->tiling.buffers[0];
     return src == first ? chunk->state + chunk->pool->tiling.buffers[1] : first;
 }
 
-static void divide(const pool_chunk *chunk, char *dst, const char *sums, size_t out_cell,
+PP_HOT void divide(const pool_chunk *chunk, char *dst, const char *sums, size_t out_cell,
                    size_t cells) {
     const pp_pool_stage *pool = chunk->pool;
     const size_t lane_bytes = pool->lanes.bytes;
@@ -93,7 +93,7 @@ static void divide(const pool_chunk *chunk, char *dst, const char *sums, size_t 
     }
 }
 
-static void finish(const pool_chunk *chunk, const char *src, size_t out_cell, size_t cells) {
+PP_HOT void finish(const pool_chunk *chunk, const char *src, size_t out_cell, size_t cells) {
     const pp_pool_stage *pool = chunk->pool;
     if (pool->wire.has_indices) {
         pp_indices_finish(target(chunk, src, true, out_cell),
@@ -114,7 +114,7 @@ static void finish(const pool_chunk *chunk, const char *src, size_t out_cell, si
 }
 
 /* Takes lanes through time and finish: `cells` of each frame, from `out_cell` on. */
-static void run_time(const pool_chunk *chunk, const char *src, size_t out_cell, size_t cells) {
+PP_HOT void run_time(const pool_chunk *chunk, const char *src, size_t out_cell, size_t cells) {
     const pp_pool_stage *pool = chunk->pool;
     const size_t lane_bytes = pool->lanes.bytes;
     if (pool->time.method) {
@@ -133,7 +133,7 @@ static void run_time(const pool_chunk *chunk, const char *src, size_t out_cell, 
 }
 
 /* `cells` of the chunk's input, from `in_cell` on. */
-static const char *lift(const pool_chunk *chunk, const char *frames, size_t in_cell, size_t cells) {
+PP_HOT const char *lift(const pool_chunk *chunk, const char *frames, size_t in_cell, size_t cells) {
     const pp_pool_stage *pool = chunk->pool;
     const pp_facts *input = &pool->wire.inputs[0]->facts;
     const char *src = frames + in_cell * pool->cell_bytes;
@@ -153,7 +153,7 @@ static const char *lift(const pool_chunk *chunk, const char *frames, size_t in_c
 }
 
 /* `lines` lines of the first pass, each shaped as `line`. */
-static const char *run_passes(const pool_chunk *chunk, const char *src, const pp_line *line,
+PP_HOT const char *run_passes(const pool_chunk *chunk, const char *src, const pp_line *line,
                               size_t lines, size_t out_cell) {
     const pp_pool_stage *pool = chunk->pool;
     const bool ends_here = !pool->time.method && !chunk->finishes;
@@ -170,7 +170,7 @@ static const char *run_passes(const pool_chunk *chunk, const char *src, const pp
     return src;
 }
 
-static void run_lines(const pool_chunk *chunk, const char *frames, size_t first, size_t lines) {
+PP_HOT void run_lines(const pool_chunk *chunk, const char *frames, size_t first, size_t lines) {
     const pp_pool_stage *pool = chunk->pool;
     const pp_tiling *tiling = &pool->tiling;
     const size_t out_line_cells = tiling->line_windows * tiling->window_cells;
@@ -197,7 +197,7 @@ static void run_bands(const pool_chunk *chunk, const char *frame, size_t line) {
     }
 }
 
-static void run_frames(const pool_chunk *chunk, const char *frames) {
+PP_HOT void run_frames(const pool_chunk *chunk, const char *frames) {
     const pp_tiling *tiling = &chunk->pool->tiling;
     if (tiling->frames) {
         run_lines(chunk, frames, 0, tiling->frame_lines);
@@ -224,29 +224,46 @@ static void run_padding(const pool_chunk *chunk) {
     }
 }
 
+static bool only_pools_time(const pp_pool_stage *pool) {
+    return !pool->lift_count && !pool->pass_count && !pool->wire.has_indices;
+}
+
+PP_INLINE void choose_finish(pool_chunk *chunk) {
+    const pp_pool_stage *pool = chunk->pool;
+    chunk->divides = pool->divide && !(pool->time_scales && chunk->has_full_windows);
+    chunk->finishes = chunk->divides || pool->finish_count || pool->wire.has_indices;
+}
+
+PP_INLINE void count_results(pool_chunk *chunk) {
+    const uint32_t stride = (uint32_t)chunk->pool->pad.window.stride;
+    const size_t wait = chunk->position.wait;
+    const uint32_t beyond = (uint32_t)(chunk->frames > wait ? chunk->frames - wait : 0);
+    chunk->results = stride == 1        ? beyond
+                     : beyond <= stride ? beyond > 0
+                                        : (beyond - 1) / stride + 1;
+}
+
+PP_INLINE void move_past(const pool_chunk *chunk) {
+    pp_time_position *position = position_in(chunk->state);
+    position->arrived += (int64_t)chunk->frames;
+    position->wait += chunk->results * (size_t)chunk->pool->pad.window.stride - chunk->frames;
+}
+
 /* Cuts the next chunk from `offered` frames, so that its results fit the room and the buffers. */
 static void cut(pool_chunk *chunk, size_t offered, size_t room, bool is_padding) {
     const pp_pool_stage *pool = chunk->pool;
     const size_t tile_frames = pool->tiling.frames;
-    const uint32_t stride = (uint32_t)pool->pad.window.stride;
-    const bool reads_in_place =
-        !is_padding && !pool->lift_count && !pool->pass_count && !pool->wire.has_indices;
-    size_t frames = pp_min_size(offered, !tile_frames     ? 1
-                                         : reads_in_place ? MOST_CHUNK_FRAMES
-                                                          : tile_frames);
+    const bool reads_in_place = !is_padding && only_pools_time(pool);
+    const size_t frames = pp_min_size(offered, !tile_frames     ? 1
+                                               : reads_in_place ? MOST_CHUNK_FRAMES
+                                                                : tile_frames);
     if (pool->reach == PP_REACH_WHOLE) chunk->position.wait = is_padding ? 0 : frames;
-
     chunk->has_full_windows = !is_padding && chunk->first_window >= pool->pad.first_full;
-    chunk->divides = pool->divide && !(pool->time_scales && chunk->has_full_windows);
-    chunk->finishes = chunk->divides || pool->finish_count || pool->wire.has_indices;
+    choose_finish(chunk);
     room = pp_min_size(room, chunk->finishes && tile_frames ? tile_frames : frames);
-
-    const size_t wait = chunk->position.wait;
-    chunk->frames = frames = pp_at_most(frames, (int64_t)wait + (int64_t)room * stride);
-    const uint32_t beyond = (uint32_t)(frames > wait ? frames - wait : 0);
-    chunk->results = stride == 1        ? beyond
-                     : beyond <= stride ? beyond > 0
-                                        : (beyond - 1) / stride + 1;
+    chunk->frames =
+        pp_at_most(frames, (int64_t)chunk->position.wait + (int64_t)room * pool->pad.window.stride);
+    count_results(chunk);
 }
 
 /* Feeds up to `offered` frames, or frames of padding if `frames` is NULL. Returns how many. */
@@ -270,9 +287,7 @@ static size_t feed(const pp_pool_stage *pool, char *state, const pp_turn *turn, 
         } else {
             run_padding(&chunk);
         }
-        *position_in(state) = (pp_time_position){
-            chunk.position.arrived + (int64_t)chunk.frames,
-            chunk.position.wait + chunk.results * (size_t)pool->pad.window.stride - chunk.frames};
+        move_past(&chunk);
         fed += chunk.frames;
         *made += chunk.results;
     }
@@ -293,4 +308,52 @@ size_t pp_pool_stage_run(const pp_wire *wire, char *state, pp_turn *turn) {
         if (made < turn->room) feed(pool, state, turn, NULL, (size_t)(tail - padded), &made);
     }
     return made;
+}
+
+static size_t flow(const pp_wire *wire, char *state, char *out, const char *in, size_t frames,
+                   const pp_flow_extras *extras) {
+    const pp_pool_stage *pool = (const pp_pool_stage *)wire;
+    size_t made = 0;
+    (void)extras;
+    while (frames) {
+        pool_chunk chunk = {.pool = pool,
+                            .state = state,
+                            .position = *position_in(state),
+                            .frames = pp_min_size(frames, pool->flow_frames),
+                            .has_full_windows = true,
+                            .out = out + made * wire->facts.frame_bytes};
+        choose_finish(&chunk);
+        count_results(&chunk);
+        run_frames(&chunk, in);
+        move_past(&chunk);
+        made += chunk.results;
+        frames -= chunk.frames;
+        in += chunk.frames * wire->inputs[0]->facts.frame_bytes;
+    }
+    return made;
+}
+
+/* A plain sliding window in time is one call of a kernel, on frames of any size. */
+static size_t flow_sliding(const pp_wire *wire, char *state, char *out, const char *in,
+                           size_t frames, const pp_flow_extras *extras) {
+    const pp_pool_stage *pool = (const pp_pool_stage *)wire;
+    (void)extras;
+    position_in(state)->arrived += (int64_t)frames;
+    pp_slide(&pool->time.sliding, state, out, in, frames * wire->facts.frame_bytes,
+             pool->time_scales ? &pool->scale : NULL);
+    return frames;
+}
+
+void pp_pool_stage_plan_flow(pp_pool_stage *pool) {
+    if (pool->reach == PP_REACH_WHOLE || pool->wire.has_indices) return;
+    const int64_t stride = pool->pad.window.stride;
+    const int64_t tile_frames = (int64_t)pool->tiling.frames;
+    const bool is_plain =
+        only_pools_time(pool) && !pool->finish_count && (!pool->divide || pool->time_scales);
+    const bool slides = pool->reach == PP_REACH_WINDOW && pool->time.method && stride == 1;
+    pool->wire.flow = is_plain && slides ? flow_sliding : flow;
+    pool->wire.flows_from = pp_max(pool->pad.first_full, 1);
+    /* Frames that are read where they lie need no tile; only their results do. */
+    const int64_t frames = only_pools_time(pool) ? tile_frames * stride : tile_frames;
+    pool->flow_frames = (size_t)pp_min(pp_max(frames, 1), MOST_CHUNK_FRAMES);
 }

@@ -73,10 +73,15 @@ typedef struct pp_pool_stage {
     bool time_scales;      /**< away from the ends, the time axis divides by `scale` itself */
     pp_scale scale;
     size_t history_bytes;
+    size_t flow_frames; /**< the most frames that are sure to be one chunk in a flow */
 } pp_pool_stage;
 
 void pp_pool_stage_reset(const pp_wire *wire, char *state);
 size_t pp_pool_stage_run(const pp_wire *wire, char *state, pp_turn *turn);
+
+/** Sets how the stage flows, once the rest of it is planned. */
+void pp_pool_stage_plan_flow(pp_pool_stage *pool);
+
 void pp_pool_stage_describe(const pp_wire *wire, int part, pp_stage_info *info);
 
 /** How many parts pp_pool_stage_describe has. */

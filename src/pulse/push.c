@@ -1,6 +1,5 @@
 /** Push and flush: checks a caller's buffers, and hands the runner dense, aligned ones. */
-#include "core/compiler.h"
-#include "pulse/runner.h"
+#include "pulse/flow.h"
 #include "pulse/transfer.h"
 
 /* The buffers of one call. A view that is not used has no data. */
@@ -19,7 +18,8 @@ static pp_view view_of(pp_layout layout, const void *data, const ptrdiff_t *stri
 PP_INLINE bool surely_fits(pp_stream *stream, size_t frames, size_t room) {
     const pp_plan *plan = stream->plan;
     const pp_timing *timing = &plan->output->timing;
-    const int64_t unfit = pp_runner_given(stream) + (int64_t)pp_at_most(room, INT32_MAX);
+    const int64_t unfit =
+        pp_port_of(stream, plan->output)->produced + (int64_t)pp_at_most(room, INT32_MAX);
     return unfit >= timing->early && unfit < plan->safe_frames &&
            unfit * timing->stride + timing->lookahead >= stream->input.produced + (int64_t)frames;
 }
@@ -31,7 +31,9 @@ PP_INLINE pp_status admit(pp_stream *stream, size_t frames, size_t *room) {
     if (frames > (uint64_t)(plan->most_input - stream->input.produced)) {
         return plan->info.needs_length ? PP_ERROR_LENGTH : PP_ERROR_LIMIT;
     }
-    if (!plan->info.clocked && surely_fits(stream, frames, *room)) return PP_OK;
+    /* In a flow the stages keep to the clock by themselves. */
+    if (stream->flows && frames <= *room) return PP_OK;
+    if ((stream->flows || !plan->info.clocked) && surely_fits(stream, frames, *room)) return PP_OK;
     const int64_t due = pp_stream_push_count(stream, frames);
     if ((uint64_t)due > *room) return PP_ERROR_ROOM;
     *room = (size_t)due;
@@ -63,6 +65,28 @@ static size_t deliver(pp_stream *stream, const host_call *call, const char *in, 
     return made;
 }
 
+/* Likewise for `frames` new frames of a stream that flows. */
+static size_t deliver_flow(pp_stream *stream, const host_call *call, const char *in, size_t frames,
+                           size_t first) {
+    const pp_plan *plan = stream->plan;
+    const pp_view *values = &call->out[0];
+    if (call->room && pp_view_is_direct(values)) {
+        return pp_flow(stream, in, frames,
+                       pp_view_start(values) + first * values->facts->frame_bytes);
+    }
+    char *staged = (char *)stream + plan->out_staging.offset;
+    const int64_t block = pp_times((int64_t)plan->out_staging.frames, values->facts->stride);
+    size_t made = 0;
+    for (size_t fed = 0, count; fed < frames; fed += count) {
+        count = pp_at_most(frames - fed, block);
+        const size_t results =
+            pp_flow(stream, in + fed * plan->info.input.frame_bytes, count, staged);
+        pp_view_write(values, first + made, results, staged);
+        made += results;
+    }
+    return made;
+}
+
 static bool has_valid_outputs(const host_call *call) {
     return call->room == 0 || (pp_view_is_valid(&call->out[0]) &&
                                (!call->out[1].facts || pp_view_is_valid(&call->out[1])));
@@ -84,10 +108,15 @@ static pp_status push(pp_stream *stream, host_call *call, size_t *produced) {
     for (size_t fed = 0, count; fed < call->frames; fed += count) {
         count = direct ? call->frames : pp_min_size(call->frames - fed, plan->in_staging.frames);
         if (!direct) pp_view_read(&call->in, fed, count, in);
+        if (stream->flows) {
+            *produced += deliver_flow(stream, call, in, count, *produced);
+            continue;
+        }
         const size_t room = plan->info.clocked ? (size_t)pp_stream_push_count(stream, count)
                                                : call->room - *produced;
         pp_runner_offer(stream, count);
         *produced += deliver(stream, call, in, *produced, room);
+        pp_flow_try_start(stream);
     }
     return PP_OK;
 }
@@ -126,14 +155,12 @@ pp_status pp_stream_push(pp_stream *stream, const void *in, size_t frames, void 
     const pp_plan *plan = stream->plan;
     const uintptr_t misaligned =
         ((uintptr_t)in & plan->in_misalignment) | ((uintptr_t)out & plan->out_misalignment);
-    if (misaligned || !in || !out || in == out || frames == 0)
+    if (!stream->flows || misaligned || !in || !out || in == out) {
         return push_dense(stream, in, frames, out, room, produced);
-
+    }
     const pp_status status = admit(stream, frames, &room);
-    if (status != PP_OK) return status;
-    pp_runner_offer(stream, frames);
-    *produced = pp_runner_run(stream, in, out, NULL, room);
-    return PP_OK;
+    if (status == PP_OK) *produced = pp_flow(stream, in, frames, out);
+    return status;
 }
 
 pp_status pp_stream_flush(pp_stream *stream, void *out, size_t room, size_t *produced) {

@@ -7,7 +7,7 @@
 void pp_runner_reset(pp_stream *stream) {
     stream->zeros = 0;
     stream->backlog = 0;
-    stream->ended = false;
+    stream->ended = stream->flows = false;
     for (const pp_wire *wire = stream->plan->input; wire; wire = wire->next) {
         *pp_port_of(stream, wire) = (pp_port){.total = PP_OPEN_ENDED};
         if (wire->ops && wire->ops->reset) wire->ops->reset(wire, (char *)stream + wire->state);
@@ -30,8 +30,13 @@ int64_t pp_runner_count(pp_stream *stream, int64_t arrived, bool ended) {
 void pp_runner_end(pp_stream *stream) {
     pp_runner_count(stream, stream->input.produced, true);
     for (const pp_wire *wire = stream->plan->input; wire; wire = wire->next) {
-        pp_port_of(stream, wire)->total = pp_port_of(stream, wire)->queried;
+        pp_port *port = pp_port_of(stream, wire);
+        port->total = port->queried;
+        for (int side = 0; stream->flows && side < 2 && wire->inputs[side]; side++) {
+            port->consumed[side] = pp_port_of(stream, wire->inputs[side])->produced;
+        }
     }
+    stream->flows = false;
     stream->input.filled = 0;
     stream->ended = true;
 }

@@ -17,6 +17,7 @@ struct pp_stream {
     int64_t zeros;     /**< of the clocked mode, given so far */
     size_t backlog;    /**< frames that wait in buffers, summed over their readers */
     bool ended;
+    bool flows; /**< as flow.h describes; never once it has ended */
     pp_port input;
 };
 

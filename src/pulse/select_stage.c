@@ -1,7 +1,7 @@
 /** The stages that keep part of their input: skip in time, and slice in the frame. */
 #include <string.h>
 
-#include "core/copy.h"
+#include "core/shuffle.h"
 #include "pulse/lower.h"
 
 typedef struct skip_stage {
@@ -14,14 +14,18 @@ static int64_t skip_ready(const pp_wire *wire, const int64_t arrived[2], bool en
     return pp_max(arrived[0] - ((const skip_stage *)wire)->frames, 0);
 }
 
+static size_t skip_flow(const pp_wire *wire, char *state, char *out, const char *in, size_t frames,
+                        const pp_flow_extras *extras) {
+    (void)state, (void)extras;
+    memcpy(out, in, frames * wire->facts.frame_bytes);
+    return frames;
+}
+
 static size_t skip_run(const pp_wire *wire, char *state, pp_turn *turn) {
     const int64_t unwanted =
         pp_max(((const skip_stage *)wire)->frames - turn->port->consumed[0], 0);
-    (void)state;
     pp_offer_take(&turn->in[0], pp_at_most(turn->in[0].count, unwanted), wire->facts.frame_bytes);
-    const pp_offer in = pp_take_in_step(wire, turn);
-    memcpy(turn->out, in.frames, in.count * wire->facts.frame_bytes);
-    return in.count;
+    return pp_run_in_step(wire, state, turn);
 }
 
 static void skip_describe(const pp_wire *wire, int part, pp_stage_info *info) {
@@ -35,6 +39,8 @@ const pp_wire *pp_lower_skip(pp_builder *builder, const pp_wire *source, int64_t
         pp_stage_open(builder, sizeof *skip, &ops, source, frames ? "Skip" : "Copy", "");
     if (!skip) return NULL;
     skip->frames = frames;
+    skip->wire.flow = skip_flow;
+    skip->wire.flows_from = 1;
     skip->wire.timing = pp_timing_after_skip(source->timing, frames);
     return pp_stage_close(builder, &skip->wire);
 }
@@ -48,21 +54,20 @@ const pp_wire *pp_add_skip(pp_builder *builder, const pp_wire *source, int64_t f
 typedef struct slice_stage {
     pp_wire wire;
     size_t rows; /* in a frame */
-    size_t in_row_bytes, skipped_bytes, kept_bytes;
+    size_t skipped_bytes;
+    pp_shuffle kept;
 } slice_stage;
 
-static size_t slice_run(const pp_wire *wire, char *state, pp_turn *turn) {
+static size_t slice_flow(const pp_wire *wire, char *state, char *out, const char *in, size_t frames,
+                         const pp_flow_extras *extras) {
     const slice_stage *slice = (const slice_stage *)wire;
-    const pp_offer in = pp_take_in_step(wire, turn);
-    (void)state;
-    if (in.count == 0) return 0;
-    pp_copy_rows(turn->out, (ptrdiff_t)slice->kept_bytes, in.frames + slice->skipped_bytes,
-                 (ptrdiff_t)slice->in_row_bytes, in.count * slice->rows, slice->kept_bytes);
-    return in.count;
+    (void)state, (void)extras;
+    if (frames) pp_shuffle_rows(&slice->kept, out, in + slice->skipped_bytes, frames * slice->rows);
+    return frames;
 }
 
 const pp_wire *pp_add_slice(pp_builder *builder, const pp_wire *source, int64_t from, int64_t to) {
-    static const pp_stage_ops ops = {pp_ready_in_step, NULL, slice_run, NULL};
+    static const pp_stage_ops ops = {pp_ready_in_step, NULL, pp_run_in_step, NULL};
     if (!pp_builder_admit(builder, source)) return NULL;
     const int last = source->facts.rank - 1;
     if (last < 0)
@@ -82,9 +87,10 @@ const pp_wire *pp_add_slice(pp_builder *builder, const pp_wire *source, int64_t 
     if (!slice) return NULL;
     const size_t cell_bytes = pp_dtype_bytes(source->facts.dtype);
     slice->rows = (size_t)(source->facts.frame_cells / cells);
-    slice->in_row_bytes = (size_t)cells * cell_bytes;
+    slice->wire.flow = slice_flow;
     slice->skipped_bytes = (size_t)from * cell_bytes;
-    slice->kept_bytes = (size_t)(to - from) * cell_bytes;
+    slice->kept = pp_shuffle_pick((size_t)(to - from) * cell_bytes, (size_t)cells * cell_bytes,
+                                  builder->plan.info.isa);
     slice->wire.facts.shape[last] = to - from;
     return pp_stage_close(builder, &slice->wire);
 }

@@ -33,6 +33,17 @@ typedef struct pp_turn {
     bool owes; /**< the stage sets it if it could go on with no new input */
 } pp_turn;
 
+/** What a stage may need in a flow, besides the frames of its first input. */
+typedef struct pp_flow_extras {
+    pp_offer other;
+    const double *params;
+} pp_flow_extras;
+
+/** A turn with nothing to negotiate, as flow.h describes: the stage takes all `frames`, and writes
+ *  what they complete. That is at most one frame per stride begun. Returns how many. */
+typedef size_t pp_flow_step(const pp_wire *stage, char *state, char *out, const char *in,
+                            size_t frames, const pp_flow_extras *extras);
+
 typedef struct pp_stage_ops {
     /** How many frames have come out once `arrived` have gone in. Pure arithmetic. */
     int64_t (*ready)(const pp_wire *stage, const int64_t arrived[2], bool ended);
@@ -47,7 +58,9 @@ typedef struct pp_stage_ops {
 struct pp_wire {
     const pp_stage_ops *ops; /**< NULL for the input, a number or a param */
     pp_wire *inputs[2];
-    pp_wire *next; /**< in the order made; in a plan, only those that run */
+    pp_wire *next;      /**< in the order made; in a plan, only those that run */
+    pp_flow_step *flow; /**< NULL if the stage always needs the runner */
+    int64_t flows_from; /**< the frames that it must have given first */
 
     /* Set when the plan is finished. The offsets are from the start of the stream. */
     size_t port, state, buffer;
@@ -100,11 +113,7 @@ static inline void pp_describe_delay(const pp_wire *source, const pp_ring *ring,
 /** `ready` for a stage that gives a frame for each frame. */
 int64_t pp_ready_in_step(const pp_wire *stage, const int64_t arrived[2], bool ended);
 
-/** Takes as many frames as such a stage has room for, and says where they are. */
-static inline pp_offer pp_take_in_step(const pp_wire *stage, pp_turn *turn) {
-    const pp_offer taken = {turn->in[0].frames, pp_min_size(turn->in[0].count, turn->room)};
-    pp_offer_take(&turn->in[0], taken.count, stage->inputs[0]->facts.frame_bytes);
-    return taken;
-}
+/** `run` for such a stage, if it flows from the start. */
+size_t pp_run_in_step(const pp_wire *stage, char *state, pp_turn *turn);
 
 #endif

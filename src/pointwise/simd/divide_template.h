@@ -33,6 +33,8 @@ static void FN(divide)(void *dst, const void *sums, size_t cells, int64_t count,
         for (size_t i = 0; i < cells; i++) {
             means[i] = FN(nearest)((REAL)x[i] / (by * (REAL)((const CELL *)divisors)[i]));
         }
+    } else if (sizeof(CELL) == 2 && count > 1) {
+        divide_short(dst, sums, cells, (unsigned)count);
     } else {
         /* A slightly large reciprocal lifts the ties over the line, and nothing else. */
         const REAL reciprocal = (1 + (sizeof(REAL) == 4 ? (REAL)0x1p-20 : (REAL)0x1p-45)) / by;

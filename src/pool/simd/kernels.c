@@ -109,6 +109,7 @@
 #endif
 // NOLINTEND(readability-duplicate-include)
 
+// clang-format off
 const pp_pool_kernels PP_PASTE(pp_pool_kernels, PP_ISA) = {{
 #if PP_WITH_F32_LANES
     [PP_MAX_F32] = &kernels_max_f32,       [PP_MIN_F32] = &kernels_min_f32,
@@ -157,3 +158,4 @@ const pp_pool_kernels PP_PASTE(pp_pool_kernels, PP_ISA) = {{
     [PP_MAX_RANKED] = &kernels_max_ranked,
 #endif
 }};
+// clang-format on

@@ -6,7 +6,7 @@ PP_INLINE void FN(recall)(vec *lagged, const vec *v, size_t count, size_t lag_by
                           const pp_overlap *history, const char *ring, size_t cursor) {
 #if VEC_SLIDES
     if (history->capacity == 0) {
-        for (size_t i = 0; i < count; i++) {
+        EACH_VECTOR (i, count) {
             lagged[i] = FN(slide)(i ? v[i - 1] : vec_load(ring), v[i], VEC_BYTES - lag_bytes);
         }
         return;
@@ -14,7 +14,7 @@ PP_INLINE void FN(recall)(vec *lagged, const vec *v, size_t count, size_t lag_by
 #endif
     (void)v;
     const char *at = ring + pp_overlap_back(history, cursor, lag_bytes);
-    for (size_t i = 0; i < count; i++)
+    EACH_VECTOR (i, count)
         lagged[i] = vec_load(at + i * VEC_BYTES);
 }
 
@@ -24,21 +24,21 @@ PP_INLINE void FN(step)(vec *v, vec *sum, size_t count, const pp_rung *rung,
     vec lagged[VEC_TILE];
     if (SUMS && rung->role != PP_RUNG_PLAIN) {
         if (rung->role == PP_RUNG_STARTS) {
-            for (size_t i = 0; i < count; i++)
+            EACH_VECTOR (i, count)
                 sum[i] = v[i];
         } else {
             FN(recall)(lagged, v, count, rung->join_bytes, history, ring, cursor);
-            for (size_t i = 0; i < count; i++)
+            EACH_VECTOR (i, count)
                 sum[i] = combine(sum[i], lagged[i]);
             if (rung->role == PP_RUNG_ENDS) {
-                for (size_t i = 0; i < count; i++)
+                EACH_VECTOR (i, count)
                     v[i] = sum[i];
                 return;
             }
         }
     }
     FN(recall)(lagged, v, count, rung->lag_bytes, history, ring, cursor);
-    for (size_t i = 0; i < count; i++)
+    EACH_VECTOR (i, count)
         v[i] = combine(v[i], lagged[i]);
 }
 
@@ -61,30 +61,15 @@ PP_INLINE void FN(climb)(vec *v, size_t count, size_t bytes, bool whole, const p
         (void)whole;
         const size_t cursor = *cursors;
         *cursors = pp_overlap_advance(&history, cursor, bytes, VEC_TILE * VEC_BYTES);
-        for (size_t i = 0; i < count; i++)
+        EACH_VECTOR (i, count)
             vec_store(ring + cursor + i * VEC_BYTES, v[i]);
         if (pp_overlap_mirrors(&history, cursor, bytes)) {
             char *mirror = ring + cursor - history.capacity;
-            for (size_t i = 0; i < count; i++)
+            EACH_VECTOR (i, count)
                 vec_store(mirror + i * VEC_BYTES, v[i]);
         }
         FN(step)(v, sum, count, rung, &history, ring, cursor);
     }
-}
-
-PP_INLINE void FN(rescale)(vec *v, size_t count, const pp_scale *scale) {
-#if SUMS && defined(FLOAT)
-    if (!scale) return;
-    const vec factor = VEC_OP(splat)((LANE)scale->factor);
-    if (scale->divides) {
-        for (size_t i = 0; i < count; i++)
-            v[i] = VEC_OP(div)(v[i], factor);
-    } else {
-        for (size_t i = 0; i < count; i++)
-            v[i] = VEC_OP(mul)(v[i], factor);
-    }
-#endif
-    (void)v, (void)count, (void)scale;
 }
 
 /* Takes `count` vectors from `at` on, or with a count of 0 the part of one that is left. */
@@ -95,12 +80,12 @@ PP_INLINE size_t FN(ladder_tile)(char *dst, const char *src, size_t at, size_t c
     const vec zero = {0};
     vec v[VEC_TILE];
     count += !whole;
-    for (size_t i = 0; i < count; i++)
+    EACH_VECTOR (i, count)
         v[i] = FN(load)(src + at + i * VEC_BYTES, bytes, whole, zero);
     FN(climb)(v, count, bytes, whole, ladder, state);
     if (dst) {
         FN(rescale)(v, count, scale);
-        for (size_t i = 0; i < count; i++)
+        EACH_VECTOR (i, count)
             FN(store)(dst + at + i * VEC_BYTES, v[i], bytes, whole);
     }
     return at + bytes;

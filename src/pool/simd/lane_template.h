@@ -4,6 +4,8 @@
  *    SUMS       1 if a tap may count only once; 0 for max and min
  *    FLOAT      for a sum of floats */
 
+#include "pool/simd/columns.h"
+
 #define FN(name) PP_PASTE(name, PP_PASTE(OP, TYPE))
 #define VEC_OP_(op, type) vec_##op##_##type
 #define VEC_OP_OF(op, type) VEC_OP_(op, type)
@@ -39,6 +41,25 @@ PP_INLINE void FN(store)(char *at, vec v, size_t bytes, bool whole) {
     vec_store(at, v);
 }
 
+/* A column of the row at `row`. */
+PP_INLINE void FN(get)(vec *v, column part, const char *row) {
+    EACH_VECTOR (i, part.count)
+        v[i] = FN(load)(row + part.at + i * VEC_BYTES, part.bytes, part.whole, (vec){0});
+}
+
+PP_INLINE void FN(put)(char *row, column part, const vec *v) {
+    EACH_VECTOR (i, part.count)
+        FN(store)(row + part.at + i * VEC_BYTES, v[i], part.bytes, part.whole);
+}
+
+/* v = v op that column. */
+PP_INLINE void FN(join)(vec *v, column part, const char *row) {
+    vec other[COLUMN_VECTORS];
+    FN(get)(other, part, row);
+    EACH_VECTOR (i, part.count)
+        v[i] = combine(v[i], other[i]);
+}
+
 #if VEC_SLIDES
 /* The vector that starts `bytes` into `low` and runs on into `high`. */
 PP_INLINE vec FN(slide)(vec low, vec high, size_t bytes) {
@@ -50,10 +71,32 @@ PP_INLINE vec FN(slide)(vec low, vec high, size_t bytes) {
 }
 #endif
 
+PP_INLINE void FN(rescale)(vec *v, size_t count, const pp_scale *scale) {
+#if SUMS && defined(FLOAT)
+    if (!scale) return;
+    const vec factor = VEC_OP(splat)((LANE)scale->factor);
+    if (scale->divides) {
+        EACH_VECTOR (i, count)
+            v[i] = VEC_OP(div)(v[i], factor);
+    } else {
+        EACH_VECTOR (i, count)
+            v[i] = VEC_OP(mul)(v[i], factor);
+    }
+#endif
+    (void)v, (void)count, (void)scale;
+}
+
 #include "pool/simd/fold_template.h"
 #include "pool/simd/ladder_template.h"
+#include "pool/simd/pile_template.h"
+#include "pool/simd/scan_template.h"
 
-static const pp_lane_kernels FN(kernels) = {FN(fold), FN(reduce), FN(ladder), VEC_TILE *VEC_BYTES,
+static const pp_lane_kernels FN(kernels) = {FN(fold),
+                                            FN(reduce),
+                                            FN(pile),
+                                            FN(ladder),
+                                            FN(scan),
+                                            VEC_TILE *VEC_BYTES,
                                             VEC_SLIDES *VEC_BYTES};
 
 #undef neutral

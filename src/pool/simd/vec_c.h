@@ -14,7 +14,11 @@
 
 #define vec LANE
 #define VEC_BYTES sizeof(LANE)
+#ifdef __OPTIMIZE_SIZE__
+#define VEC_TILE 1
+#else
 #define VEC_TILE 4
+#endif
 #define VEC_IS_LANE 1
 #define VEC_SLIDES 0
 

@@ -42,21 +42,21 @@
 #define vec_shift_words_up(v, bits) X86(sll_epi32)(v, _mm_cvtsi32_si128(bits))
 
 /* x86's max and min give their second operand if either is NaN, so X86_KEEP_NAN restores the first.
- */
+ * That is `b` here, which keeps the test off a chain of results that runs through `a`. */
 PP_INLINE vec vec_max_f32(vec a, vec b) {
-    return from_f32(X86_KEEP_NAN(max, ps, as_f32(a), as_f32(b)));
+    return from_f32(X86_KEEP_NAN(max, ps, as_f32(b), as_f32(a)));
 }
 
 PP_INLINE vec vec_min_f32(vec a, vec b) {
-    return from_f32(X86_KEEP_NAN(min, ps, as_f32(a), as_f32(b)));
+    return from_f32(X86_KEEP_NAN(min, ps, as_f32(b), as_f32(a)));
 }
 
 PP_INLINE vec vec_max_f64(vec a, vec b) {
-    return from_f64(X86_KEEP_NAN(max, pd, as_f64(a), as_f64(b)));
+    return from_f64(X86_KEEP_NAN(max, pd, as_f64(b), as_f64(a)));
 }
 
 PP_INLINE vec vec_min_f64(vec a, vec b) {
-    return from_f64(X86_KEEP_NAN(min, pd, as_f64(a), as_f64(b)));
+    return from_f64(X86_KEEP_NAN(min, pd, as_f64(b), as_f64(a)));
 }
 
 #endif

@@ -1,0 +1,49 @@
+#include "core/shuffle.h"
+
+#include "core/arithmetic.h"
+#include "core/copy.h"
+
+static pp_shuffle plan(size_t row_bytes, size_t src_step, size_t repeats, pp_isa isa) {
+    pp_shuffle shuffle = {.row_bytes = row_bytes, .src_step = src_step, .repeats = repeats};
+    const pp_permute *permute = PP_TABLE_FOR(pp_shuffle_kernels, isa)->permutes;
+    while (permute->kernel && (row_bytes | src_step) % permute->unit_bytes)
+        permute++;
+    const size_t out_row_bytes = row_bytes * repeats;
+    if (!permute->kernel || out_row_bytes > permute->vector_bytes || src_step == 0) return shuffle;
+    shuffle.vector_rows = pp_min_size(permute->vector_bytes / out_row_bytes,
+                                      (2 * permute->vector_bytes - row_bytes) / src_step + 1);
+    if (shuffle.vector_rows * repeats < 2) return shuffle;
+    shuffle.kernel = permute->kernel;
+    for (size_t at = 0; at < shuffle.vector_rows * out_row_bytes; at += permute->unit_bytes) {
+        const size_t from = at / out_row_bytes * src_step + at % row_bytes;
+        shuffle.order[at] = (unsigned char)(from / permute->unit_bytes);
+    }
+    return shuffle;
+}
+
+pp_shuffle pp_shuffle_pick(size_t row_bytes, size_t src_step, pp_isa isa) {
+    return plan(row_bytes, src_step, 1, isa);
+}
+
+pp_shuffle pp_shuffle_repeat(size_t row_bytes, size_t repeats, pp_isa isa) {
+    return plan(row_bytes, row_bytes, repeats, isa);
+}
+
+void pp_shuffle_rows(const pp_shuffle *shuffle, char *dst, const char *src, size_t rows) {
+    const size_t done = shuffle->kernel && rows ? shuffle->kernel(shuffle, dst, src, rows) : 0;
+    if (done == rows) return;
+    const size_t bytes = shuffle->row_bytes;
+    const size_t dst_step = bytes * shuffle->repeats;
+    dst += done * dst_step;
+    src += done * shuffle->src_step;
+    rows -= done;
+    if (rows >= shuffle->repeats) {
+        for (size_t i = 0; i < shuffle->repeats; i++) {
+            pp_copy_rows(dst + i * bytes, (ptrdiff_t)dst_step, src, (ptrdiff_t)shuffle->src_step,
+                         rows, bytes);
+        }
+    } else {
+        for (size_t i = 0; i < rows; i++)
+            pp_fill(dst + i * dst_step, dst_step, src + i * shuffle->src_step, bytes);
+    }
+}

@@ -1,0 +1,93 @@
+#include "pool/scan.h"
+
+enum {
+    LEAST_BLOCKS = 6, /* in a window, so that the ring is not much longer than it */
+    MOST_BLOCK_ROWS = 128,
+    WIDE_BYTES = 1024,
+    WIDE_ROWS_AT_ONCE = 4 /* each row at work is four streams for the cache to follow */
+};
+
+typedef struct scan_position {
+    size_t block;  /* the ring's row at which the newest block starts */
+    size_t phase;  /* the row in that block */
+    size_t offset; /* the byte in that row */
+    size_t newer;  /* the offset of the newer one of the two middles */
+} scan_position;
+
+pp_scan pp_scan_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lanes *lanes, int64_t taps,
+                     int64_t row_bytes, int64_t serial_rows) {
+    const int64_t least_blocks = row_bytes > WIDE_BYTES ? LEAST_BLOCKS : 2;
+    const int64_t block =
+        pp_min((taps - 1) / least_blocks, lanes->rounds ? serial_rows : MOST_BLOCK_ROWS);
+    const int64_t ring_rows = pp_ceil_div(taps, block) * block;
+    pp_scan scan = {.row_bytes = (size_t)row_bytes,
+                    .block_rows = (size_t)block,
+                    .ring_rows = (size_t)ring_rows,
+                    .reach = (size_t)taps - 1,
+                    .longer_rows = (size_t)((taps - 1) % block)};
+    scan.position = pp_reserve(layout, 1, sizeof(scan_position));
+    scan.prefix = pp_reserve(layout, row_bytes, 1);
+    scan.middles = pp_reserve(layout, pp_align(row_bytes), 2);
+    scan.ring = pp_reserve(layout, pp_times(ring_rows, row_bytes), 1);
+    scan.totals = pp_ladder_plan(rungs, layout, lanes, (taps - 1) / block - 1, row_bytes);
+    return scan;
+}
+
+void pp_scan_reset(const pp_scan *scan, const pp_lanes *lanes, char *state) {
+    *(scan_position *)(state + scan->position) = (scan_position){0};
+    pp_lanes_fill(lanes, state + scan->prefix,
+                  scan->ring + scan->ring_rows * scan->row_bytes - scan->prefix);
+    pp_ladder_reset(&scan->totals, lanes, state);
+}
+
+/* The two middles take turns: the older one gains the block's total, and so reaches back further.
+ */
+static void end_block(const pp_scan *scan, const pp_lanes *lanes, char *state, scan_position *now) {
+    const char *total = state + scan->prefix;
+    char *longer = state + scan->middles + now->newer;
+    if (scan->longer_rows) pp_lanes_combine(lanes, longer, longer, total, scan->row_bytes);
+    now->newer ^= (size_t)pp_align((int64_t)scan->row_bytes);
+    lanes->kernels->ladder(state + scan->middles + now->newer, total, scan->row_bytes,
+                           &scan->totals, state, NULL);
+    now->phase = 0;
+    now->block =
+        now->block + scan->block_rows == scan->ring_rows ? 0 : now->block + scan->block_rows;
+}
+
+/* How many whole rows of `bytes` can go together: they share a block and a middle. */
+static size_t rows_alike(const pp_scan *scan, size_t phase, size_t bytes) {
+    size_t rows = (phase < scan->longer_rows ? scan->longer_rows : scan->block_rows) - phase;
+    if (scan->row_bytes > WIDE_BYTES) rows = pp_min_size(rows, WIDE_ROWS_AT_ONCE);
+    return rows * scan->row_bytes <= bytes ? rows : bytes / scan->row_bytes;
+}
+
+void pp_scan_run(const pp_scan *scan, const pp_lanes *lanes, char *state, char *dst,
+                 const char *src, size_t bytes, const pp_scale *scale) {
+    scan_position *now = (scan_position *)(state + scan->position);
+    const size_t row = scan->row_bytes;
+    for (size_t at = 0; at < bytes;) {
+        const size_t width = pp_min_size(row - now->offset, bytes - at);
+        const size_t newest = now->block + now->phase;
+        const size_t oldest = newest - scan->reach + (newest < scan->reach ? scan->ring_rows : 0);
+        const size_t suffix = (now->block ? now->block : scan->ring_rows) - 1 - now->phase;
+        const size_t middle =
+            now->newer ^ (now->phase < scan->longer_rows ? (size_t)pp_align((int64_t)row) : 0);
+        char *ring = state + scan->ring + now->offset;
+        const pp_scan_rows rows = {width,
+                                   row,
+                                   width < row ? 1 : rows_alike(scan, now->phase, bytes - at),
+                                   ring + newest * row,
+                                   ring + suffix * row,
+                                   ring + oldest * row,
+                                   state + scan->middles + middle + now->offset,
+                                   state + scan->prefix + now->offset,
+                                   now->phase ? NULL : &lanes->padding};
+        lanes->kernels->scan(dst ? dst + at : NULL, src + at, &rows, scale);
+        at += rows.count * width;
+        now->offset += width;
+        if (now->offset < row) break;
+        now->offset = 0;
+        now->phase += rows.count;
+        if (now->phase == scan->block_rows) end_block(scan, lanes, state, now);
+    }
+}

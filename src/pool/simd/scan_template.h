@@ -1,0 +1,36 @@
+/** The scan kernel, for the method of scan.h. Part of lane_template.h. */
+
+PP_INLINE void FN(scan_column)(column part, char *dst, const char *src, const pp_scan_rows *rows,
+                               const pp_scale *scale) {
+    vec prefix[COLUMN_VECTORS], suffix[COLUMN_VECTORS], middle[COLUMN_VECTORS], v[COLUMN_VECTORS];
+    const size_t step = rows->row_bytes;
+    if (rows->padding) {
+        EACH_VECTOR (i, part.count)
+            prefix[i] = suffix[i] = vec_load(rows->padding);
+    } else {
+        FN(get)(prefix, part, rows->prefix);
+        FN(get)(suffix, part, rows->suffix + step);
+    }
+    FN(get)(middle, part, rows->middle);
+    for (size_t at = 0; at < rows->count * step; at += step) {
+        FN(get)(v, part, src + at);
+        FN(put)(rows->newest + at, part, v);
+        EACH_VECTOR (i, part.count)
+            prefix[i] = combine(prefix[i], v[i]);
+        FN(join)(suffix, part, rows->suffix - at);
+        FN(put)(rows->suffix - at, part, suffix);
+        if (!dst) continue;
+        FN(get)(v, part, rows->oldest + at);
+        EACH_VECTOR (i, part.count)
+            v[i] = combine(combine(v[i], middle[i]), prefix[i]);
+        FN(rescale)(v, part.count, scale);
+        FN(put)(dst + at, part, v);
+    }
+    FN(put)(rows->prefix, part, prefix);
+}
+
+static void FN(scan)(char *dst, const char *src, const pp_scan_rows *rows, const pp_scale *scale) {
+    const pp_scan_rows own = *rows;
+    const pp_scale own_scale = scale ? *scale : (pp_scale){0};
+    EACH_COLUMN(own.bytes, FN(scan_column), dst, src, &own, scale ? &own_scale : NULL);
+}

@@ -1,0 +1,89 @@
+#include "pool/sliding.h"
+
+#include <string.h>
+
+enum {
+    RUNNING_LEAST_CELLS = 256, /* shorter rows would spend their time in the loop's scalar end */
+    SCAN_RUNGS = 5             /* what a row of whole vectors costs the scan, in a ladder's rungs */
+};
+
+typedef struct running_position {
+    size_t in_row, in_ring;
+} running_position;
+
+static pp_running_kernel *running_kernel(const pp_lanes *lanes, const pp_sliding_needs *needs) {
+    if (needs->row_bytes / (int64_t)lanes->bytes < RUNNING_LEAST_CELLS) return NULL;
+    const pp_running_kernels *kernels = PP_TABLE_FOR(pp_running_kernels, lanes->isa);
+    return lanes->op == PP_SUM_I16   ? kernels->i16[needs->cells]
+           : lanes->op == PP_SUM_I32 ? kernels->i32[needs->cells]
+                                     : NULL;
+}
+
+static pp_running_sum plan_running(pp_state_layout *layout, const pp_lanes *lanes,
+                                   const pp_sliding_needs *needs) {
+    const int64_t row_cells = needs->row_bytes / (int64_t)lanes->bytes;
+    const int64_t ring_cells = pp_times(row_cells, needs->taps);
+    pp_running_sum running = {.kernel = running_kernel(lanes, needs),
+                              .cell_bytes = pp_dtype_bytes(needs->cells),
+                              .row_cells = (size_t)row_cells,
+                              .ring_cells = (size_t)ring_cells};
+    running.position = pp_reserve(layout, 1, sizeof(running_position));
+    running.sums = pp_reserve(layout, row_cells, lanes->bytes);
+    running.ring = pp_reserve(layout, ring_cells, running.cell_bytes);
+    return running;
+}
+
+/* A ladder fills its vectors whatever the row; the scan spends a whole one on a row's last part. */
+static bool scan_is_cheaper(const pp_sliding_needs *needs) {
+    const int64_t ladder = pp_times((int64_t)pp_ladder_rungs(needs->taps), needs->row_bytes);
+    return needs->taps >= PP_SCAN_LEAST_TAPS &&
+           pp_times(pp_align(needs->row_bytes), SCAN_RUNGS) < ladder;
+}
+
+pp_sliding pp_sliding_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lanes *lanes,
+                           const pp_sliding_needs *needs) {
+    pp_sliding sliding = {.lanes = lanes};
+    if (running_kernel(lanes, needs)) {
+        sliding.method = PP_SLIDE_RUNNING;
+        sliding.running = plan_running(layout, lanes, needs);
+    } else if (scan_is_cheaper(needs)) {
+        sliding.method = PP_SLIDE_SCAN;
+        sliding.scan = pp_scan_plan(rungs, layout, lanes, needs->taps, needs->row_bytes,
+                                    needs->is_only_axis ? 32 : 16);
+    } else {
+        sliding.ladder = pp_ladder_plan(rungs, layout, lanes, needs->taps, needs->row_bytes);
+    }
+    return sliding;
+}
+
+void pp_sliding_reset(const pp_sliding *sliding, char *state) {
+    const pp_running_sum *running = &sliding->running;
+    if (sliding->method == PP_SLIDE_LADDER) {
+        pp_ladder_reset(&sliding->ladder, sliding->lanes, state);
+    } else if (sliding->method == PP_SLIDE_SCAN) {
+        pp_scan_reset(&sliding->scan, sliding->lanes, state);
+    } else {
+        memset(state + running->position, 0,
+               running->ring + running->ring_cells * running->cell_bytes - running->position);
+    }
+}
+
+const char *pp_sliding_name(const pp_sliding *sliding) {
+    static const char *const names[] = {"ladder", "scan", "running sum"};
+    return names[sliding->method];
+}
+
+void pp_slide_running(const pp_sliding *sliding, char *state, char *dst, const char *src,
+                      size_t bytes) {
+    const pp_running_sum *running = &sliding->running;
+    const size_t lane_bytes = sliding->lanes->bytes;
+    running_position *now = (running_position *)(state + running->position);
+    for (size_t at = 0, cells; at * lane_bytes < bytes; at += cells) {
+        cells = pp_min_size(running->row_cells - now->in_row, bytes / lane_bytes - at);
+        running->kernel(dst ? dst + at * lane_bytes : NULL, src + at * running->cell_bytes,
+                        state + running->sums + now->in_row * lane_bytes,
+                        state + running->ring + now->in_ring * running->cell_bytes, cells);
+        now->in_row = now->in_row + cells == running->row_cells ? 0 : now->in_row + cells;
+        now->in_ring = now->in_ring + cells == running->ring_cells ? 0 : now->in_ring + cells;
+    }
+}

@@ -1,0 +1,65 @@
+/** A window that slides over a flat stream of lanes, and gives at each byte the window that ends
+ *  there. Its taps are a row apart; dilation and the frame's size only make the row longer. */
+#ifndef PP_POOL_SLIDING_H
+#define PP_POOL_SLIDING_H
+
+#include "pool/scan.h"
+
+typedef enum pp_sliding_method {
+    PP_SLIDE_LADDER,
+    PP_SLIDE_SCAN,
+    PP_SLIDE_RUNNING /**< wide rows of small integers, whose sums are exact under subtraction */
+} pp_sliding_method;
+
+typedef struct pp_running_sum {
+    pp_running_kernel *kernel;
+    size_t cell_bytes, row_cells, ring_cells;
+    size_t position, sums, ring; /**< offsets in the state */
+} pp_running_sum;
+
+typedef struct pp_sliding {
+    pp_sliding_method method;
+    const pp_lanes *lanes;
+    union {
+        pp_ladder ladder;
+        pp_scan scan;
+        pp_running_sum running;
+    };
+} pp_sliding;
+
+typedef struct pp_sliding_needs {
+    int64_t taps, row_bytes;
+    bool is_only_axis; /**< so a float sum has the whole error bound to itself */
+    pp_dtype cells;    /**< 0, or the type in which the source could be had, before any lift */
+} pp_sliding_needs;
+
+/** The choice rests on `needs` alone, as it fixes a sum's order. `rungs` is as for a ladder. */
+pp_sliding pp_sliding_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lanes *lanes,
+                           const pp_sliding_needs *needs);
+
+/** Makes the history all padding. */
+void pp_sliding_reset(const pp_sliding *sliding, char *state);
+
+const char *pp_sliding_name(const pp_sliding *sliding);
+
+/** Whether it wants the stream's own cells, and not lanes. */
+static inline bool pp_sliding_takes_cells(const pp_sliding *sliding) {
+    return sliding->method == PP_SLIDE_RUNNING;
+}
+
+void pp_slide_running(const pp_sliding *sliding, char *state, char *dst, const char *src,
+                      size_t bytes);
+
+/** As a pp_ladder_kernel. `bytes` counts lanes, whatever `src` holds. */
+static inline void pp_slide(const pp_sliding *sliding, char *state, char *dst, const char *src,
+                            size_t bytes, const pp_scale *scale) {
+    if (sliding->method == PP_SLIDE_LADDER) {
+        sliding->lanes->kernels->ladder(dst, src, bytes, &sliding->ladder, state, scale);
+    } else if (sliding->method == PP_SLIDE_SCAN) {
+        pp_scan_run(&sliding->scan, sliding->lanes, state, dst, src, bytes, scale);
+    } else {
+        pp_slide_running(sliding, state, dst, src, bytes);
+    }
+}
+
+#endif
