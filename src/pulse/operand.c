@@ -23,12 +23,25 @@ const pp_wire *pp_add_integer(pp_builder *builder, bool negative, uint64_t magni
     return (const pp_wire *)add_operand(builder, number, 0);
 }
 
+/* The link to the param of this name, or the empty one where it would go. Each level of the tree
+ * takes a bit of the name's hash, so thousands of params still plan in about linear time. */
+static pp_operand **link_to(pp_plan *plan, const char *name) {
+    uint32_t hash = 0;
+    for (const char *at = name; *at; at++)
+        hash = (hash + (unsigned char)*at) * 2654435761U;
+    pp_operand **link = &plan->first_param;
+    for (; *link && strcmp((*link)->name, name) != 0; hash <<= 1)
+        link = &(*link)->by_hash[hash >> 31];
+    return link;
+}
+
 const pp_wire *pp_add_param(pp_builder *builder, const char *name, double value) {
     if (!builder) return NULL;
     if (!name) return pp_builder_fail(builder, PP_ERROR_ARGUMENT, NULL, "a param needs a name");
     if (isnan(value))
         return pp_builder_fail(builder, PP_ERROR_CHAIN, NULL, "a param must be a number, not NaN");
-    if (pp_plan_find_param(&builder->plan, name) >= 0) {
+    pp_operand **link = link_to(&builder->plan, name);
+    if (*link) {
         return pp_builder_fail(builder, PP_ERROR_CHAIN, NULL, "there is already a param '%.64s'",
                                name);
     }
@@ -37,7 +50,7 @@ const pp_wire *pp_add_param(pp_builder *builder, const char *name, double value)
     if (!param) return NULL;
     param->name = memcpy(param + 1, name, name_bytes);
     param->param = builder->plan.info.param_count++;
-    *(builder->last_param ? &builder->last_param->next_param : &builder->plan.first_param) = param;
-    builder->last_param = param;
+    if (builder->last_param) builder->last_param->next_param = param;
+    builder->last_param = *link = param;
     return &param->wire;
 }

@@ -86,6 +86,7 @@ typedef struct pp_operand {
     int param; /**< -1 for a number */
     const char *name;
     struct pp_operand *next_param;
+    struct pp_operand *by_hash[2]; /**< the params also form a tree, with the first at its root */
 } pp_operand;
 
 static inline const pp_operand *pp_as_operand(const pp_wire *wire) {

@@ -186,6 +186,18 @@ START_TEST(a_stage_that_means_nothing_is_refused) {
 }
 END_TEST
 
+enum { MANY_PARAMS = 40 };
+
+START_TEST(a_params_name_is_refused_a_second_time_however_many_came_between) {
+    pp_builder *builder = builder_for(&stereo);
+    for (int i = 0; i <= MANY_PARAMS; i++) {
+        const char name[] = {'p', (char)('0' + (i < MANY_PARAMS ? i : _i)), '\0'};
+        ck_assert_int_eq(pp_add_param(builder, name, 1) != NULL, i < MANY_PARAMS);
+    }
+    ck_assert_int_eq(finish_in_vain(builder, NULL).status, PP_ERROR_CHAIN);
+}
+END_TEST
+
 START_TEST(what_comes_only_at_the_end_cannot_be_clocked) {
     pp_plan *plan = NULL;
     pp_options clocked = {.clocked = true};
@@ -228,6 +240,8 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tcase, the_first_failure_is_the_one_reported, 0, STAGE_CALLS);
     tcase_add_loop_test(tcase, a_pool_that_means_nothing_is_refused, 0, COUNT_OF(wrong_pools));
     tcase_add_loop_test(tcase, a_stage_that_means_nothing_is_refused, 0, WRONG_CALLS);
+    tcase_add_loop_test(tcase, a_params_name_is_refused_a_second_time_however_many_came_between, 0,
+                        MANY_PARAMS);
     tcase_add_test(tcase, what_comes_only_at_the_end_cannot_be_clocked);
     tcase_add_test(tcase, queries_take_a_null_plan_and_any_index);
     suite_add_tcase(suite, tcase);
