@@ -65,6 +65,13 @@ build() {
     quietly cmake --build "$directory" --parallel "$(jobs_at_once)"
 }
 
+# One build serves the sanitized tests and the fuzzers, as the kernels are slow to instrument.
+build_sanitized() {
+    build "$root/build/sanitized" -DCMAKE_C_COMPILER=clang -DPULSEPOOL_TESTS=ON \
+        -DPULSEPOOL_SANITIZE=address,undefined,fuzzer-no-link -DCMAKE_BUILD_TYPE=None \
+        -DCMAKE_C_FLAGS="-O1 -g1"
+}
+
 jobs_at_once() {
     getconf _NPROCESSORS_ONLN
 }

@@ -11,6 +11,6 @@ function(pulsepool_add_program_test name)
                  RECORDING=${PULSEPOOL_TEST_RECORDING} CLIP=${PULSEPOOL_TEST_CLIP})
 endfunction()
 
-foreach(name arrays audio command_line output_safety streaming video)
+foreach(name arrays audio command_line limits output_safety streaming video)
     pulsepool_add_program_test(${name})
 endforeach()

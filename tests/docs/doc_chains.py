@@ -12,9 +12,13 @@ from pathlib import Path
 import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
-HEADING_OR_BLOCK = re.compile(r"^#+ ([^\n]*)$|^ *```(\w*)\n(.*?)^ *```$|((?:^    [^\n]*\n)+)", re.M | re.S)
+HEADING_OR_BLOCK = re.compile(
+    r"^#+ ([^\n]*)$|^ *```(\w*)\n(.*?)^ *```$|((?:^    [^\n]*\n)+)", re.M | re.S
+)
 INPUT_COMMENT = re.compile(r"# input: (\w+) \[([\d, ]*)\](?: at ([\d.]+) (k?)Hz)?")
-COMMAND = re.compile(r"(?:pulsepool|scripts/run) +(?:run|plan|live) +(?:\\\n *)?'([^']*)'((?:\\\n|[^\n|#`])*)")
+COMMAND = re.compile(
+    r"(?:pulsepool|scripts/run) +(?:run|plan|live) +(?:\\\n *)?'([^']*)'((?:\\\n|[^\n|#`])*)"
+)
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,9 @@ def with_input_comment(shown: Shown, block: str) -> Shown:
         return shown
     found = INPUT_COMMENT.search(block)
     if not found:
-        raise ValueError(f"under '{shown.heading}', write the input as '# input: u8 [720,1280] at 30 Hz'")
+        raise ValueError(
+            f"under '{shown.heading}', write the input as '# input: u8 [720,1280] at 30 Hz'"
+        )
     dtype, shape, rate, kilo = found.groups()
     hertz = float(rate) * (1000 if kilo else 1) if rate else shown.rate
     return replace(shown, dtype=dtype, shape=shape_from(shape), rate=hertz)

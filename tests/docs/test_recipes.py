@@ -12,7 +12,9 @@ import soundfile
 from doc_chains import ROOT, chains_in, pulsepool, run
 from numpy.testing import assert_allclose, assert_array_equal
 
-RECIPES = {shown.heading: shown for shown in chains_in((ROOT / "docs/recipes.md").read_text("utf-8"))}
+RECIPES = {
+    shown.heading: shown for shown in chains_in((ROOT / "docs/recipes.md").read_text("utf-8"))
+}
 RECORDING = Path(os.environ["RECORDING"])
 AUDIO, AUDIO_RATE = soundfile.read(RECORDING, dtype="float32", always_2d=True)
 RATE = 48000
@@ -97,7 +99,10 @@ class Speech(unittest.TestCase):
 
     def test_each_band_loses_its_recent_mean(self):
         features = np.random.default_rng(1).standard_normal((700, 80)) + np.arange(80) / 8
-        wanted = [frame - features[max(t - 299, 0) : t + 1].mean(axis=0) for t, frame in enumerate(features)]
+        wanted = [
+            frame - features[max(t - 299, 0) : t + 1].mean(axis=0)
+            for t, frame in enumerate(features)
+        ]
         assert_allclose(cook("Running mean normalisation", features), wanted, atol=1e-4)
 
     def test_a_keyword_fires_once_and_a_wild_frame_never(self):
@@ -109,7 +114,10 @@ class Speech(unittest.TestCase):
 
 class Spectra(unittest.TestCase):
     def test_pcen_equals_librosa(self):
-        mel = power_spectrogram(AUDIO[:, 0], 2048, 441) @ librosa.filters.mel(sr=AUDIO_RATE, n_fft=2048).T
+        mel = (
+            power_spectrogram(AUDIO[:, 0], 2048, 441)
+            @ librosa.filters.mel(sr=AUDIO_RATE, n_fft=2048).T
+        )
         wanted = librosa.pcen(mel.T.astype(np.float64), b=0.025)
         assert_allclose(cook("PCEN", mel.T, "--axis", -1), wanted, rtol=1e-5, atol=1e-6)
 

@@ -1,6 +1,7 @@
 /* Walks a chain's steps, and says which cells each one reads. */
 #include "oracle/oracle.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 void *allocate(int64_t count, size_t size) {
@@ -128,4 +129,19 @@ struct series oracle_evaluate(const struct example *example) {
     for (int i = 0; i < chain->step_count; i++)
         series_free(&wires[i]);
     return wires[chain->step_count];
+}
+
+void example_print(const struct example *example, FILE *file) {
+    const wire_form *in = &example->chain.wires[0];
+    char text[CHAIN_TEXT_BYTES];
+    chain_print(&example->chain, text);
+    fprintf(file, "%s# on %s [", text, pp_dtype_name(in->dtype));
+    for (int axis = 0; axis < in->axes; axis++)
+        fprintf(file, "%s%" PRId64, axis ? "," : "", in->extent[axis]);
+    fprintf(file, "], time first\n");
+    for (const param_turn *turn = example->turns; turn < example->turns + example->turn_count;
+         turn++)
+        fprintf(file, "# p%d becomes %.17g at input %" PRId64 "\n", turn->param, turn->value,
+                turn->frame);
+    fflush(file);
 }

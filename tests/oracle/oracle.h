@@ -5,6 +5,8 @@
 #include "oracle/cell.h"
 #include "oracle/chain.h"
 
+#include <stdio.h>
+
 enum { EXAMPLE_MAX_TURNS = 12 };
 
 /* A param takes a new value just before input `frame`, or before the flush if that is the length.
@@ -22,6 +24,9 @@ struct example {
     int turn_count;
     param_turn turns[EXAMPLE_MAX_TURNS]; /* in order of time */
 };
+
+/* Its chain as text, with comments on the input and the turns. */
+void example_print(const struct example *example, FILE *file);
 
 /* All the frames of a wire, row-major. */
 struct series {

@@ -34,8 +34,9 @@ static void list_taps(struct window *window, const axis_windows *axes, const wir
                       int64_t at) {
     int64_t index[PP_MAX_AXES] = {0};
     for (int axis = in->axes - 1; axis >= 0; axis--) {
-        index[axis] = at % axes[axis].count;
-        at /= axes[axis].count;
+        int64_t windows = larger(axes[axis].count, 1);
+        index[axis] = at % windows;
+        at /= windows;
     }
     window->offsets[0] = 0;
     window->real_taps = window->padded_taps = 1;

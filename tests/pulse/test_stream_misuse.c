@@ -182,14 +182,15 @@ START_TEST(a_plan_that_rests_on_a_length_takes_no_other) {
     pp_plan *exact_plan = plan_or_fail("sum k=3 s=2 pad=same", &input, NULL);
     ck_assert(pp_plan_describe(exact_plan)->needs_length);
     pp_stream *exact = stream_or_fail(exact_plan);
-    const float ramp[] = {1, 2, 3, 4}, wanted[] = {3, 5};
+    const float ramp[] = {1, 2, 3, 4};
     float sums[2] = {0};
     ASSERT_FAILS(pp_stream_push(exact, ramp, 4, sums, 2, &produced), PP_ERROR_LENGTH);
     ck_assert_int_eq(pp_stream_push(exact, ramp, 2, sums, 2, &produced), PP_OK);
     ASSERT_FAILS(pp_stream_flush(exact, sums + 1, 1, &produced), PP_ERROR_LENGTH);
     ck_assert_int_eq(pp_stream_push(exact, ramp + 2, 1, sums + 1, 1, &produced), PP_OK);
     ck_assert_int_eq(pp_stream_flush(exact, sums + 1, 1, &produced), PP_OK);
-    ck_assert_mem_eq(sums, wanted, sizeof wanted);
+    ck_assert_float_eq(sums[0], 3);
+    ck_assert_float_eq(sums[1], 5);
     pp_stream_destroy(exact);
     pp_plan_destroy(exact_plan);
 }

@@ -20,33 +20,19 @@ static int64_t case_count(const struct property *property) {
     return (int64_t)ceil(property->cases * (scale ? strtod(scale, NULL) : 1));
 }
 
-static void print_example(const struct example *example) {
-    const wire_form *in = &example->chain.wires[0];
-    char text[CHAIN_TEXT_BYTES];
-    chain_print(&example->chain, text);
-    printf("%s# on %s [", text, pp_dtype_name(in->dtype));
-    for (int axis = 0; axis < in->axes; axis++)
-        printf("%s%" PRId64, axis ? "," : "", in->extent[axis]);
-    printf("], time first\n");
-    for (const param_turn *turn = example->turns; turn < example->turns + example->turn_count;
-         turn++)
-        printf("# p%d becomes %.17g at input %" PRId64 "\n", turn->param, turn->value, turn->frame);
-    fflush(stdout);
-}
-
 /* Says whether the oracle had anything to hold the result to. */
 static bool try_seed(const struct property *property, uint64_t seed, bool is_alone) {
     struct dice dice = dice_from_seed(seed);
     struct example example;
     struct verdict verdict;
     draw_example(&dice, &property->scope, &example);
-    if (is_alone) print_example(&example);
+    if (is_alone) example_print(&example, stdout);
     /* After a crash, Check names the last line that it was told of: let that be the seed. */
     _mark_point(property->name, (int)(seed % INT32_MAX));
     bool passed = trial_passes(&example, &dice, &verdict);
     free(example.input);
     if (!passed) {
-        if (!is_alone) print_example(&example);
+        if (!is_alone) example_print(&example, stdout);
         ck_abort_msg("%s\n(%s)\nRepeat it with CK_RUN_CASE='%s' PULSEPOOL_TEST_SEED=%" PRIu64
                      " PULSEPOOL_TEST_CASES=1",
                      verdict.fault, verdict.run, property->name, seed);
