@@ -9,6 +9,7 @@
 #include "pulsepool/error.h"
 #include "pulsepool/plan.h"
 #include "pulsepool/pool.h"
+#include "pulsepool/spectral.h"
 #include "pulsepool/stages.h"
 #include "pulsepool/stream.h"
 #include "pulsepool/tensor.h"

@@ -2,6 +2,7 @@
 
 #include "chain/values.h"
 #include "chain/window.h"
+#include "pulsepool/spectral.h"
 #include "pulsepool/stages.h"
 
 #include <math.h>
@@ -19,6 +20,16 @@ static double number_or(const pp_call *call, const char *name, double fallback) 
     return argument ? pp_value_number(call, argument) : fallback;
 }
 
+/* For a field in which the builder takes 0 for the default, so that a typed 0 must stop here. */
+static double positive_or_unset(const pp_call *call, const char *name, const char *examples) {
+    const pp_argument *argument = pp_call_find(call, name);
+    if (!argument) return 0;
+    const double number = pp_value_number(call, argument);
+    if (!(number > 0) || isinf(number))
+        PP_CALL_REFUSE(call, argument, "%s must be finite and above 0, such as %s", name, examples);
+    return number;
+}
+
 static int64_t count_or(const pp_call *call, const char *name, int forms, int64_t fallback) {
     const pp_argument *argument = pp_call_find(call, name);
     return argument ? pp_value_count(call, argument, argument->value, forms) : fallback;
@@ -34,12 +45,7 @@ static const pp_wire *build_pool(const pp_call *call) {
                     .include_pad = has(call, "include_pad"),
                     .indices = has(call, "indices")};
     pp_call_read_window(call, &pool);
-    const pp_argument *p = pp_call_find(call, "p");
-    if (p) {
-        pool.p = pp_value_number(call, p);
-        if (!(pool.p > 0) || isinf(pool.p))
-            PP_CALL_REFUSE(call, p, "p must be finite and above 0, such as 1 or 2");
-    }
+    pool.p = positive_or_unset(call, "p", "1 or 2");
     return pp_add_pool(call->builder, call->source, &pool);
 }
 
@@ -129,6 +135,32 @@ static const pp_wire *build_decay(const pp_call *call) {
     return pp_add_decay(call->builder, call->source, number_or(call, "by", 1));
 }
 
+static const pp_wire *build_stft(const pp_call *call) {
+    static const char *const windows[] = {
+        [PP_STFT_HANN] = "hann", [PP_STFT_HAMMING] = "hamming", [PP_STFT_RECT] = "rect"};
+    const pp_argument *window = pp_call_find(call, "window");
+    pp_stft stft = {.center = has(call, "center")};
+    stft.n = count_or(call, "n", PP_COUNT_IN_TIME | PP_COUNT_POSITIVE, 0);
+    stft.hop = count_or(call, "hop", PP_COUNT_IN_TIME | PP_COUNT_POSITIVE, 0);
+    stft.win = count_or(call, "win", PP_COUNT_IN_TIME | PP_COUNT_POSITIVE, 0);
+    if (window)
+        stft.window = (pp_stft_window)pp_value_choice(call, window, windows, COUNT_OF(windows));
+    stft.power = positive_or_unset(call, "power", "1 or 2");
+    return pp_add_stft(call->builder, call->source, &stft);
+}
+
+static const pp_wire *build_mel(const pp_call *call) {
+    static const char *const norms[] = {
+        [PP_MEL_NORM_SLANEY] = "slaney", [PP_MEL_NORM_NONE] = "none"};
+    const pp_argument *norm = pp_call_find(call, "norm");
+    pp_mel mel = {.htk = has(call, "htk")};
+    mel.bands = count_or(call, "bands", PP_COUNT_POSITIVE, 0);
+    mel.fmin = number_or(call, "fmin", 0);
+    mel.fmax = positive_or_unset(call, "fmax", "8000");
+    if (norm) mel.norm = (pp_mel_norm)pp_value_choice(call, norm, norms, COUNT_OF(norms));
+    return pp_add_mel(call->builder, call->source, &mel);
+}
+
 #define POOL(pool_op) .build = build_pool, .op = (pool_op), .example = "k=3"
 #define WINDOW "kernel", "stride", "dilation", "pad"
 #define JOIN(join_op) .build = build_join, .op = (join_op), .example = "0.5", .has_operand = true
@@ -165,6 +197,9 @@ static const pp_syntax stages[] = {
     {"concat", .build = build_concat, .example = "in", .has_operand = true},
     {"smooth", .build = build_smooth, .example = "up=0.1", .options = {"up", "down", "init"}},
     {"decay", .build = build_decay, .example = "by=0.99", .options = {"by"}},
+    {"stft", .build = build_stft, .example = "n=512",
+     .options = {"n", "hop", "win", "window", "power"}, .flags = {"center"}},
+    {"mel", .build = build_mel, .options = {"bands", "fmin", "fmax", "norm"}, .flags = {"htk"}},
 };
 
 const pp_syntax *pp_syntax_find(pp_word name) {

@@ -1,0 +1,21 @@
+/** `stft` and `mel` in a build without PULSEPOOL_SPECTRAL. */
+#include "pulse/builder.h"
+#include "pulsepool/spectral.h"
+
+static const pp_wire *refuse(pp_builder *builder, const pp_wire *source, const char *stage) {
+    if (!pp_builder_admit(builder, source)) return NULL;
+    return pp_builder_fail(builder, PP_ERROR_UNSUPPORTED, NULL,
+                           "this build leaves out %s; install KissFFT (on Debian, libkissfft-dev) "
+                           "and build pulsepool with -DPULSEPOOL_SPECTRAL=ON",
+                           stage);
+}
+
+const pp_wire *pp_add_stft(pp_builder *builder, const pp_wire *source, const pp_stft *stft) {
+    (void)stft;
+    return refuse(builder, source, "stft");
+}
+
+const pp_wire *pp_add_mel(pp_builder *builder, const pp_wire *source, const pp_mel *mel) {
+    (void)mel;
+    return refuse(builder, source, "mel");
+}

@@ -1,0 +1,30 @@
+if(NOT PULSEPOOL_SPECTRAL)
+    pulsepool_add_test(spectral_absent test_absent.c)
+    return()
+endif()
+
+# An object on the command line takes the place of the stages in a static library.
+if(NOT BUILD_SHARED_LIBS)
+    pulsepool_add_test(spectral_absent test_absent.c ${PROJECT_SOURCE_DIR}/src/pulse/spectral_absent.c)
+endif()
+
+pulsepool_add_test(spectral_plans test_plans.c)
+pulsepool_add_test(spectral_streaming test_streaming.c)
+
+find_package(Threads REQUIRED)
+pulsepool_add_test(spectral_sharing test_sharing.c)
+target_link_libraries(test_spectral_sharing PRIVATE Threads::Threads)
+
+# It replaces glibc's malloc, as a sanitizer does too.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT PULSEPOOL_SANITIZE)
+    pulsepool_add_test(spectral_allocation test_allocation.c)
+    target_include_directories(test_spectral_allocation SYSTEM PRIVATE ${KISSFFT_INCLUDE_DIRS})
+    target_link_libraries(test_spectral_allocation PRIVATE ${KISSFFT_LINK_LIBRARIES})
+endif()
+
+if(PULSEPOOL_PROGRAM AND NOT CMAKE_CROSSCOMPILING)
+    add_test(NAME spectral_librosa
+             COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_librosa.py)
+    set_tests_properties(spectral_librosa PROPERTIES ENVIRONMENT
+        "PULSEPOOL=$<TARGET_FILE:pulsepool_program>;RECORDING=${PULSEPOOL_TEST_RECORDING}")
+endif()
