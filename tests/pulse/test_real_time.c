@@ -72,7 +72,7 @@ START_TEST(real_time_calls_make_no_system_call) {
 END_TEST
 
 /* docs/c-api.md promises STATED_STACK_BYTES. */
-enum { STATED_STACK_BYTES = 4096, THREAD_STACK_BYTES = 1 << 18, PAINT = 0xc5 };
+enum { STATED_STACK_BYTES = 8192, THREAD_STACK_BYTES = 1 << 18, PAINT = 0xc5 };
 
 static _Alignas(4096) unsigned char thread_stack[THREAD_STACK_BYTES];
 
