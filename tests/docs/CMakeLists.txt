@@ -4,3 +4,16 @@ foreach(name chains_run recipes)
     set_tests_properties(docs_${name} PROPERTIES ENVIRONMENT
         "PULSEPOOL=$<TARGET_FILE:pulsepool_program>;RECORDING=${PULSEPOOL_TEST_RECORDING}")
 endforeach()
+
+set(script ${CMAKE_CURRENT_SOURCE_DIR}/c_examples.py)
+set(pages ${PROJECT_SOURCE_DIR}/docs/c-api.md ${PROJECT_SOURCE_DIR}/docs/timing.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script} ${pages})
+execute_process(COMMAND ${Python3_EXECUTABLE} ${script} extract ${CMAKE_CURRENT_BINARY_DIR} ${pages}
+                OUTPUT_VARIABLE examples COMMAND_ERROR_IS_FATAL ANY)
+foreach(name IN LISTS examples)
+    add_executable(docs_${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
+    target_link_libraries(docs_${name} PRIVATE pulsepool::pulsepool)
+    add_test(NAME docs_${name}
+             COMMAND Python3::Interpreter ${script} check ${name}.txt $<TARGET_FILE:docs_${name}>)
+    set_tests_properties(docs_${name} PROPERTIES LABELS c)
+endforeach()

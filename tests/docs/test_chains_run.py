@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import unittest
 
 import numpy as np
@@ -49,6 +50,18 @@ class ChainsInTheManual(unittest.TestCase):
         for page, shown in chains:
             with self.subTest(page=page.name, heading=shown.heading):
                 self.assert_runs(shown)
+
+    def test_the_table_of_timings_is_what_the_planner_says(self):
+        page = (ROOT / "docs/timing.md").read_text("utf-8")
+        rows = re.findall(r"^\| `(.*)` \| (\d+) \| (-?\d+) \| (\d+) \|$", page, re.M)
+        self.assertGreater(len(rows), 5)
+        for chain, *figures in rows:
+            plan = json.loads(
+                pulsepool("plan", chain.replace("\\|", "|"), "--dtype", "f32", "--json")
+            )
+            self.assertEqual(
+                [str(plan[key]) for key in ("stride", "lookahead", "delay")], figures, chain
+            )
 
     def assert_runs(self, shown: Shown):
         frames = max(2, min(int(shown.rate), MOST_CELLS // math.prod(shown.shape)))

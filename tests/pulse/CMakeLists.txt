@@ -8,6 +8,7 @@ pulsepool_add_unit_test(timing test_timing.c)
 
 add_library(test_workloads STATIC workloads.c)
 target_link_libraries(test_workloads PUBLIC test_support)
+target_compile_definitions(test_workloads PRIVATE WITH_SPECTRAL=$<BOOL:${PULSEPOOL_SPECTRAL}>)
 
 find_package(Threads REQUIRED)
 pulsepool_add_test(threads test_threads.c)

@@ -20,6 +20,10 @@ const char *const stage_chains[] = {
     "a = delay n=900; b = skip n=5; a | add b | sub in | absdiff 1 | mul a | div b | concat in",
     "eq in | gt 0 | ge in | lt 1 | le in",
     "param top=0.5; avg k=9 pad=same | clamp max=top | mul top",
+#if WITH_SPECTRAL
+    "stft n=512 hop=160 win=400 center | mel bands=20",
+    "stft n=480 power=1",
+#endif
 };
 const int stage_chain_count = COUNT_OF(stage_chains);
 const pp_input four_channels = {PP_F32, .rank = 1, .shape = {4}, .rate = 16000, .pulse = 64};
