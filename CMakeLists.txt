@@ -19,6 +19,8 @@ option(PULSEPOOL_DEMOS "Build the demos, which need PortAudio and LV2" OFF)
 option(PULSEPOOL_TESTS "Build the tests" OFF)
 option(PULSEPOOL_BENCH "Build the benchmark" OFF)
 option(PULSEPOOL_WERROR "Treat warnings as errors" OFF)
+set(PULSEPOOL_TYPES "" CACHE STRING "The cell types to build, such as f32;i16. Empty means all.")
+set(PULSEPOOL_WITHOUT "" CACHE STRING "Parts to leave out of firmware: see docs/embedding.md")
 set(PULSEPOOL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

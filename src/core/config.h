@@ -40,11 +40,33 @@
 #define PP_WITH_U64 PP_WITH_ALL_TYPES
 #endif
 
-/* The types that those are pooled in. f64 always is one. */
+/* The types that those are pooled in. */
 #define PP_WITH_F32_LANES (PP_WITH_F32 || PP_WITH_F16)
 #define PP_WITH_I16_LANES (PP_WITH_I16 || PP_WITH_I8 || PP_WITH_U8)
 #define PP_WITH_I32_LANES (PP_WITH_I32 || PP_WITH_I16_LANES || PP_WITH_U16)
 #define PP_WITH_I64_LANES (PP_WITH_I64 || PP_WITH_I32_LANES || PP_WITH_U32)
+#define PP_WITH_F64_LANES                                                                          \
+    (PP_WITH_F64 || PP_WITH_I64_LANES || PP_WITH_U64 || PP_WITH_TOTALS || PP_WITH_LP)
+
+/* Without messages, no text or formatting of them is linked: an error states only its status. */
+#ifndef PP_WITH_MESSAGES
+#define PP_WITH_MESSAGES 1
+#endif
+
+/* Kinds of pool that firmware may leave out. The builder then refuses them, and the code that only
+ * they reach is behind a constant condition. */
+#ifndef PP_WITH_INDICES
+#define PP_WITH_INDICES 1
+#endif
+#ifndef PP_WITH_TOTALS /* k=all in time */
+#define PP_WITH_TOTALS 1
+#endif
+#ifndef PP_WITH_LP
+#define PP_WITH_LP 1
+#endif
+#ifndef PP_WITH_FRAME_POOLS /* a kernel or a stride on an axis other than time */
+#define PP_WITH_FRAME_POOLS 1
+#endif
 
 #ifndef PP_WITH_X86
 #define PP_WITH_X86 0

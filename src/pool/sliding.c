@@ -12,6 +12,7 @@ typedef struct running_position {
 } running_position;
 
 static pp_running_kernel *running_kernel(const pp_lanes *lanes, const pp_sliding_needs *needs) {
+    if (!PP_WITH_I32_LANES) return NULL;
     if (needs->row_bytes / (int64_t)lanes->bytes < RUNNING_LEAST_CELLS) return NULL;
     const pp_running_kernels *kernels = PP_TABLE_FOR(pp_running_kernels, lanes->isa);
     return lanes->op == PP_SUM_I16   ? kernels->i16[needs->cells]

@@ -15,11 +15,17 @@ pp_status pp_refuse(pp_error *error, pp_status status, const char *message) {
     return status;
 }
 
-void *pp_builder_fail(pp_builder *builder, pp_status status, const char *argument,
-                      const char *format, ...) {
+void *pp_builder_record(pp_builder *builder, pp_status status, const char *argument) {
     if (builder->error.status != PP_OK) return NULL;
-    builder->error.status = status;
+    pp_refuse(&builder->error, status, pp_status_message(status));
     builder->error.argument = argument;
+    return NULL;
+}
+
+void *pp_builder_explain(pp_builder *builder, pp_status status, const char *argument,
+                         const char *format, ...) {
+    if (builder->error.status != PP_OK) return NULL;
+    pp_builder_record(builder, status, argument);
     va_list values;
     va_start(values, format);
     vsnprintf(builder->error.message, sizeof builder->error.message, format, values);

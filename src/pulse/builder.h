@@ -3,6 +3,7 @@
 #define PP_PULSE_BUILDER_H
 
 #include "core/compiler.h"
+#include "core/config.h"
 #include "pulse/plan.h"
 
 /** The builder's memory becomes the plan's. */
@@ -29,8 +30,16 @@ pp_status pp_builder_start(pp_builder *builder, const pp_input *input, const pp_
 pp_status pp_refuse(pp_error *error, pp_status status, const char *message);
 
 /** Records the failure unless there was an earlier one. Returns NULL, for the caller to return. */
-void *pp_builder_fail(pp_builder *builder, pp_status status, const char *argument,
-                      const char *format, ...) PP_PRINTF(4, 5);
+#if PP_WITH_MESSAGES
+#define pp_builder_fail pp_builder_explain
+#else
+#define pp_builder_fail(builder, status, argument, ...)                                            \
+    (0 ? pp_builder_explain(builder, status, argument, __VA_ARGS__)                                \
+       : pp_builder_record(builder, status, argument))
+#endif
+void *pp_builder_explain(pp_builder *builder, pp_status status, const char *argument,
+                         const char *format, ...) PP_PRINTF(4, 5);
+void *pp_builder_record(pp_builder *builder, pp_status status, const char *argument);
 
 /** Zeroed memory that lives as long as the plan; NULL after failing the builder. */
 void *pp_builder_allocate(pp_builder *builder, size_t bytes);

@@ -70,20 +70,26 @@ static const pp_type_kernels *kernels_of(const pp_builder *builder, const pp_wir
     return pp_type_kernels_for(computed_dtype(source), builder->plan.info.isa);
 }
 
-static const pp_wire *add_step(pp_builder *builder, const pp_wire *source, pp_step step,
-                               int param) {
+static const pp_wire *add_step(pp_builder *builder, const pp_wire *source, pp_step step) {
+    map_stage *map = open_map(builder, pp_lower_widen(builder, source), step);
+    if (!map) return NULL;
+    return pp_lower_cast(builder, pp_stage_close(builder, &map->wire), source->facts.dtype);
+}
+
+static const pp_wire *add_param_step(pp_builder *builder, const pp_wire *source, pp_step step,
+                                     int param) {
     const bool as_half = source->facts.dtype == PP_F16;
     const pp_wire *result = pp_lower_widen(builder, source);
     /* Where frame j is made in the push that brings input j stride, the param's value is at hand.
      */
     const pp_timing sampled = pp_timing_start(source->timing.stride);
-    if (param >= 0 && (source->timing.only_at_end || pp_timing_lead(source->timing, sampled) ||
-                       pp_timing_lead(sampled, source->timing))) {
+    if (source->timing.only_at_end || pp_timing_lead(source->timing, sampled) ||
+        pp_timing_lead(sampled, source->timing)) {
         result = pp_lower_param_join(builder, result, step, param, as_half);
     } else {
         map_stage *map = open_map(builder, result, step);
         if (!map) return NULL;
-        if (param >= 0) map->wire.flow = flow_with_param;
+        map->wire.flow = flow_with_param;
         map->param = param;
         map->as_half = as_half;
         result = pp_stage_close(builder, &map->wire);
@@ -96,7 +102,8 @@ const pp_wire *pp_lower_operand(pp_builder *builder, const pp_wire *source, int 
     if (!source) return NULL;
     pp_step step = {kernels_of(builder, source)->with_number[op], operand->number, pp_op_name(op)};
     if (source->facts.dtype == PP_F16) step.number = pp_number_for(step.number.value, true);
-    return add_step(builder, source, step, operand->param);
+    return operand->param < 0 ? add_step(builder, source, step)
+                              : add_param_step(builder, source, step, operand->param);
 }
 
 static bool admit_float(pp_builder *builder, const pp_wire *source, const char *stage) {
@@ -106,20 +113,18 @@ static bool admit_float(pp_builder *builder, const pp_wire *source, const char *
 const pp_wire *pp_add_abs(pp_builder *builder, const pp_wire *source) {
     if (!pp_builder_admit(builder, source)) return NULL;
     if (!pp_is_signed(source->facts.dtype)) return source;
-    return add_step(builder, source, (pp_step){kernels_of(builder, source)->abs, {0, 0}, "abs"},
-                    -1);
+    return add_step(builder, source, (pp_step){kernels_of(builder, source)->abs, {0, 0}, "abs"});
 }
 
 const pp_wire *pp_add_square(pp_builder *builder, const pp_wire *source) {
     if (!admit_float(builder, source, "square")) return NULL;
     return add_step(builder, source,
-                    (pp_step){kernels_of(builder, source)->square, {0, 0}, "square"}, -1);
+                    (pp_step){kernels_of(builder, source)->square, {0, 0}, "square"});
 }
 
 const pp_wire *pp_add_sqrt(pp_builder *builder, const pp_wire *source) {
     if (!admit_float(builder, source, "sqrt")) return NULL;
-    return add_step(builder, source, (pp_step){kernels_of(builder, source)->sqrt, {0, 0}, "sqrt"},
-                    -1);
+    return add_step(builder, source, (pp_step){kernels_of(builder, source)->sqrt, {0, 0}, "sqrt"});
 }
 
 static bool check_number(pp_builder *builder, double value, const char *argument) {
@@ -129,18 +134,18 @@ static bool check_number(pp_builder *builder, double value, const char *argument
 
 const pp_wire *pp_add_pow(pp_builder *builder, const pp_wire *source, double p) {
     if (!admit_float(builder, source, "pow") || !check_number(builder, p, "p")) return NULL;
-    return add_step(builder, source, pp_pow_step(computed_dtype(source), p, builder->plan.info.isa),
-                    -1);
+    return add_step(builder, source,
+                    pp_pow_step(computed_dtype(source), p, builder->plan.info.isa));
 }
 
 const pp_wire *pp_add_log(pp_builder *builder, const pp_wire *source, double floor) {
     if (!admit_float(builder, source, "log") || !check_number(builder, floor, "floor")) return NULL;
-    return add_step(builder, source, pp_log_step(computed_dtype(source), floor), -1);
+    return add_step(builder, source, pp_log_step(computed_dtype(source), floor));
 }
 
 const pp_wire *pp_add_db(pp_builder *builder, const pp_wire *source, double floor, bool amplitude) {
     if (!admit_float(builder, source, "db") || !check_number(builder, floor, "floor")) return NULL;
-    return add_step(builder, source, pp_db_step(computed_dtype(source), floor, amplitude), -1);
+    return add_step(builder, source, pp_db_step(computed_dtype(source), floor, amplitude));
 }
 
 static bool check_bound(pp_builder *builder, const pp_wire *bound, const char *argument) {

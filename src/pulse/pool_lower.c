@@ -54,7 +54,7 @@ static void choose_lift_and_finish(pp_pool_stage *pool, const pp_pool *spec) {
     if (spec->op == PP_POOL_RMS || (spec->op == PP_POOL_LP && spec->p == 2)) {
         pool->lifts[pool->lift_count++] = (pp_step){kernels->square, {0, 0}, "square"};
         pool->finishes[pool->finish_count++] = (pp_step){kernels->sqrt, {0, 0}, "sqrt"};
-    } else if (spec->op == PP_POOL_LP) {
+    } else if (PP_WITH_LP && spec->op == PP_POOL_LP) {
         pool->lifts[pool->lift_count++] = (pp_step){kernels->abs, {0, 0}, "abs"};
         if (spec->p != 1) {
             pool->lifts[pool->lift_count++] = pp_pow_step(lanes, spec->p, isa);
@@ -108,7 +108,7 @@ static int64_t shared_divisor(const pp_line *line, bool include_pad) {
 static void plan_division(pp_pool_stage *pool, const pp_pool *spec) {
     pool->frame_divisor = 1;
     if (spec->op != PP_POOL_AVG && spec->op != PP_POOL_RMS) return;
-    for (int i = 0; i < pool->pass_count; i++) {
+    for (int i = 0; PP_WITH_FRAME_POOLS && i < pool->pass_count; i++) {
         pool->frame_divisor = pp_times(
             pool->frame_divisor, shared_divisor(&pool->passes[i].axis.line, spec->include_pad));
     }
@@ -116,7 +116,8 @@ static void plan_division(pp_pool_stage *pool, const pp_pool *spec) {
         pool->divisors =
             pp_reserve(&pool->wire.layout, pool->wire.facts.frame_cells, pool->lanes.bytes);
     }
-    const bool whole = pool->lanes.rounds && !pp_is_float(pool->wire.facts.dtype);
+    const bool whole =
+        PP_WITH_F64_LANES && pool->lanes.rounds && !pp_is_float(pool->wire.facts.dtype);
     if (pool->reach == PP_REACH_WINDOW) {
         pool->divide =
             whole ? divide_whole : pp_type_kernels_for(pool->lanes.dtype, pool->lanes.isa)->divide;
@@ -133,7 +134,7 @@ static void plan_division(pp_pool_stage *pool, const pp_pool *spec) {
 static int64_t widest_window_cells(const pp_pool_stage *pool) {
     int64_t widest = 1;
     int64_t rows = 1;
-    for (int i = 0; i < pool->pass_count; i++) {
+    for (int i = 0; PP_WITH_FRAME_POOLS && i < pool->pass_count; i++) {
         const pp_frame_pass *pass = &pool->passes[i];
         if (i)
             rows = pp_times(rows, pp_times((int64_t)pass->lines, (int64_t)pass->axis.line.windows));
@@ -147,11 +148,11 @@ static int64_t widest_window_cells(const pp_pool_stage *pool) {
 static void choose_tiling(const pp_builder *builder, pp_pool_stage *pool) {
     static const pp_line one_cell = {{1, 1, 1, 1, 0, 0, false}, 1, 1, 0, 1};
     const pp_wire *source = pool->wire.inputs[0];
-    const pp_line *line = pool->pass_count ? &pool->passes[0].axis.line : &one_cell;
+    const bool has_passes = PP_WITH_FRAME_POOLS && pool->pass_count;
+    const pp_line *line = has_passes ? &pool->passes[0].axis.line : &one_cell;
     const pp_window *window = &line->window;
     const int64_t lane_bytes = (int64_t)pool->lanes.bytes;
-    const int64_t lines =
-        pool->pass_count ? (int64_t)pool->passes[0].lines : source->facts.frame_cells;
+    const int64_t lines = has_passes ? (int64_t)pool->passes[0].lines : source->facts.frame_cells;
     const int64_t windows = (int64_t)line->windows;
     const int64_t row_cells = source->facts.frame_cells / lines / (int64_t)line->length;
     pp_tiling *tiling = &pool->tiling;
@@ -167,7 +168,7 @@ static void choose_tiling(const pp_builder *builder, pp_pool_stage *pool) {
     const int64_t line_bytes =
         pp_max(pp_times(windows, window_bytes), lifted_row_bytes * (int64_t)line->length);
     const int64_t frame_bytes = pp_times(lines, line_bytes);
-    int64_t bytes;
+    int64_t bytes = 0;
     if (frame_bytes <= TILE_BYTES) {
         tiling->frames = (size_t)pp_builder_block(builder, source, frame_bytes, TILE_BYTES);
         tiling->lines = tiling->frames * (size_t)lines;
@@ -177,7 +178,7 @@ static void choose_tiling(const pp_builder *builder, pp_pool_stage *pool) {
         tiling->lines = (size_t)(TILE_BYTES / line_bytes);
         tiling->windows = line->windows;
         bytes = (int64_t)tiling->lines * line_bytes;
-    } else {
+    } else if (has_passes) {
         /* Rows that two bands share are lifted, or climb the ladder, twice: keep them to a quarter.
          */
         const bool repeats = lifted_row_bytes || pool->passes[0].axis.method == PP_AXIS_LADDER;
@@ -228,7 +229,7 @@ static bool plan_time(pp_builder *builder, pp_pool_stage *pool) {
     if (pool->reach == PP_REACH_WINDOW) {
         pp_time_axis_plan(time, &needs);
         if (pp_sliding_takes_cells(&time->sliding)) pool->lift_count = 0;
-    } else {
+    } else if (PP_WITH_TOTALS) {
         time->total.is_running = pool->reach == PP_REACH_RUNNING;
         pp_time_total_plan(time, &needs);
     }
@@ -261,10 +262,11 @@ const pp_wire *pp_add_pool(pp_builder *builder, const pp_wire *source, const pp_
     pp_reserve(&stage->wire.layout, 1, sizeof(pp_time_position));
     choose_lanes(stage, &shape, builder->plan.info.isa);
     choose_lift_and_finish(stage, &shape.spec);
-    if (!choose_passes(builder, stage, &shape)) return NULL;
+    if (PP_WITH_FRAME_POOLS && !choose_passes(builder, stage, &shape)) return NULL;
     plan_division(stage, &shape.spec);
     choose_tiling(builder, stage);
-    if (!plan_passes(builder, stage) || !plan_time(builder, stage)) return NULL;
+    if (PP_WITH_FRAME_POOLS && !plan_passes(builder, stage)) return NULL;
+    if (!plan_time(builder, stage)) return NULL;
     pp_pool_stage_plan_flow(stage);
     stage->wire.parts = pp_pool_stage_parts(stage);
     return &stage->wire;

@@ -8,9 +8,9 @@ const char *pp_pool_op_name(pp_pool_op op) {
     return names[op];
 }
 
-static bool refuse(pp_builder *builder, const char *argument, const char *message) {
-    return pp_builder_fail(builder, PP_ERROR_CHAIN, argument, "%s", message);
-}
+/* A macro, so that a build without messages holds none of the text. */
+#define refuse(builder, argument, message)                                                         \
+    pp_builder_fail(builder, PP_ERROR_CHAIN, argument, message)
 
 static bool check_operation(pp_builder *builder, const pp_wire *source, pp_pool *spec) {
     if (spec->op < PP_POOL_MAX || spec->op > PP_POOL_LP) {
@@ -142,6 +142,19 @@ static bool resolve_axis(pp_builder *builder, const pp_facts *input, pp_pool_sha
                            (long long)window->span, axis, (long long)length);
 }
 
+static bool check_built(pp_builder *builder, const pp_pool_shape *shape, int rank) {
+    const char *part = NULL;
+    if (!PP_WITH_INDICES && shape->spec.indices) part = "indices";
+    if (!PP_WITH_TOTALS && shape->reach != PP_REACH_WINDOW) part = "totals";
+    if (!PP_WITH_LP && shape->spec.op == PP_POOL_LP) part = "lp";
+    for (int axis = 1; !PP_WITH_FRAME_POOLS && axis <= rank; axis++) {
+        if (shape->windows[axis].kernel > 1 || shape->windows[axis].stride > 1)
+            part = "frame_pools";
+    }
+    return !part || pp_builder_fail(builder, PP_ERROR_UNSUPPORTED, NULL,
+                                    "this build leaves out %s, through PULSEPOOL_WITHOUT", part);
+}
+
 bool pp_pool_resolve(pp_builder *builder, const pp_wire *source, const pp_pool *spec,
                      pp_pool_shape *shape) {
     *shape = (pp_pool_shape){.spec = *spec};
@@ -151,5 +164,5 @@ bool pp_pool_resolve(pp_builder *builder, const pp_wire *source, const pp_pool *
                    ? resolve_axis(builder, &source->facts, shape, axis)
                    : check_absent_axis(builder, spec, axis, source->facts.rank);
     }
-    return fits;
+    return fits && check_built(builder, shape, source->facts.rank);
 }

@@ -44,6 +44,7 @@ void pp_pool_stage_reset(const pp_wire *wire, char *state) {
     const pp_time_method *method = pool->time.method;
     *position_in(state) = (pp_time_position){0, (size_t)pp_pulse_pad_wait(&pool->pad)};
     if (method && method->reset) method->reset(&pool->time, state);
+    if (!PP_WITH_FRAME_POOLS) return;
     for (int i = 0; i < pool->pass_count; i++)
         pp_frame_axis_reset(&pool->passes[i].axis, &pool->lanes, state);
     if (pool->frame_divisor == 0) fill_divisors(pool, state + pool->divisors, 0, 1);
@@ -95,7 +96,7 @@ PP_HOT void divide(const pool_chunk *chunk, char *dst, const char *sums, size_t 
 
 PP_HOT void finish(const pool_chunk *chunk, const char *src, size_t out_cell, size_t cells) {
     const pp_pool_stage *pool = chunk->pool;
-    if (pool->wire.has_indices) {
+    if (PP_WITH_INDICES && pool->wire.has_indices) {
         pp_indices_finish(target(chunk, src, true, out_cell),
                           chunk->indices ? chunk->indices + out_cell : NULL, (const pp_ranked *)src,
                           chunk->results * cells, pool->wire.facts.dtype, pool->is_min);
@@ -137,7 +138,7 @@ PP_HOT const char *lift(const pool_chunk *chunk, const char *frames, size_t in_c
     const pp_pool_stage *pool = chunk->pool;
     const pp_facts *input = &pool->wire.inputs[0]->facts;
     const char *src = frames + in_cell * pool->cell_bytes;
-    if (pool->wire.has_indices) {
+    if (PP_WITH_INDICES && pool->wire.has_indices) {
         char *dst = target(chunk, src, false, 0);
         const uint64_t first =
             (uint64_t)chunk->position.arrived * (uint64_t)input->frame_cells + in_cell;
@@ -177,7 +178,7 @@ PP_HOT void run_lines(const pool_chunk *chunk, const char *frames, size_t first,
     const size_t all_lines = chunk->frames * lines;
     const char *src =
         lift(chunk, frames, first * tiling->line_cells, all_lines * tiling->line_cells);
-    if (pool->pass_count)
+    if (PP_WITH_FRAME_POOLS && pool->pass_count)
         src = run_passes(chunk, src, &pool->passes[0].axis.line, all_lines, first * out_line_cells);
     run_time(chunk, src, first * out_line_cells, lines * out_line_cells);
 }
@@ -206,7 +207,7 @@ PP_HOT void run_frames(const pool_chunk *chunk, const char *frames) {
             run_lines(chunk, frames, first,
                       pp_min_size(tiling->lines, tiling->frame_lines - first));
         }
-    } else {
+    } else if (PP_WITH_FRAME_POOLS) {
         for (size_t line = 0; line < tiling->frame_lines; line++)
             run_bands(chunk, frames, line);
     }

@@ -77,10 +77,12 @@
 #include "pool/simd/sum_template.h"
 #endif
 
+#if PP_WITH_F64_LANES
 #define TYPE f64
 #define LANE double
 #define FLOAT
 #include "pool/simd/sum_template.h"
+#endif
 
 #if PP_WITH_I16_LANES
 #define TYPE i16
@@ -100,7 +102,7 @@
 #include "pool/simd/sum_template.h"
 #endif
 
-#if VEC_IS_LANE
+#if PP_WITH_INDICES && VEC_IS_LANE
 #define TYPE ranked
 #define LANE pp_ranked
 #define OP max
@@ -144,7 +146,9 @@ const pp_pool_kernels PP_PASTE(pp_pool_kernels, PP_ISA) = {{
 #if PP_WITH_F32_LANES
     [PP_SUM_F32] = &kernels_sum_f32,
 #endif
+#if PP_WITH_F64_LANES
     [PP_SUM_F64] = &kernels_sum_f64,
+#endif
 #if PP_WITH_I16_LANES
     [PP_SUM_I16] = &kernels_sum_i16,
 #endif
@@ -154,7 +158,7 @@ const pp_pool_kernels PP_PASTE(pp_pool_kernels, PP_ISA) = {{
 #if PP_WITH_I64_LANES
     [PP_SUM_I64] = &kernels_sum_i64,
 #endif
-#if VEC_IS_LANE
+#if PP_WITH_INDICES && VEC_IS_LANE
     [PP_MAX_RANKED] = &kernels_max_ranked,
 #endif
 }};
