@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -53,7 +54,7 @@ def with_arguments(shown: Shown, arguments: str) -> Shown:
     words = shlex.split(arguments.replace("\\\n", " "))
     if any(word.endswith(".y4m") for word in words) and shown.shape == Shown.shape:
         shown = replace(shown, dtype="u8", shape=(144, 176), rate=30)
-    options = dict(zip(words, words[1:], strict=False))
+    options = dict(pairwise(words))
     return replace(
         shown,
         dtype=options.get("--dtype", shown.dtype),

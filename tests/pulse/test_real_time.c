@@ -108,7 +108,7 @@ static size_t stack_bytes_of(task *run, struct rig *rig) {
 }
 
 static bool use_much_stack(struct rig *rig) {
-    volatile char bytes[STATED_STACK_BYTES];
+    volatile bool bytes[STATED_STACK_BYTES];
     bytes[0] = !rig;
     return bytes[0];
 }
