@@ -19,6 +19,7 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     if(PULSEPOOL_SANITIZE)
         add_compile_options(-fsanitize=${PULSEPOOL_SANITIZE} -fno-sanitize-recover=all
                             -fno-omit-frame-pointer)
+        add_compile_definitions(PP_SANITIZED)
         add_link_options(-fsanitize=${PULSEPOOL_SANITIZE})
     endif()
 endif()

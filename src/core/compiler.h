@@ -2,7 +2,8 @@
 #ifndef PP_CORE_COMPILER_H
 #define PP_CORE_COMPILER_H
 
-#if defined(__GNUC__)
+/* A sanitizer would take minutes to instrument every inlined and unrolled copy of a kernel. */
+#if defined(__GNUC__) && !defined(PP_SANITIZED)
 #define PP_INLINE static inline __attribute__((always_inline))
 #define PP_NOINLINE __attribute__((noinline))
 #define PP_UNROLLED _Pragma("GCC unroll 8")
