@@ -1,17 +1,24 @@
 find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
 pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile>=1.1)
+pkg_check_modules(PORTAUDIO REQUIRED IMPORTED_TARGET portaudio-2.0)
+pkg_check_modules(LIBPNG REQUIRED IMPORTED_TARGET libpng>=1.6)
 
 # All but main, so that tests and fuzzers can link it.
 add_library(pulsepool_cli STATIC
-    chain_text.c engine.c failure.c help.c options.c outputs.c plan.c plan_json.c plan_table.c
-    progress.c run.c signals.c values.c
-    io/audio_encoding.c io/audio_input.c io/audio_reader.c io/audio_writer.c io/csv_writer.c
-    io/format.c io/npy_header.c io/npy_reader.c io/npy_writer.c io/ogg_pages.c io/raw_reader.c
-    io/reader.c io/sink.c io/source.c io/system.c io/writer.c io/y4m_header.c io/y4m_reader.c
-    io/y4m_writer.c)
+    chain_text.c clock.c devices.c engine.c failure.c help.c live.c options.c outputs.c plan.c
+    plan_json.c plan_table.c progress.c run.c signals.c values.c
+    io/audio_encoding.c io/audio_input.c io/audio_reader.c io/audio_writer.c io/cells.c
+    io/csv_writer.c io/format.c io/npy_header.c io/npy_reader.c io/npy_writer.c io/ogg_pages.c
+    io/png_writer.c io/raw_reader.c io/reader.c io/sink.c io/source.c io/system.c io/writer.c
+    io/y4m_header.c io/y4m_reader.c io/y4m_writer.c
+    live/capture.c live/device.c live/queue.c
+    picture/canvas.c picture/chart.c picture/colors.c picture/rows.c picture/terminal.c
+    picture/view.c)
 target_include_directories(pulsepool_cli PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(pulsepool_cli PUBLIC _XOPEN_SOURCE=700 _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
-target_link_libraries(pulsepool_cli PUBLIC pulsepool::pulsepool PRIVATE PkgConfig::SNDFILE m)
+target_link_libraries(pulsepool_cli PUBLIC pulsepool::pulsepool
+                      PRIVATE PkgConfig::SNDFILE PkgConfig::PORTAUDIO PkgConfig::LIBPNG Threads::Threads m)
 
 add_executable(pulsepool_program main.c)
 target_link_libraries(pulsepool_program PRIVATE pulsepool_cli)

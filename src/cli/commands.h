@@ -7,6 +7,8 @@
 /* Each is given the words after its name, which end with NULL. */
 bool run_command(const options *given, const char *const operands[], failure *why);
 bool plan_command(const options *given, const char *const operands[], failure *why);
+bool live_command(const options *given, const char *const operands[], failure *why);
+bool devices_command(const options *given, const char *const operands[], failure *why);
 
 void print_help(FILE *file);
 

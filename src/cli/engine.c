@@ -1,6 +1,7 @@
 #include "engine.h"
 
 #include "chain_text.h"
+#include "io/system.h"
 #include "values.h"
 
 #include <inttypes.h>
@@ -52,6 +53,19 @@ static bool fail_planning(engine *work, const char *chain, int plane, const pp_e
     return false;
 }
 
+/* The last stage on the way to the output that says something about it. */
+static value_scale find_scale(const pp_plan *plan) {
+    pp_stage_info stage;
+    for (int index = pp_plan_describe(plan)->stage_count - 1; index >= 0;
+         index = stage.input_count > 0 ? stage.inputs[0] : -1) {
+        pp_plan_stage(plan, index, &stage);
+        if (word_is_among(stage.op, "db")) return SCALE_DECIBELS;
+        if (word_is_among(stage.op, "log pow sub eq gt ge lt le")) return SCALE_PLAIN;
+        if (word_is_among(stage.kind, "Stft")) return SCALE_POWER;
+    }
+    return SCALE_PLAIN;
+}
+
 static void describe_output(engine *work, int plane) {
     const pp_facts *facts = &pp_plan_describe(work->plans[plane])->output;
     const plane_format *before = &work->input.planes[plane];
@@ -64,6 +78,7 @@ static void describe_output(engine *work, int plane) {
             after->steps[axis] = INT64_MAX;
     }
     work->output.dtype = facts->dtype;
+    work->output.scale = find_scale(work->plans[plane]);
     work->output.stride = facts->stride;
     work->output.length = facts->has_length ? facts->length : UNKNOWN_LENGTH;
 }
@@ -182,6 +197,9 @@ static bool resize_room(engine *work, size_t frames, failure *why) {
 }
 
 static bool check_status(pp_status status, failure *why) {
+    if (status == PP_ERROR_LENGTH)
+        return fail(why, "the input's length changed while it was read, and `same` padding "
+                         "rests on it; give explicit pads");
     return status == PP_OK || fail(why, "%s", pp_status_message(status));
 }
 
@@ -207,9 +225,8 @@ bool engine_start(engine *work, failure *why) {
 }
 
 /* A push cannot be taken in pieces, and frames that a chain puts in front all come with the first.
- * The room grows to the exact need, since the plan's bound would hold that much for every push. */
-static bool make_room_for_push(engine *work, size_t frames, failure *why) {
-    int64_t needed = pp_stream_push_count(work->streams[0], frames);
+ */
+static bool make_room(engine *work, int64_t needed, failure *why) {
     if ((uint64_t)needed <= work->room) return true;
     stream_format indices = engine_indices_format(work);
     size_t bytes_each =
@@ -222,35 +239,50 @@ static bool make_room_for_push(engine *work, size_t frames, failure *why) {
                   needed, describe_bytes(bytes).text, describe_bytes(memory_limit(work)).text);
 }
 
-/* Pushes `block`, or flushes if it is NULL. Time is pooled alike on all planes, so each gives the
+/* Pushes, or flushes if `planes` is NULL. Time is pooled alike on all planes, so each gives the
  * same number of frames. */
-static bool advance(engine *work, const frame_block *block, failure *why) {
+static pp_status advance(engine *work, const void *const planes[], size_t frames) {
     int output_count = work->given->indices ? 2 : 1;
     for (int plane = 0; plane < work->input.plane_count; plane++) {
         pp_stream *stream = work->streams[plane];
-        pp_in_buffer in = {.data = block ? block->planes[plane] : NULL};
+        pp_in_buffer in = {.data = planes ? planes[plane] : NULL};
         pp_out_buffer out[] = {{.data = work->values.planes[plane]},
                                {.data = work->indices.planes[plane]}};
         size_t *produced = &work->values.frames;
         pp_status status =
-            block ? pp_stream_push_buffers(stream, &in, 1, block->frames, out, output_count,
-                                           work->room, produced)
-                  : pp_stream_flush_buffers(stream, out, output_count, work->room, produced);
-        if (status == PP_ERROR_LENGTH)
-            return fail(why, "the input's length changed while it was read, and `same` padding "
-                             "rests on it; give explicit pads");
-        if (!check_status(status, why)) return false;
+            planes ? pp_stream_push_buffers(stream, &in, 1, frames, out, output_count, work->room,
+                                            produced)
+                   : pp_stream_flush_buffers(stream, out, output_count, work->room, produced);
+        if (status != PP_OK) return status;
     }
     work->indices.frames = work->given->indices ? work->values.frames : 0;
-    return true;
+    return PP_OK;
 }
 
 bool engine_push(engine *work, const frame_block *block, failure *why) {
-    return make_room_for_push(work, block->frames, why) && advance(work, block, why);
+    const void *planes[MAX_PLANES];
+    for (int plane = 0; plane < MAX_PLANES; plane++)
+        planes[plane] = block->planes[plane];
+    /* The exact need, since the plan's bound would hold the first push's room for all of them. */
+    return make_room(work, pp_stream_push_count(work->streams[0], block->frames), why) &&
+           check_status(advance(work, planes, block->frames), why);
+}
+
+bool engine_reserve(engine *work, failure *why) {
+    stream_format indices = engine_indices_format(work);
+    if (!make_room(work, pp_plan_push_room(work->plans[0], (size_t)work->pulse), why)) return false;
+    touch_memory(work->values.planes[0], work->room * frame_bytes(&work->output));
+    if (work->given->indices)
+        touch_memory(work->indices.planes[0], work->room * frame_bytes(&indices));
+    return true;
+}
+
+void engine_push_reserved(engine *work, const void *cells, size_t frames) {
+    advance(work, (const void *[MAX_PLANES]){cells}, frames);
 }
 
 bool engine_flush(engine *work, failure *why) {
-    return advance(work, NULL, why);
+    return check_status(advance(work, NULL, 0), why);
 }
 
 void engine_close(engine *work) {

@@ -30,6 +30,11 @@ bool engine_start(engine *work, failure *why);
 
 bool engine_push(engine *work, const frame_block *block, failure *why);
 
+/* For a stream of one plane: makes room for any push of up to a pulse. Such a push, within the
+ * input's length, is then real-time and cannot fail. */
+bool engine_reserve(engine *work, failure *why);
+void engine_push_reserved(engine *work, const void *cells, size_t frames);
+
 /* Gives the next piece of what remains; no frames means that all has come. */
 bool engine_flush(engine *work, failure *why);
 

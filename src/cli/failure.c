@@ -1,9 +1,13 @@
 #include "failure.h"
 
+#include <fcntl.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+static FILE *moved_stderr;
+static int stderr_descriptor = STDERR_FILENO;
 
 void failure_set(failure *why, failure_kind kind, const char *format, ...) {
     if (why->kind != FAILURE_NONE) return;
@@ -22,19 +26,42 @@ void failure_append(failure *why, const char *format, ...) {
     va_end(arguments);
 }
 
+int failure_status(const failure *why) {
+    return why->kind == FAILURE_USAGE ? 2 : why->kind == FAILURE_OTHER ? 1 : 0;
+}
+
 int failure_report(const failure *why) {
-    if (why->kind == FAILURE_NONE || why->kind == FAILURE_QUIET) return 0;
-    notify("%s", why->message);
-    return why->kind == FAILURE_USAGE ? 2 : 1;
+    if (failure_status(why) != 0) notify("%s", why->message);
+    return failure_status(why);
 }
 
 void notify(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    fputs("pulsepool: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    fputs(MESSAGE_PREFIX, message_file());
+    vfprintf(message_file(), format, arguments);
+    fputc('\n', message_file());
     va_end(arguments);
+}
+
+FILE *message_file(void) {
+    return moved_stderr ? moved_stderr : stderr;
+}
+
+int message_descriptor(void) {
+    return stderr_descriptor;
+}
+
+void silence_libraries(void) {
+    int copy = dup(STDERR_FILENO);
+    moved_stderr = copy < 0 ? NULL : fdopen(copy, "w");
+    if (!moved_stderr) return;
+    setvbuf(moved_stderr, NULL, _IONBF, 0);
+    stderr_descriptor = copy;
+    int nowhere = open("/dev/null", O_WRONLY);
+    if (nowhere < 0) return;
+    dup2(nowhere, STDERR_FILENO);
+    close(nowhere);
 }
 
 void *allocate(size_t count, size_t bytes_each, const char *purpose, failure *why) {
@@ -43,4 +70,11 @@ void *allocate(size_t count, size_t bytes_each, const char *purpose, failure *wh
         failure_set(why, FAILURE_OTHER, "out of memory: %.0f bytes are needed for %s",
                     (double)count * (double)bytes_each, purpose);
     return memory;
+}
+
+void touch_memory(void *memory, size_t bytes) {
+    enum { SMALLEST_PAGE = 4096 };
+    volatile unsigned char *cells = memory;
+    for (size_t at = 0; at < bytes; at += SMALLEST_PAGE)
+        cells[at] = cells[at];
 }

@@ -4,8 +4,10 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+#define MESSAGE_PREFIX "pulsepool: "
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 typedef enum failure_kind {
@@ -30,13 +32,27 @@ PRINTF_LIKE(3, 4) void failure_set(failure *why, failure_kind kind, const char *
 /* Adds to the message. */
 PRINTF_LIKE(2, 3) void failure_append(failure *why, const char *format, ...);
 
+/* The exit status. */
+int failure_status(const failure *why);
+
 /* Prints the message, if there is one, and returns the exit status. */
 int failure_report(const failure *why);
 
 /* Tells the user something that does not stop the work. */
 PRINTF_LIKE(1, 2) void notify(const char *format, ...);
 
+/* Standard error, as the user gave it. */
+FILE *message_file(void);
+int message_descriptor(void);
+
+/* From here on, only what goes to message_file is seen. ALSA and JACK print their own troubles,
+ * from any thread, even when all is well. */
+void silence_libraries(void);
+
 /* Zeroed memory, or NULL and a failure that names `purpose`. */
 void *allocate(size_t count, size_t bytes_each, const char *purpose, failure *why);
+
+/* Makes the system supply the pages now, so that an audio callback will not wait for them. */
+void touch_memory(void *memory, size_t bytes);
 
 #endif

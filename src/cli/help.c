@@ -5,6 +5,8 @@ static const char usage[] =
     "\n"
     "  pulsepool run  CHAIN INPUT [-o OUTPUT]    run a chain; CSV is printed without -o\n"
     "  pulsepool plan CHAIN [INPUT]              show its stages, delay and memory\n"
+    "  pulsepool live CHAIN [-o OUTPUT]          run it on a sound card, until Ctrl-C\n"
+    "  pulsepool devices                         list the sound cards\n"
     "\n"
     "CHAIN may be @file, and - is standard input or output.\n";
 
@@ -15,6 +17,9 @@ static const char examples[] =
     "  RMS features, as librosa makes them:\n"
     "    pulsepool run 'square | avg k=2048 s=512 pad=1024 include_pad | sqrt' \\\n"
     "        song.flac -o rms.npy\n"
+    "  A spectrogram of the microphone, and one of a file as a picture:\n"
+    "    pulsepool live 'stft n=1024 | mel bands=96 | db' --view\n"
+    "    pulsepool run 'stft n=1024 | mel bands=96 | db' song.flac -o song.png\n"
     "  Halve a spectrogram of [bands,time] on both axes:\n"
     "    pulsepool run 'max k=2,2 s=2,2' mel.npy --axis -1 -o small.npy\n"
     "  Denoise a video, between two ffmpegs:\n"
@@ -40,7 +45,7 @@ static const char chains[] =
 static const char files[] =
     "Files\n"
     "  In: WAV, RF64, AIFF, CAF, FLAC, Ogg, Opus, MP3, .npy, Y4M, raw frames.\n"
-    "  Out: the same, and CSV.\n"
+    "  Out: the same, CSV, and a waveform or spectrogram as PNG.\n"
     "\n"
     "Exit status: 0; 2 for a wrong command line or chain; 1 for anything else.\n";
 

@@ -16,6 +16,8 @@ typedef struct command {
 static const command commands[] = {
     {"run", "CHAIN INPUT [-o OUTPUT]", COMMAND_RUN, 2, 2, run_command},
     {"plan", "CHAIN [INPUT | --dtype T --shape A,B]", COMMAND_PLAN, 1, 2, plan_command},
+    {"live", "CHAIN [--device D] [--view] [-o OUTPUT]", COMMAND_LIVE, 1, 1, live_command},
+    {"devices", "", COMMAND_DEVICES, 0, 0, devices_command},
 };
 
 static const command *find_command(const char *name, failure *why) {
@@ -40,10 +42,10 @@ static bool dispatch(const options *given, failure *why) {
         return refuse(why, "%s is missing: pulsepool %s %s", count ? "the input" : "the chain",
                       chosen->name, chosen->usage);
     if (count > chosen->most_operands)
-        return refuse(why,
-                      "'%s' is one word too many: pulsepool %s %s\n"
-                      "Put the chain in quotes, as 'abs | max k=256'.",
-                      operands[chosen->most_operands], chosen->name, chosen->usage);
+        return refuse(why, "'%s' is one word too many: pulsepool %s %s%s",
+                      operands[chosen->most_operands], chosen->name, chosen->usage,
+                      chosen->most_operands ? "\nPut the chain in quotes, as 'abs | max k=256'."
+                                            : "");
     if (count == 2 && access(operands[0], F_OK) == 0 && access(operands[1], F_OK) != 0 &&
         *path_extension(operands[0]))
         return refuse(why,

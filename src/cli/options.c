@@ -75,21 +75,40 @@ static bool take_max_state(options *parsed, const char *value) {
     return parse_byte_count(value, &parsed->planning.max_state_bytes);
 }
 
+static bool take_channels(options *parsed, const char *value) {
+    return parse_integer(value, 1, PP_MAX_COUNT, &parsed->channels);
+}
+
+static bool take_duration(options *parsed, const char *value) {
+    return parse_seconds(value, &parsed->duration);
+}
+
+static bool take_latency(options *parsed, const char *value) {
+    return parse_seconds(value, &parsed->latency) &&
+           parsed->latency.numerator <= parsed->latency.denominator;
+}
+
 #define FIELD(member) .field = offsetof(options, member)
 
-enum { WRITING = COMMAND_RUN, READING = COMMAND_RUN | COMMAND_PLAN, PLANNING = READING };
+enum {
+    WRITING = COMMAND_RUN | COMMAND_LIVE,
+    READING = COMMAND_RUN | COMMAND_PLAN,
+    PLANNING = READING | COMMAND_LIVE
+};
 
 // clang-format off
 static const option table[] = {
     {"--output", "-o", "FILE", WRITING, FIELD(output),
      .help = "where results go, in the format of its extension"},
     {"--format", NULL, "NAME", WRITING, FIELD(writing.format),
-     .help = "the output's format: csv npy y4m raw wav flac ogg ..."},
+     .help = "the output's format: csv npy png y4m raw wav flac ..."},
     {"--encoding", NULL, "NAME", WRITING, take_encoding,
      .expected = "one of " AUDIO_ENCODING_NAMES,
      .help = "audio output's samples: " AUDIO_ENCODING_NAMES},
     {"--indices", NULL, "FILE", WRITING, FIELD(indices),
      .help = "where the positions from `max ... indices` go"},
+    {"--view", NULL, NULL, WRITING, FIELD(view),
+     .help = "draw level bars or a spectrogram in the terminal"},
     {"--dtype", NULL, "TYPE", READING, take_dtype,
      .expected = "one of f16 f32 f64 i8 i16 i32 i64 u8 u16 u32 u64",
      .help = "the input is raw frames of this type: u8 i16 f32 ..."},
@@ -99,13 +118,24 @@ static const option table[] = {
      .help = "and of this shape: 2 for stereo, 720,1280,3 for RGB"},
     {"--rate", NULL, "HZ", PLANNING, take_rate,
      .expected = "frames a second, above 0, as 48000, 29.97 or 30000/1001",
-     .help = "a rate for input that has none: 48000, 30000/1001"},
+     .help = "a rate for a device, or for input that has none"},
     {"--axis", NULL, "A", READING, take_axis,
      .expected = "an axis from -8 to 7",
      .help = "a .npy's time axis (default 0; -1 is the last)"},
     {"--plane", NULL, "P", READING, take_plane,
      .expected = "y, u, v or a",
      .help = "read one plane of a video: y, u or v"},
+    {"--device", NULL, "DEVICE", COMMAND_LIVE, FIELD(device),
+     .help = "record from this one: its number, or part of its name"},
+    {"--channels", NULL, "N", COMMAND_LIVE, take_channels,
+     .expected = "a number of channels, as 2",
+     .help = "how many to record (default 1)"},
+    {"--duration", NULL, "SECONDS", COMMAND_LIVE, take_duration,
+     .expected = "a time above 0, as 10, 1.5s or 250ms",
+     .help = "record this long, and not until Ctrl-C"},
+    {"--latency", NULL, "SECONDS", COMMAND_LIVE, take_latency,
+     .expected = "a time above 0 and up to a second, as 10ms or 0.2",
+     .help = "the buffer to ask the device for: 10ms, 0.2"},
     {"--set", NULL, "NAME=NUMBER", PLANNING, take_setting, .repeats = true,
      .expected = "a param's name and a number, as ceiling=0.5 (up to 256 times)",
      .help = "override a `param` of the chain"},

@@ -7,7 +7,12 @@
 
 #include <pulsepool/plan.h>
 
-typedef enum command_flag { COMMAND_RUN = 1, COMMAND_PLAN = 2 } command_flag;
+typedef enum command_flag {
+    COMMAND_RUN = 1,
+    COMMAND_PLAN = 2,
+    COMMAND_LIVE = 4,
+    COMMAND_DEVICES = 8
+} command_flag;
 
 enum { MAX_SETTINGS = 256, MAX_OPERANDS = 3 };
 
@@ -22,9 +27,12 @@ typedef struct options {
     const char *operands[MAX_OPERANDS + 1]; /* the command, then its words; one more is an error */
     int operand_count;
     uint64_t given; /* a bit per row of the table */
-    bool help, version, json;
+    bool help, version, json, view;
     const char *output, *indices;
     int64_t pulse; /* 0 to follow the frame's size */
+    const char *device;
+    int64_t channels;           /* 0 if not given */
+    fraction duration, latency; /* in seconds */
     pp_options planning;
     reader_options reading;
     writer_options writing;

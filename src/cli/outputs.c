@@ -40,21 +40,62 @@ bool outputs_check_names(const options *given, const char *chain, const char *in
     return check_name(indices, &writing, chain, input, why);
 }
 
-bool outputs_open(outputs *out, const engine *work, failure *why) {
+static bool open_writers(outputs *out, const engine *work, failure *why) {
     const options *given = work->given;
     stream_format indices = engine_indices_format(work);
     writer_options writing = indices_options(given);
     if (!given->indices && pp_plan_describe(work->plans[0])->has_indices)
         notify("the chain's indices are not written; --indices FILE keeps them");
-    *out = (outputs){.count = given->indices ? 2 : 1};
+    out->count = given->indices ? 2 : 1;
     return writer_open(&out->writers[0], values_path(given), &work->output, &given->writing, why) &&
            (!given->indices ||
             writer_open(&out->writers[1], given->indices, &indices, &writing, why));
 }
 
+bool outputs_open(outputs *out, const engine *work, failure *why) {
+    const options *given = work->given;
+    *out = (outputs){0};
+    if (!given->view) return open_writers(out, work, why);
+    bool only_views = !given->output && !given->indices && isatty(STDOUT_FILENO);
+    if (!only_views && !open_writers(out, work, why)) return false;
+    if (outputs_use_terminal(out))
+        return refuse(why,
+                      "'--view' takes the terminal, so send the results elsewhere with -o FILE");
+    out->screen = view_create(&work->output, why);
+    return out->screen != NULL;
+}
+
 bool outputs_write(outputs *out, const frame_block *values, const frame_block *indices) {
-    return writer_write(&out->writers[0], values) &&
-           (out->count == 1 || writer_write(&out->writers[1], indices));
+    if (out->screen) view_add(out->screen, values);
+    for (int i = 0; i < out->count; i++)
+        if (!writer_write(&out->writers[i], i == 0 ? values : indices)) return false;
+    return true;
+}
+
+void outputs_skip_to(outputs *out, int64_t frame) {
+    for (int i = 0; i < out->count; i++)
+        out->writers[i].frames_skipped = frame - out->writers[i].frames_written;
+}
+
+bool outputs_write_rest(outputs *out, engine *work, bool ended_early, failure *why) {
+    /* Padding that rests on the promised length has no meaning for a shorter stream. */
+    if (pp_plan_describe(work->plans[0])->needs_length && ended_early) return true;
+    do {
+        if (!engine_flush(work, why) || !outputs_write(out, &work->values, &work->indices))
+            return false;
+    } while (work->values.frames > 0);
+    return true;
+}
+
+bool outputs_use_terminal(const outputs *out) {
+    for (int i = 0; i < out->count; i++)
+        if (isatty(fileno(out->writers[i].sink.file))) return true;
+    return false;
+}
+
+void outputs_end_view(outputs *out, bool keeps_picture) {
+    view_destroy(out->screen, keeps_picture);
+    out->screen = NULL;
 }
 
 static bool finish_all(outputs *out) {
@@ -87,6 +128,7 @@ bool outputs_publish_partial(outputs *out, bool marked, failure *cause) {
 }
 
 void outputs_close(outputs *out) {
+    outputs_end_view(out, false);
     for (int i = 0; i < out->count; i++)
         writer_close(&out->writers[i]);
 }

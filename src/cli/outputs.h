@@ -1,12 +1,14 @@
-/* Where an engine's results go: -o, and --indices if it is given. They succeed or fail together. */
+/* Where an engine's results go: -o, --indices and --view. The files succeed or fail together. */
 #ifndef CLI_OUTPUTS_H
 #define CLI_OUTPUTS_H
 
 #include "engine.h"
+#include "picture/view.h"
 
 typedef struct outputs {
     writer writers[2]; /* values, then indices */
-    int count;
+    int count;         /* 0 if the view has the terminal that they would be printed on */
+    view *screen;      /* or NULL */
 } outputs;
 
 /* Refuses unknown formats, and names that would overwrite each other, the chain's file or `input`
@@ -17,6 +19,18 @@ bool outputs_check_names(const options *given, const char *chain, const char *in
 bool outputs_open(outputs *out, const engine *work, failure *why);
 
 bool outputs_write(outputs *out, const frame_block *values, const frame_block *indices);
+
+/* The frames before this one that have not been written are lost. */
+void outputs_skip_to(outputs *out, int64_t frame);
+
+/* Flushes the engine, and writes what that gives. `ended_early` is short of the input's length. */
+bool outputs_write_rest(outputs *out, engine *work, bool ended_early, failure *why);
+
+/* Whether any of them writes to a terminal. */
+bool outputs_use_terminal(const outputs *out);
+
+/* Gives the terminal back, as view_destroy does, so that messages can be printed. */
+void outputs_end_view(outputs *out, bool keeps_picture);
 
 /* Completes the outputs, and gives files their names. */
 bool outputs_publish(outputs *out);

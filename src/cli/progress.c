@@ -1,24 +1,17 @@
 #include "progress.h"
 
+#include "clock.h"
+#include "picture/terminal.h"
+
 #include <math.h>
-#include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
-#define ERASE_REST "\033[K"
-
-enum { BAR_COLUMNS = 24, DEFAULT_COLUMNS = 80 };
+enum { BAR_COLUMNS = 24 };
 
 static const double first_draw_seconds = 0.5, redraw_seconds = 0.1;
 
-static double now_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-void progress_start(progress *bar, FILE *results) {
-    *bar = (progress){.enabled = isatty(STDERR_FILENO) && !isatty(fileno(results))};
+void progress_start(progress *bar, bool terminal_is_free) {
+    *bar = (progress){.enabled = isatty(STDERR_FILENO) && terminal_is_free};
     bar->start_seconds = now_seconds();
     bar->next_seconds = bar->start_seconds + first_draw_seconds;
 }
@@ -53,12 +46,6 @@ static double part_done(const reader *in) {
     return 0;
 }
 
-static int terminal_columns(void) {
-    struct winsize size;
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col
-                                                                       : DEFAULT_COLUMNS;
-}
-
 static void draw(const reader *in, double elapsed_seconds) {
     static const char full[BAR_COLUMNS + 1] = "########################";
     double part = fmin(part_done(in), 1);
@@ -69,7 +56,8 @@ static void draw(const reader *in, double elapsed_seconds) {
                  (int)(part * BAR_COLUMNS), full, floor(100 * part), speed.text,
                  describe_duration(elapsed_seconds * (1 - part) / part).text);
     /* A line that wraps could not be drawn over. */
-    fprintf(stderr, "\r%.*s" ERASE_REST, terminal_columns() - 1, part > 0 ? line : speed.text);
+    fprintf(stderr, "\r%.*s" ERASE_REST, terminal_measure().columns - 1,
+            part > 0 ? line : speed.text);
 }
 
 void progress_update(progress *bar, const reader *in) {

@@ -4,15 +4,13 @@
 
 #include "io/reader.h"
 
-#include <stdio.h>
-
 typedef struct progress {
     bool enabled, drawn;
     double start_seconds, next_seconds;
 } progress;
 
-/* The bar stays off unless standard error is a terminal and `results` is not. */
-void progress_start(progress *bar, FILE *results);
+/* The bar stays off unless standard error is a terminal that nothing else writes to. */
+void progress_start(progress *bar, bool terminal_is_free);
 void progress_update(progress *bar, const reader *in);
 void progress_erase(progress *bar);
 

@@ -1,13 +1,17 @@
 /* `pulsepool run`: from a reader, through the engine, to the outputs. */
+#include "clock.h"
 #include "commands.h"
 #include "outputs.h"
 #include "progress.h"
 #include "signals.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 /* However large --pulse is. */
 enum { MOST_READ_BYTES = 64 << 20 };
+
+enum { PLAYED_PULSES_PER_SECOND = 100 };
 
 typedef struct job {
     reader in;
@@ -19,6 +23,11 @@ typedef struct job {
     progress bar;
 } job;
 
+/* A file that is only looked at is played at its own rate. A pipe sets its own pace. */
+static bool is_played(const job *run) {
+    return run->out.count == 0 && run->in.source.seekable && frame_rate(&run->in.format) > 0;
+}
+
 static bool prepare(job *run, const options *given, const char *chain, const char *input,
                     failure *why) {
     if (!outputs_check_names(given, chain, input, why) ||
@@ -27,12 +36,19 @@ static bool prepare(job *run, const options *given, const char *chain, const cha
         !outputs_open(&run->out, &run->work, why))
         return false;
     size_t most = MOST_READ_BYTES / frame_bytes(&run->in.format) + 1;
+    if (is_played(run))
+        most = (size_t)fmin((double)most,
+                            ceil(frame_rate(&run->in.format) / PLAYED_PULSES_PER_SECOND));
     run->block_room = (size_t)run->work.pulse < most ? (size_t)run->work.pulse : most;
     return block_allocate(&run->block, &run->in.format, run->block_room, why);
 }
 
-static bool write_results(job *run) {
-    return outputs_write(&run->out, &run->work.values, &run->work.indices);
+static void show_state(job *run) {
+    progress_update(&run->bar, &run->in);
+    if (run->out.screen) view_draw(run->out.screen, "");
+    if (!is_played(run)) return;
+    double played_seconds = (double)run->in.frames_read / frame_rate(&run->in.format);
+    sleep_seconds(fmax(0, run->bar.start_seconds + played_seconds - now_seconds()));
 }
 
 static bool is_cut_short(const job *run) {
@@ -47,22 +63,18 @@ static bool pump(job *run, failure *why) {
     /* What a pipe has brought cannot be read again, so Ctrl-C keeps its results. */
     if (!run->in.source.seekable) signals_defer_interrupt();
     while (run->block.frames > 0) {
-        if (!engine_push(&run->work, &run->block, why) || !write_results(run)) return false;
-        progress_update(&run->bar, &run->in);
+        if (!engine_push(&run->work, &run->block, why) ||
+            !outputs_write(&run->out, &run->work.values, &run->work.indices))
+            return false;
+        show_state(run);
         reader_read(&run->in, &run->block, run->block_room);
     }
     return true;
 }
 
 static bool drain(job *run, failure *why) {
-    /* Padding that rests on the promised length has no meaning for a shorter stream. */
-    if (is_cut_short(run) && pp_plan_describe(run->work.plans[0])->needs_length &&
-        run->in.frames_read != run->work.input.length)
-        return true;
-    do {
-        if (!engine_flush(&run->work, why) || !write_results(run)) return false;
-    } while (run->work.values.frames > 0);
-    return true;
+    bool ended_early = is_cut_short(run) && run->in.frames_read != run->work.input.length;
+    return outputs_write_rest(&run->out, &run->work, ended_early, why);
 }
 
 static bool publish(job *run) {
@@ -77,9 +89,10 @@ static bool publish(job *run) {
 }
 
 static bool execute(job *run, failure *why) {
-    progress_start(&run->bar, run->out.writers[0].sink.file);
+    progress_start(&run->bar, !run->out.screen && !outputs_use_terminal(&run->out));
     bool pooled = pump(run, why) && drain(run, why);
     progress_erase(&run->bar);
+    outputs_end_view(&run->out, pooled);
     return pooled && publish(run);
 }
 

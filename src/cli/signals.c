@@ -1,46 +1,112 @@
 #include "signals.h"
 
+#include "clock.h"
+
+#include <errno.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stddef.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { MAX_GUARDED_FILES = 4 };
 
-static _Atomic(const char *) guarded_files[MAX_GUARDED_FILES];
-static volatile sig_atomic_t deferring, interrupted;
+/* `timeout` and some shells deliver one Ctrl-C twice, and that must not count as a second. */
+static const double echo_seconds = 1;
 
-static void on_signal(int number) {
-    if (number == SIGINT && deferring && !interrupted) {
-        interrupted = 1;
-        return;
-    }
+/* A handler may run on any thread. */
+static _Atomic(const char *) guarded_files[MAX_GUARDED_FILES], terminal_enter, terminal_leave;
+static _Atomic(const failure *) deadline_outcome;
+static _Atomic double interrupt_seconds;
+static atomic_bool deferring, recording, interrupted;
+static pthread_t main_thread;
+
+static void say(const char *text) {
+    if (text && write(message_descriptor(), text, strlen(text)) < 0) return;
+}
+
+static void clean_up(void) {
+    say(terminal_leave);
     for (int i = 0; i < MAX_GUARDED_FILES; i++) {
         const char *path = guarded_files[i];
         if (path) unlink(path);
     }
+}
+
+static void on_end(int number) {
+    if (recording || (deferring && number == SIGINT)) {
+        if (!interrupted) interrupt_seconds = now_seconds();
+        interrupted = true;
+        if (now_seconds() - interrupt_seconds < echo_seconds) return;
+    }
+    clean_up();
     signal(number, SIG_DFL);
     raise(number);
 }
 
-static void catch_unless_ignored(int number) {
-    /* No SA_RESTART: Ctrl-C must wake a read from a silent pipe. */
-    struct sigaction action = {.sa_handler = on_signal}, inherited;
+static void on_suspend(int number) {
+    int kept_errno = errno;
+    (void)number;
+    say(terminal_leave);
+    raise(SIGSTOP);
+    say(terminal_enter);
+    errno = kept_errno;
+}
+
+static void on_deadline(int number) {
+    const failure *outcome = deadline_outcome;
+    (void)number;
+    if (!outcome) return;
+    clean_up();
+    if (failure_status(outcome) != 0) {
+        say(MESSAGE_PREFIX);
+        say(outcome->message);
+        say("\n");
+    }
+    _exit(failure_status(outcome));
+}
+
+static void on_abort(int number) {
+    while (!pthread_equal(pthread_self(), main_thread))
+        pause();
+    if (deadline_outcome) on_deadline(number);
+    clean_up();
+}
+
+static void handle(int number, void (*handler)(int), int flags) {
+    struct sigaction action = {.sa_handler = handler, .sa_flags = flags};
     sigemptyset(&action.sa_mask);
+    sigaction(number, &action, NULL);
+}
+
+static void handle_unless_ignored(int number, void (*handler)(int), int flags) {
+    struct sigaction inherited;
     if (sigaction(number, NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
-        sigaction(number, &action, NULL);
+        handle(number, handler, flags);
+}
+
+static void handle_ends(int flags) {
+    handle_unless_ignored(SIGINT, on_end, flags);
+    handle_unless_ignored(SIGTERM, on_end, flags);
+    handle_unless_ignored(SIGHUP, on_end, flags);
 }
 
 void signals_install(void) {
+    main_thread = pthread_self();
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    catch_unless_ignored(SIGINT);
-    catch_unless_ignored(SIGTERM);
-    catch_unless_ignored(SIGHUP);
+    /* No SA_RESTART: Ctrl-C must wake a read from a silent pipe. */
+    handle_ends(0);
 }
 
 void signals_defer_interrupt(void) {
-    deferring = 1;
+    deferring = true;
+}
+
+void signals_end_recording(void) {
+    /* Here no read waits, and a write that does must not be lost. */
+    handle_ends(SA_RESTART);
+    recording = true;
 }
 
 bool signals_interrupted(void) {
@@ -48,7 +114,21 @@ bool signals_interrupted(void) {
 }
 
 void signals_resume_interrupt(void) {
-    if (interrupted) raise(SIGINT);
+    if (!interrupted || recording) return;
+    signal(SIGINT, SIG_DFL);
+    raise(SIGINT);
+}
+
+void signals_set_deadline(unsigned seconds, const failure *outcome) {
+    deadline_outcome = outcome;
+    handle(SIGALRM, on_deadline, 0);
+    handle(SIGABRT, on_abort, 0);
+    alarm(seconds);
+}
+
+void signals_clear_deadline(void) {
+    alarm(0);
+    deadline_outcome = NULL;
 }
 
 static void replace_guarded(const char *old_path, const char *new_path) {
@@ -65,4 +145,10 @@ void signals_guard_file(const char *path) {
 
 void signals_release_file(const char *path) {
     replace_guarded(path, NULL);
+}
+
+void signals_guard_terminal(const char *enter, const char *leave) {
+    terminal_enter = enter;
+    terminal_leave = leave;
+    handle_unless_ignored(SIGTSTP, on_suspend, SA_RESTART);
 }

@@ -1,21 +1,36 @@
-/* What signals do to the program: none of them leaves a temporary file behind. */
+/* What signals do to the program: none of them leaves a temporary file behind, or the terminal
+ * changed. */
 #ifndef CLI_SIGNALS_H
 #define CLI_SIGNALS_H
 
-#include <stdbool.h>
+#include "failure.h"
 
 /* Also turns a closed pipe and a file size limit into write errors. */
 void signals_install(void);
 
-/* From here on, the first Ctrl-C only asks the work to stop. A second one ends the program. */
+/* From here on, the first Ctrl-C only asks the work to stop. A later one ends the program. */
 void signals_defer_interrupt(void);
+
+/* Likewise, but for SIGTERM and SIGHUP too, and as the ordinary way to end. */
+void signals_end_recording(void);
+
 bool signals_interrupted(void);
 
 /* After a deferred Ctrl-C, dies of it, so that the shell stops its script too. */
 void signals_resume_interrupt(void);
 
+/* Unless it is cleared in time, the program reports `outcome` and exits with its status. So it does
+ * if this thread aborts before then. From here on, another thread that aborts just stops: PortAudio
+ * asserts on some devices' faults, and what was recorded must still be saved. */
+void signals_set_deadline(unsigned seconds, const failure *outcome);
+void signals_clear_deadline(void);
+
 /* `path` is removed if a signal ends the program. It is borrowed until it is released. */
 void signals_guard_file(const char *path);
 void signals_release_file(const char *path);
+
+/* Text for the terminal: `leave` when a signal ends or suspends the program, and `enter` when it
+ * goes on. NULL for none. */
+void signals_guard_terminal(const char *enter, const char *leave);
 
 #endif

@@ -41,6 +41,16 @@ bool parse_rate(const char *text, fraction *rate) {
     return true;
 }
 
+bool parse_seconds(const char *text, fraction *seconds) {
+    char number[64];
+    size_t length = strcspn(text, "ms");
+    const char *unit = text + length;
+    if (length >= sizeof number || (*unit && !word_is_among(unit, "s ms"))) return false;
+    snprintf(number, sizeof number, "%.*s", (int)length, text);
+    return parse_rate(number, seconds) &&
+           fraction_multiply(*seconds, (fraction){1, *unit == 'm' ? 1000 : 1}, INT64_MAX, seconds);
+}
+
 bool parse_shape(const char *text, int *rank, int64_t shape[PP_MAX_RANK]) {
     for (*rank = 0; *text != '\0'; ++*rank) {
         if (*rank == PP_MAX_RANK || (*rank > 0 && *text++ != ',')) return false;

@@ -12,6 +12,9 @@ bool parse_real(const char *text, double *value);
 /* "48000", "29.97" or "30000/1001", kept exact. */
 bool parse_rate(const char *text, fraction *rate);
 
+/* "10", "1.5s" or "250ms", kept exact. */
+bool parse_seconds(const char *text, fraction *seconds);
+
 /* "2" or "720,1280,3"; "" for scalar frames. */
 bool parse_shape(const char *text, int *rank, int64_t shape[PP_MAX_RANK]);
 

@@ -1,17 +1,10 @@
 /* A line per frame: its time, then its cells in row-major order. The program never sets a numeric
  * locale, so the decimal mark is always a point. */
+#include "io/cells.h"
 #include "io/writer.h"
 
 #include <inttypes.h>
 #include <math.h>
-
-static double widen_f16(uint16_t bits) {
-    int exponent = bits >> 10 & 31, mantissa = bits & 1023;
-    double magnitude = exponent == 31  ? (mantissa ? (double)NAN : (double)INFINITY)
-                       : exponent == 0 ? ldexp(mantissa, -24)
-                                       : ldexp(mantissa + 1024, exponent - 25);
-    return bits >> 15 ? -magnitude : magnitude;
-}
 
 static void print_float(FILE *file, double value, int digits) {
     if (isnan(value))
@@ -23,7 +16,7 @@ static void print_float(FILE *file, double value, int digits) {
 /* Floats get the fewest digits that read back to the same bits for every value of their type. */
 static void print_cell(FILE *file, pp_dtype dtype, const void *cells, size_t i) {
     switch (dtype) {
-    case PP_F16: print_float(file, widen_f16(((const uint16_t *)cells)[i]), 5); break;
+    case PP_F16: print_float(file, cell_value(dtype, cells, i), 5); break;
     case PP_F32: print_float(file, ((const float *)cells)[i], 9); break;
     case PP_F64: print_float(file, ((const double *)cells)[i], 17); break;
     case PP_I8: fprintf(file, ",%d", ((const int8_t *)cells)[i]); break;
@@ -76,7 +69,7 @@ static bool write_csv(writer *out, const frame_block *block) {
     FILE *file = out->sink.file;
     if (!print_header_once(out)) return false;
     for (size_t frame = 0; frame < block->frames; frame++) {
-        print_time(file, format, out->frames_written + (int64_t)frame);
+        print_time(file, format, out->frames_skipped + out->frames_written + (int64_t)frame);
         for (int plane = 0; plane < format->plane_count; plane++) {
             size_t cells = plane_cells(&format->planes[plane]);
             for (size_t cell = 0; cell < cells; cell++)

@@ -33,6 +33,9 @@ typedef struct video_traits {
     color_range range;
 } video_traits;
 
+/* What the cells measure, as far as the chain tells. Pictures choose their scale by it. */
+typedef enum value_scale { SCALE_PLAIN = 0, SCALE_POWER, SCALE_DECIBELS } value_scale;
+
 /* Video has several planes, which the chain runs on one by one. All else has one. */
 typedef struct stream_format {
     pp_dtype dtype;
@@ -42,6 +45,7 @@ typedef struct stream_format {
     int64_t stride;      /* input frames per frame */
     int64_t length;      /* frames, or UNKNOWN_LENGTH */
     int audio_subtype;   /* how libsndfile says that the input's samples were stored; or 0 */
+    value_scale scale;
     video_traits video;
 } stream_format;
 

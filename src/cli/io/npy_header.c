@@ -73,7 +73,7 @@ static pp_dtype dtype_from_code(const char *code) {
 }
 
 static bool scan_descr(scanner *in, npy_header *header) {
-    char descr[MAX_WORD_BYTES];
+    char descr[MAX_WORD_BYTES] = "";
     if (accept(in, "["))
         return fail(in->why, "%s holds records; save one field, as a plain array", in->name);
     if (!scan_string(in, descr)) return fail_expecting(in, "a type after 'descr'");

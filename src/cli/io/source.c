@@ -16,9 +16,19 @@ static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
+/* Doubles, so that memory follows the bytes that really came and not a header's claim. */
+static bool grow(source *in) {
+    size_t capacity = in->capacity < BUFFER_BYTES ? BUFFER_BYTES : 2 * in->capacity;
+    unsigned char *larger = realloc(in->buffer, capacity);
+    if (!larger) return fail(in->why, "out of memory for reading %s", in->name);
+    in->buffer = larger;
+    in->capacity = capacity;
+    return true;
+}
+
 bool source_open(source *in, const char *path, failure *why) {
     bool standard = strcmp(path, "-") == 0;
-    *in = (source){.path = path, .why = why, .capacity = BUFFER_BYTES};
+    *in = (source){.path = path, .why = why};
     snprintf(in->name, sizeof in->name, standard ? "standard input" : "'%s'", path);
     in->descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY);
     struct stat status;
@@ -34,8 +44,7 @@ bool source_open(source *in, const char *path, failure *why) {
         in->size = status.st_size - in->origin;
     }
     widen_pipe(in->descriptor);
-    in->buffer = allocate(in->capacity, 1, "reading", why);
-    return in->buffer != NULL;
+    return grow(in);
 }
 
 void source_close(source *in) {
@@ -63,15 +72,6 @@ static void drop_consumed(source *in) {
     in->buffer_offset += (int64_t)in->cursor;
     in->filled -= in->cursor;
     in->cursor = 0;
-}
-
-/* Doubles, so that memory follows the bytes that really came and not a header's claim. */
-static bool grow(source *in) {
-    unsigned char *larger = realloc(in->buffer, 2 * in->capacity);
-    if (!larger) return fail(in->why, "out of memory for the header of %s", in->name);
-    in->buffer = larger;
-    in->capacity *= 2;
-    return true;
 }
 
 size_t source_peek(source *in, size_t count, const unsigned char **bytes) {

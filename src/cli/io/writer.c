@@ -34,13 +34,21 @@ static bool raw_writer_open(writer *out, const char *name, const writer_options 
 }
 
 static const output_format formats[] = {
-    {"csv", "", csv_writer_open},       {"npy", "", npy_writer_open},
-    {"y4m", "", y4m_writer_open},       {"raw", RAW_EXTENSIONS, raw_writer_open},
-    {"wav", "wave", audio_writer_open}, {"flac", "", audio_writer_open},
-    {"ogg", "oga", audio_writer_open},  {"opus", "", audio_writer_open},
-    {"mp3", "", audio_writer_open},     {"aiff", "aif aifc", audio_writer_open},
-    {"caf", "", audio_writer_open},     {"rf64", "", audio_writer_open},
-    {"w64", "", audio_writer_open},     {"au", "snd", audio_writer_open},
+    {"csv", "", csv_writer_open},
+    {"npy", "", npy_writer_open},
+    {"y4m", "", y4m_writer_open},
+    {"raw", RAW_EXTENSIONS, raw_writer_open},
+    {"png", "", png_writer_open},
+    {"wav", "wave", audio_writer_open},
+    {"flac", "", audio_writer_open},
+    {"ogg", "oga", audio_writer_open},
+    {"opus", "", audio_writer_open},
+    {"mp3", "", audio_writer_open},
+    {"aiff", "aif aifc", audio_writer_open},
+    {"caf", "", audio_writer_open},
+    {"rf64", "", audio_writer_open},
+    {"w64", "", audio_writer_open},
+    {"au", "snd", audio_writer_open},
 };
 
 static void fail_unknown_format(const char *path, const writer_options *options, failure *why) {

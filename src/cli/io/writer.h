@@ -19,6 +19,7 @@ struct writer {
     sink sink;
     stream_format format;
     int64_t frames_written;
+    int64_t frames_skipped; /* lost on their way here; time has passed over them */
 
     /* Each format's open function sets these, or refuses what it cannot hold. `state` is freed
      * for it. */
@@ -50,6 +51,7 @@ bool write_planes(const stream_format *format, const frame_block *block, FILE *f
 /* `name` is the first of the format's names in the table. */
 bool csv_writer_open(writer *out, const char *name, const writer_options *options);
 bool npy_writer_open(writer *out, const char *name, const writer_options *options);
+bool png_writer_open(writer *out, const char *name, const writer_options *options);
 bool y4m_writer_open(writer *out, const char *name, const writer_options *options);
 bool audio_writer_open(writer *out, const char *name, const writer_options *options);
 

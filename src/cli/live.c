@@ -1,0 +1,163 @@
+/* `pulsepool live`: the thread that writes what the audio callback pools, and watches over it. */
+#include "clock.h"
+#include "commands.h"
+#include "live/device.h"
+#include "outputs.h"
+#include "signals.h"
+
+#include <inttypes.h>
+
+/* Silence is counted in polls, so time spent suspended or writing is not held against the device.
+ */
+enum { POLLS_PER_SECOND = 200, MOST_SILENT_SECONDS = 3, MOST_CALLBACK_SECONDS = 60 };
+
+/* It sizes the memory; a longer block is pushed in pieces. */
+enum { USUAL_BLOCK_FRAMES = 512 };
+
+typedef struct recording {
+    device card;
+    engine work;
+    capture live;
+    outputs out;
+    bool warned, vanished;
+} recording;
+
+/* As for a duration in a chain: the nearest number of frames, halves up. */
+static bool find_length(stream_format *format, fraction seconds, failure *why) {
+    fraction frames;
+    if (seconds.numerator == 0) return true;
+    if (!fraction_multiply(seconds, format->input_rate, INT64_MAX / 4, &frames))
+        return refuse(why, "--duration is too long; leave it out to record until Ctrl-C");
+    format->length = (2 * frames.numerator + frames.denominator) / (2 * frames.denominator);
+    return true;
+}
+
+static bool prepare(recording *job, const options *given, const char *chain, failure *why) {
+    if (!outputs_check_names(given, chain, NULL, why) || !device_probe(&job->card, why) ||
+        !device_choose(&job->card, given, why))
+        return false;
+    stream_format input = device_format(&job->card);
+    if (!find_length(&input, given->duration, why) ||
+        !engine_plan(&job->work, chain, &input, given, why))
+        return false;
+    /* It may end early, so no header may promise a length. */
+    job->work.output.length = UNKNOWN_LENGTH;
+    return outputs_open(&job->out, &job->work, why) && engine_start(&job->work, why) &&
+           capture_open(&job->live, &job->work, why);
+}
+
+static bool write_taken(recording *job) {
+    outputs_skip_to(&job->out, job->live.first_frame);
+    return outputs_write(&job->out, &job->live.values, &job->live.indices);
+}
+
+static double seconds_recorded(const recording *job) {
+    return (double)job->live.frames_in / frame_rate(&job->work.input);
+}
+
+static short_text describe_losses(const recording *job) {
+    short_text out;
+    snprintf(out.text, sizeof out.text, "%" PRId64 " overflows, %" PRId64 " frames dropped",
+             (int64_t)job->live.overflows, (int64_t)job->live.frames_dropped);
+    return out;
+}
+
+static void show_state(recording *job) {
+    if (job->out.screen) {
+        view_draw(job->out.screen, describe_losses(job).text);
+    } else if (!job->warned && (job->live.overflows || job->live.frames_dropped)) {
+        notify("falling behind, by %.1f s: %s", seconds_recorded(job), describe_losses(job).text);
+        job->warned = true;
+    }
+}
+
+static bool pump(recording *job) {
+    int64_t frames_seen = 0;
+    int silent_polls = 0;
+    while (!signals_interrupted() && !capture_is_complete(&job->live) && !job->vanished) {
+        if (capture_take(&job->live)) {
+            if (!write_taken(job)) return false;
+        } else {
+            sleep_seconds(1.0 / POLLS_PER_SECOND);
+        }
+        show_state(job);
+        int64_t frames = job->live.frames_in;
+        silent_polls = frames == frames_seen ? silent_polls + 1 : 0;
+        frames_seen = frames;
+        job->vanished = silent_polls > MOST_SILENT_SECONDS * POLLS_PER_SECOND;
+    }
+    return true;
+}
+
+static bool drain(recording *job, failure *why) {
+    while (capture_take(&job->live))
+        if (!write_taken(job)) return false;
+    outputs_skip_to(&job->out, job->live.frames_out);
+    return outputs_write_rest(&job->out, &job->work, !capture_is_complete(&job->live), why);
+}
+
+static void print_latency(const recording *job, FILE *file) {
+    const pp_plan_info *plan = pp_plan_describe(job->work.plans[0]);
+    fprintf(file, "  latency     %.1f ms in the device, ", 1000 * job->card.latency_seconds);
+    if (plan->output.only_at_end)
+        fputs("and the chain waits for the end\n", file);
+    else if (plan->clocked)
+        fprintf(file, "%.1f ms of delay\n", 1000 * (double)plan->delay / plan->output.rate);
+    else
+        fprintf(file, "%.1f ms of look-ahead\n",
+                1000 * (double)plan->output.lookahead / plan->input.rate);
+}
+
+static void report(const recording *job) {
+    const capture *live = &job->live;
+    FILE *file = message_file();
+    notify("%" PRId64 " frames (%.3f s) of %s at %.10g Hz from '%s'", (int64_t)live->frames_in,
+           seconds_recorded(job), describe_plane(&job->work.input, 0).text,
+           frame_rate(&job->work.input), job->card.info->name);
+    print_latency(job, file);
+    fprintf(file, "  worst load  %.1f%%: %.3g ms for a block of %zu frames\n",
+            100 * live->worst_load, 1000 * live->worst_seconds, live->worst_frames);
+    fprintf(file, "  lost        %s\n", describe_losses(job).text);
+    if (live->overflows)
+        fputs("At an overflow the device lost input; try a higher --latency, or a lighter chain.\n",
+              file);
+    if (live->frames_dropped)
+        fputs("Results were dropped while the output took none; write to a faster place.\n", file);
+}
+
+static bool publish(recording *job, failure *why) {
+    if (!job->vanished) return outputs_publish(&job->out);
+    failure cause = {0};
+    failure_set(&cause, FAILURE_OTHER,
+                "'%s' stopped sending sound after %.3f s. If it was unplugged, or its sound server "
+                "has ended, bring it back, or pick another from `pulsepool devices`.",
+                job->card.info->name, seconds_recorded(job));
+    if (job->live.frames_in == 0 || outputs_publish_partial(&job->out, false, &cause)) *why = cause;
+    return false;
+}
+
+static bool record(recording *job, failure *why) {
+    if (!device_start(&job->card, &job->live, why)) return false;
+    signals_end_recording();
+    bool written = pump(job);
+    static const failure stuck = {FAILURE_OTHER, "the audio callback hangs within the chain"};
+    signals_set_deadline(MOST_CALLBACK_SECONDS, &stuck);
+    capture_stop(&job->live);
+    signals_clear_deadline();
+    written = written && drain(job, why);
+    outputs_end_view(&job->out, false);
+    if (why->kind != FAILURE_QUIET) report(job);
+    return written && publish(job, why);
+}
+
+bool live_command(const options *given, const char *const operands[], failure *why) {
+    recording job = {0};
+    options live_options = *given;
+    if (live_options.pulse == 0) live_options.pulse = USUAL_BLOCK_FRAMES;
+    bool done = prepare(&job, &live_options, operands[0], why) && record(&job, why);
+    outputs_close(&job.out);
+    device_close(&job.card, why);
+    capture_close(&job.live);
+    engine_close(&job.work);
+    return done;
+}

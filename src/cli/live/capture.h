@@ -1,0 +1,45 @@
+/* The chain in the audio callback, and the way by which its results reach the writing thread. */
+#ifndef CLI_LIVE_CAPTURE_H
+#define CLI_LIVE_CAPTURE_H
+
+#include "engine.h"
+#include "live/queue.h"
+
+typedef struct capture {
+    engine *work;  /* its stream and blocks are the callback's until capture_stop */
+    queue results; /* each item is a frame's number, its values, and its indices if there are any */
+    size_t value_bytes, index_bytes;
+    atomic_int gate;
+
+    /* The callback writes these, and any thread may read them. */
+    _Atomic int64_t frames_in, frames_dropped, overflows;
+
+    /* The callback's, until capture_stop. */
+    int64_t frames_out;
+    double worst_load, worst_seconds;
+    size_t worst_frames;
+
+    /* What capture_take gave. */
+    frame_block values, indices;
+    int64_t first_frame;
+    size_t room;
+} capture;
+
+/* `work` has started, and takes frames until it has its input's length, if that is known. Call
+ * capture_close whether this succeeds or not. */
+bool capture_open(capture *live, engine *work, failure *why);
+void capture_close(capture *live);
+
+/* Pushes a block of any size. [the audio callback: no allocation, lock, file or terminal] */
+void capture_feed(capture *live, const float *samples, size_t frames, bool overflowed);
+
+bool capture_is_complete(const capture *live);
+
+/* Takes results that follow each other with no gap. False if none is waiting. */
+bool capture_take(capture *live);
+
+/* Waits for a capture_feed that is under way, and makes later ones do nothing. This needs no help
+ * from the device, which may be hanging. */
+void capture_stop(capture *live);
+
+#endif
