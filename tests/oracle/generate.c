@@ -27,10 +27,12 @@ static void draw_large_extents(struct dice *dice, wire_form *form) {
     form->extent[2] = cells / form->extent[1];
 }
 
-static wire_form draw_input_form(struct dice *dice, frame_size size) {
+static wire_form draw_input_form(struct dice *dice, const struct scope *scope) {
     wire_form form = {.dtype = draw_dtype(dice), .stride = 1};
+    if (scope->short_integers)
+        form.dtype = PICK(dice, pp_dtype, PP_U8, PP_U8, PP_I8, PP_I16, PP_U16);
     int rank = PICK(dice, int, 0, 1, 1, 1, 2);
-    switch (size) {
+    switch (scope->frames) {
     case FRAMES_NARROW:
         draw_extents(dice, &form, rank,
                      chance(dice, 50) ? roll(dice, 1, 17) : roll_size(dice, 1, 8));
@@ -99,7 +101,7 @@ static void draw_turns(struct dice *dice, struct example *example) {
 void draw_example(struct dice *dice, const struct scope *scope, struct example *example) {
     memset(example, 0, sizeof *example);
     struct chain *chain = &example->chain;
-    chain->wires[0] = draw_input_form(dice, scope->frames);
+    chain->wires[0] = draw_input_form(dice, scope);
     draw_chain(dice, scope, chain);
 
     int64_t most_frames = larger(scope->most_cells, 20000) / frame_cells(&chain->wires[0]);

@@ -190,8 +190,8 @@ static int add_pairing(struct author *author, int source) {
 void draw_chain(struct dice *dice, const struct scope *scope, struct chain *chain) {
     struct author author = {dice, scope, chain};
     int all_odds = scope->pools + scope->shifts + scope->maps + scope->joins;
-    for (int64_t moves = roll(dice, (scope->most_moves + 2) / 3, scope->most_moves); moves > 0;
-         moves--)
+    int64_t most_moves = larger(scope->most_moves, 1);
+    for (int64_t moves = roll(dice, (most_moves + 2) / 3, most_moves); moves > 0; moves--)
         (roll(dice, 1, all_odds) <= scope->joins ? add_pairing : add_unary)(&author,
                                                                             chain->step_count);
     if (chain->step_count == 0) add(&author, (struct step){.kind = STEP_ABS});

@@ -93,7 +93,7 @@ pp_pool draw_pool(struct dice *dice, const struct scope *scope, const wire_form 
         draw_window(dice, &pool, 0, larger(scope->least_taps, 1), larger(scope->most_taps, 3),
                     larger(larger(scope->most_stride, 3) / source->stride, 1));
     }
-    if (scope->most_frame_taps > 0 || chance(dice, 25))
+    if (scope->most_frame_taps > 0 || (!scope->time_only && chance(dice, 25)))
         for (int axis = 1; axis < source->axes; axis++)
             draw_frame_axis(dice, scope, &pool, axis, source->extent[axis]);
     return pool;

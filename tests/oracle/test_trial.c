@@ -1,4 +1,4 @@
-/* The property tests are worth only as much as a trial's power to fail. */
+/* The property tests are worth only as much as what they draw, and a trial's power to fail. */
 #include "oracle/generate.h"
 #include "oracle/trial.h"
 #include "support/suite.h"
@@ -53,6 +53,46 @@ START_TEST(a_wrong_index_fails) {
 }
 END_TEST
 
+enum { DRAWS = 1000 };
+
+/* As sets of bits. */
+struct drawn {
+    unsigned kinds, pool_ops, dtypes, cells;
+};
+
+static struct drawn draw_many(struct scope scope) {
+    struct drawn drawn = {0};
+    for (uint64_t seed = 0; seed < DRAWS; seed++) {
+        struct dice dice = dice_from_seed(seed);
+        struct example example;
+        draw_example(&dice, &scope, &example);
+        free(example.input);
+        const struct step *last = &example.chain.steps[example.chain.step_count - 1];
+        drawn.kinds |= 1U << last->kind;
+        drawn.pool_ops |= 1U << last->pool.op;
+        drawn.dtypes |= 1U << example.chain.wires[0].dtype;
+        drawn.cells |= 1U << frame_cells(&example.chain.wires[0]);
+    }
+    return drawn;
+}
+
+static unsigned all_from(int first, int last) {
+    return (2U << last) - (1U << first);
+}
+
+START_TEST(a_scope_draws_all_that_it_names_and_nothing_else) {
+    struct drawn pools = draw_many((struct scope){.pools = 1});
+    ck_assert_uint_eq(pools.kinds, 1U << STEP_POOL);
+    ck_assert_uint_eq(pools.pool_ops, all_from(PP_POOL_MAX, PP_POOL_LP));
+    ck_assert_uint_eq(pools.dtypes, all_from(PP_F16, PP_U64));
+    ck_assert_uint_eq(pools.cells, all_from(1, 17));
+    ck_assert_uint_eq(draw_many((struct scope){.shifts = 1}).kinds, all_from(STEP_PAD, STEP_SKIP));
+    ck_assert_uint_eq(draw_many((struct scope){.maps = 1, .joins = 1}).kinds &
+                          ~all_from(STEP_POOL, STEP_SKIP),
+                      all_from(STEP_ABS, STEP_DECAY));
+}
+END_TEST
+
 static uint64_t next_constant_bits(struct dice *dice) {
     return dice->state;
 }
@@ -75,6 +115,7 @@ Suite *test_suite(void) {
     tcase_add_test(tcase, a_sum_is_bounded_by_the_stated_tolerance);
     tcase_add_test(tcase, a_value_that_is_one_bit_off_fails);
     tcase_add_test(tcase, a_wrong_index_fails);
+    tcase_add_test(tcase, a_scope_draws_all_that_it_names_and_nothing_else);
     tcase_add_loop_test(tcase, dice_that_always_fall_alike_still_finish_a_trial, 0, 2);
     suite_add_tcase(suite, tcase);
     return suite;

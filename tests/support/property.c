@@ -1,10 +1,14 @@
 #include "support/property.h"
 
 #include "oracle/trial.h"
+#include "support/running.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+enum { LEAST_REACHED = 5 };
 
 /* Check hands a test nothing but an index. */
 static const struct property *all_properties;
@@ -40,6 +44,34 @@ static bool try_seed(const struct property *property, uint64_t seed, bool is_alo
     return verdict.bound_cells > 0;
 }
 
+static bool plans_method(const struct property *property, uint64_t seed, const char *method) {
+    struct dice dice = dice_from_seed(seed);
+    struct example example;
+    draw_example(&dice, &property->scope, &example);
+    free(example.input);
+    char text[CHAIN_TEXT_BYTES];
+    chain_print(&example.chain, text);
+    const pp_input input = chain_input(&example.chain);
+    pp_plan *plan = plan_or_fail(text, &input, NULL);
+    pp_stage_info stage;
+    bool found = false;
+    for (int i = 0; pp_plan_stage(plan, i, &stage) == PP_OK; i++)
+        found |= strstr(stage.method, method) != NULL;
+    pp_plan_destroy(plan);
+    return found;
+}
+
+/* Fails when a change to the planner leaves a method's own property with next to nothing to try. */
+START_TEST(the_examples_reach_their_method) {
+    const struct property *property = &all_properties[_i];
+    const char *method = strstr(property->name, " by ") + strlen(" by ");
+    int reached = 0;
+    for (int seed = 1; seed <= property->cases && reached < LEAST_REACHED; seed++)
+        reached += plans_method(property, (uint64_t)seed, method);
+    ck_assert_int_eq(reached, LEAST_REACHED);
+}
+END_TEST
+
 START_TEST(streams_equal_the_oracle) {
     const struct property *property = &all_properties[_i];
     int64_t cases = case_count(property), telling = 0;
@@ -58,6 +90,8 @@ void add_properties(Suite *suite, const struct property *properties, size_t coun
     for (int i = 0; i < (int)count; i++) {
         TCase *tcase = tcase_create(properties[i].name);
         tcase_add_loop_test(tcase, streams_equal_the_oracle, i, i + 1);
+        if (strstr(properties[i].name, " by "))
+            tcase_add_loop_test(tcase, the_examples_reach_their_method, i, i + 1);
         suite_add_tcase(suite, tcase);
     }
 }

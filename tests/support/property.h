@@ -10,7 +10,7 @@
 #include "support/suite.h"
 
 struct property {
-    const char *name;
+    const char *name; /* if it ends "by METHOD", some of its plans must pool by that method */
     int cases;
     struct scope scope;
 };
