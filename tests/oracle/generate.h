@@ -26,6 +26,7 @@ struct scope {
     int whole_axis_percent; /* how often a kernel is `all` */
     bool params;
     bool time_only;       /* pools leave the frame's axes alone */
+    bool sums_only;       /* no max or min */
     bool short_integers;  /* the input has 8 or 16 bits, as images and PCM do */
     int64_t least_frames; /* for most streams; a few are always very short */
     int64_t most_cells;   /* in the whole input */

@@ -76,7 +76,8 @@ static void draw_tiles(struct dice *dice, pp_pool *pool, const wire_form *source
 
 pp_pool draw_pool(struct dice *dice, const struct scope *scope, const wire_form *source) {
     pp_pool_op last_op = is_float(source->dtype) ? PP_POOL_LP : PP_POOL_AVG;
-    pp_pool pool = unit_pool((pp_pool_op)roll(dice, PP_POOL_MAX, last_op));
+    pp_pool pool =
+        unit_pool((pp_pool_op)roll(dice, scope->sums_only ? PP_POOL_SUM : PP_POOL_MAX, last_op));
     pool.ceil = chance(dice, 30);
     pool.include_pad = (pool.op == PP_POOL_AVG || pool.op == PP_POOL_RMS) && chance(dice, 40);
     if (pool.op == PP_POOL_LP) pool.p = PICK(dice, double, 2, 1, 3, 1.5, 0.5);
@@ -90,8 +91,9 @@ pp_pool draw_pool(struct dice *dice, const struct scope *scope, const wire_form 
         if (chance(dice, 60)) pool.padding[0] = PP_PADDING_CAUSAL;
         if (pool.padding[0] == PP_PADDING_CAUSAL) pool.include_pad = false;
     } else {
+        int64_t most_stride = scope->most_stride ? scope->most_stride : 3;
         draw_window(dice, &pool, 0, larger(scope->least_taps, 1), larger(scope->most_taps, 3),
-                    larger(larger(scope->most_stride, 3) / source->stride, 1));
+                    larger(most_stride / source->stride, 1));
     }
     if (scope->most_frame_taps > 0 || (!scope->time_only && chance(dice, 25)))
         for (int axis = 1; axis < source->axes; axis++)

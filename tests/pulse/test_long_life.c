@@ -140,12 +140,34 @@ START_TEST(counts_values_and_memory_stay_right) {
 }
 END_TEST
 
+/* The sum of the u32 values passes 2^64, and that of the i32 values falls below -2^63. */
+START_TEST(an_integer_mean_is_exact_when_its_sum_outgrows_64_bits) {
+    static uint32_t cells[PERIOD];
+    const uint32_t mean = _i ? 0x80000001 : 0xfffffffe;
+    for (size_t i = 0; i < PERIOD; i++)
+        cells[i] = mean + (i == 0 ? 0 : i % 2 ? 1 : UINT32_MAX);
+    const pp_input input = {.dtype = _i ? PP_I32 : PP_U32, .pulse = PERIOD};
+    pp_plan *plan = plan_or_fail("avg k=all", &input, NULL);
+    pp_stream *stream = stream_or_fail(plan);
+    uint32_t got = 0;
+    size_t produced = 0;
+    for (int64_t push = 0; push < pushes; push++)
+        if (pp_stream_push(stream, cells, PERIOD, &got, 1, &produced) != PP_OK || produced > 0)
+            ck_abort_msg("push %" PRId64 " went wrong", push);
+    ck_assert_int_eq(pp_stream_flush(stream, &got, 1, &produced), PP_OK);
+    ck_assert_uint_eq(got, mean);
+    pp_stream_destroy(stream);
+    pp_plan_destroy(plan);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("long life");
     TCase *quick = tcase_create("quick"), *slow = tcase_create("slow");
     tcase_set_tags(slow, "long");
     tcase_add_loop_test(quick, counts_values_and_memory_stay_right, 0, 1);
     tcase_add_loop_test(slow, counts_values_and_memory_stay_right, 1, COUNT_OF(lives));
+    tcase_add_loop_test(slow, an_integer_mean_is_exact_when_its_sum_outgrows_64_bits, 0, 2);
     tcase_add_checked_fixture(quick, make_signal, NULL);
     tcase_add_checked_fixture(slow, make_signal, NULL);
     suite_add_tcase(suite, quick);
