@@ -51,9 +51,10 @@ int main(void) {
     if (!fault)
         fault = Pa_OpenDefaultStream(&audio, 1, 0, paFloat32, RATE, BLOCK, on_audio, stream);
     if (!fault) fault = Pa_StartStream(audio);
-    while (!fault && !ferror(stdout) && Pa_IsStreamActive(audio) == 1) {
+    while (!fault && !ferror(stdout)) {
         draw(rms_db, peak_db);
         Pa_Sleep(50);
+        if (Pa_IsStreamActive(audio) != 1) fault = paDeviceUnavailable;
     }
     if (fault) fprintf(stderr, "Cannot record: %s\n", Pa_GetErrorText(fault));
 

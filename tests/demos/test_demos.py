@@ -62,6 +62,12 @@ class Demos(unittest.TestCase):
         )
         self.assertIn(("-9.0", "-6.0"), readings)
 
+    def test_the_meter_says_when_its_device_is_gone(self):
+        unplugged = [CARD, "--unplug-after", "0.3", "timeout", "30", DEMOS / "meter"]
+        done = subprocess.run(unplugged, capture_output=True, text=True, check=False)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("Cannot record", done.stderr)
+
     def test_the_spectrogram_shows_a_tone_in_its_band(self):
         lines = self.first_bytes_on_a_tone("spectrogram", 20 * 65).splitlines()
         # 1 kHz is at 15 of the 45.2 mels up to 8 kHz: in column 20 or 21 of 64.
