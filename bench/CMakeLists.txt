@@ -13,6 +13,12 @@ add_executable(pulsepool-bench
 target_link_libraries(pulsepool-bench PRIVATE bench_textbook pulsepool::pulsepool m)
 set_target_properties(pulsepool-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+set(PULSEPOOL_BENCH_PEERS "" CACHE PATH "Where scripts/bench has installed the peer libraries")
+if(PULSEPOOL_BENCH_PEERS)
+    enable_language(CXX)
+    add_subdirectory(libraries)
+endif()
+
 # The outputs are checked; nothing is asserted about a time.
 add_test(NAME bench_workloads COMMAND pulsepool-bench workloads limiter --check)
 add_test(NAME bench_sweep COMMAND pulsepool-bench sweep --check --cells 60)

@@ -46,9 +46,11 @@ install_packages() {
         apt-get install -y --no-install-recommends "${missing[@]}"
 }
 
-# Brings build/venv up to date with scripts/packages/python.txt.
+# install_python_packages [LIST VENV] brings a virtual environment up to date with
+# scripts/packages/LIST.txt; by default, build/venv with python.txt.
+# shellcheck disable=SC2120
 install_python_packages() {
-    local list=$root/scripts/packages/python.txt
+    local list=$root/scripts/packages/${1-python}.txt venv=${2-$venv}
     cmp -s "$list" "$venv/installed.txt" && return
     say "Installing into $venv: $(grep '^[^#]' "$list" | paste -sd ' ')"
     python3 -m venv "$venv"

@@ -1,5 +1,6 @@
 #include "core/check.h"
 
+#include "core/clock.h"
 #include "core/support.h"
 
 #include <float.h>
@@ -17,16 +18,21 @@ size_t transcript_pulses(const job *j) {
     return job_warm_up_pulses(j) + compared_pulses(j);
 }
 
-transcript transcript_record(const job *j, signal_pulses *signal, const contender *fresh) {
-    size_t out_bytes = job_out_bytes(j);
-    transcript t = {.pulses = compared_pulses(j), .planar = fresh->planar};
+transcript transcript_record(const job *j, signal_pulses *signal, const contender *fresh,
+                             double patience_ns) {
+    size_t out_bytes = job_out_bytes(j), warm_up = job_warm_up_pulses(j);
+    transcript t = {.pulses = compared_pulses(j), .planes = fresh->planes};
     t.frames = allocate(t.pulses * sizeof *t.frames);
     t.cells = allocate(t.pulses * out_bytes);
-    const char *in = signal_data(signal, j, fresh->planar);
-    for (size_t left = job_warm_up_pulses(j); left; left--, in += signal->pulse_bytes)
-        fresh->push(fresh->state, in, t.cells);
-    for (size_t p = 0; p < t.pulses; p++, in += signal->pulse_bytes)
-        t.frames[p] = fresh->push(fresh->state, in, t.cells + p * out_bytes);
+    const char *in = signal_data(signal, j, fresh->planes);
+    double start = now_ns();
+    for (size_t p = 0; p < warm_up + t.pulses && !t.abandoned; p++, in += signal->pulse_bytes) {
+        size_t slot = p < warm_up ? 0 : p - warm_up;
+        t.frames[slot] = fresh->push(fresh->state, in, t.cells + slot * out_bytes);
+        if (p >= 64 && p % 64) continue; /* the clock costs more than a short pulse */
+        t.elapsed_ns = now_ns() - start;
+        t.abandoned = t.elapsed_ns > patience_ns;
+    }
     return t;
 }
 
@@ -46,6 +52,11 @@ static double tolerance(const job *j, const transcript *ours) {
     return largest / 1000 + 4 * (j->dtype == PP_F32 ? FLT_TRUE_MIN : DBL_TRUE_MIN);
 }
 
+static size_t cell_index(size_t planes, size_t rows, size_t channels, size_t row, size_t channel) {
+    size_t width = channels / planes;
+    return (channel / width * rows + row) * width + channel % width;
+}
+
 void transcript_compare(const job *j, const transcript *ours, const transcript *theirs,
                         const char *who) {
     char label[JOB_TEXT];
@@ -59,15 +70,20 @@ void transcript_compare(const job *j, const transcript *ours, const transcript *
                  theirs->frames[p], ours->frames[p]);
         const char *our_cells = ours->cells + p * out_bytes;
         const char *their_cells = theirs->cells + p * out_bytes;
-        if (ours->planar == theirs->planar && !memcmp(our_cells, their_cells, out_bytes)) continue;
+        if (ours->planes == theirs->planes && !memcmp(our_cells, their_cells, out_bytes)) continue;
         for (size_t row = 0; row < ours->frames[p] * frame_rows; row++) {
             for (size_t channel = 0; channel < channels; channel++) {
-                size_t dense = row * channels + channel, planar = channel * room_rows + row;
-                double our = cell_value(j->dtype, our_cells, ours->planar ? planar : dense);
-                double their = cell_value(j->dtype, their_cells, theirs->planar ? planar : dense);
+
+                double our =
+                    cell_value(j->dtype, our_cells,
+                               cell_index(ours->planes, room_rows, channels, row, channel));
+                double their =
+                    cell_value(j->dtype, their_cells,
+                               cell_index(theirs->planes, room_rows, channels, row, channel));
                 if (!(fabs(our - their) <= allowed))
                     fail("%s %s: %s gives %.9g where we give %.9g, in cell %zu of pulse %zu",
-                         j->name, label, who, their, our, dense, job_warm_up_pulses(j) + p);
+                         j->name, label, who, their, our, row * channels + channel,
+                         job_warm_up_pulses(j) + p);
             }
         }
     }

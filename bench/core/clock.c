@@ -6,28 +6,36 @@
 #include <time.h>
 
 /* A batch dwarfs a reading of the clock, yet is seldom interrupted. */
-static const double SHORTEST_BATCH_NS = 100e3, LONGEST_BATCH_NS = 30e6;
+static const double SHORTEST_BATCH_NS = 200e3, LONGEST_BATCH_NS = 30e6;
 
 enum { LEAST_REPLAYS = 7, MOST_REPLAYS = 501, LEAST_POSITIONS = 8 };
 
-double now_ns(void) {
+static double read_clock(clockid_t clock) {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(clock, &time);
     return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
 }
 
-static double time_pulses(runner *r, size_t pulses) {
+double now_ns(void) {
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
+static double time_on(clockid_t clock, runner *r, size_t pulses) {
     const contender *engine = &r->engine;
     const char *in = r->next;
-    double start = now_ns();
+    double start = read_clock(clock);
     for (; pulses; pulses--) {
         engine->push(engine->state, in, r->out);
         in += r->pulse_bytes;
         if (in == r->end) in = r->first;
     }
-    double elapsed = now_ns() - start;
+    double elapsed = read_clock(clock) - start;
     r->next = in;
     return elapsed;
+}
+
+static double time_pulses(runner *r, size_t pulses) {
+    return time_on(CLOCK_THREAD_CPUTIME_ID, r, pulses);
 }
 
 /* Pulses after which a pulse starts at the same place in a run of `frames`. */
@@ -36,7 +44,7 @@ static size_t period_pulses(const job *j, size_t frames) {
 }
 
 runner runner_create(const job *j, contender engine, signal_pulses *signal, void *out) {
-    const char *first = signal_data(signal, j, engine.planar);
+    const char *first = signal_data(signal, j, engine.planes);
     runner r = {engine,
                 first,
                 first,
@@ -65,10 +73,11 @@ double runner_lap(runner *r) {
     return time_pulses(r, r->batch) / (double)r->batch;
 }
 
+/* Single pulses are timed on the wall clock, which is read without a system call. */
 static double clock_overhead_ns(runner *r) {
     double readings[MOST_REPLAYS];
     for (size_t i = 0; i < MOST_REPLAYS; i++)
-        readings[i] = time_pulses(r, 0);
+        readings[i] = time_on(CLOCK_MONOTONIC, r, 0);
     return median(readings, MOST_REPLAYS);
 }
 
@@ -80,9 +89,9 @@ double worst_over_median(const job *j, runner *ours, double seconds) {
     for (; replays < LEAST_REPLAYS || (replays < MOST_REPLAYS && now_ns() < deadline); replays++) {
         ours_reset(&ours->engine);
         ours->next = ours->first;
-        time_pulses(ours, job_warm_up_pulses(j) + LEAST_POSITIONS);
+        time_on(CLOCK_MONOTONIC, ours, job_warm_up_pulses(j) + LEAST_POSITIONS);
         for (size_t p = 0; p < positions; p++)
-            times[p * MOST_REPLAYS + replays] = time_pulses(ours, 1) - overhead;
+            times[p * MOST_REPLAYS + replays] = time_on(CLOCK_MONOTONIC, ours, 1) - overhead;
     }
     for (size_t p = 0; p < positions; p++)
         times[p] = median(times + p * MOST_REPLAYS, replays);

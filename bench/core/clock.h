@@ -14,6 +14,7 @@ typedef struct runner {
     size_t batch; /* pulses between two readings of the clock */
 } runner;
 
+/* This thread's processor time, which leaves out the spells when other programs had the core. */
 double now_ns(void);
 
 /* `engine` is warm. The runner borrows `signal` and `out`. */

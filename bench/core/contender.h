@@ -11,8 +11,9 @@ typedef struct contender {
      * during the job's warm-up is its own affair. */
     size_t (*push)(void *state, const void *in, void *out);
     void (*destroy)(void *state);
-    /* The last frame axis comes first: each channel's pulse in turn, and each channel's room. */
-    bool planar;
+    /* The last frame axis is split evenly over this many planes, each with its pulse or its room,
+     * one after another: 1 is dense, and one for each channel is planar. */
+    size_t planes;
     char method[96];
 } contender;
 
@@ -25,6 +26,7 @@ typedef struct peer {
 } peer;
 
 extern const peer direct_loop_peer, running_sum_peer, deque_peer, limiter_peer;
+extern const peer onednn_peer, onnxruntime_peer, opencv_peer, xnnpack_peer;
 
 contender ours_create(const job *j, pp_isa isa);
 void ours_reset(const contender *made);

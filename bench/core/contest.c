@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_RUNNERS = MOST_PEERS + 2, LEAST_LAPS = 5, MOST_LAPS = 1001, AUDITION_LAPS = 5 };
+enum { MOST_RUNNERS = MOST_PEERS + 3, LEAST_LAPS = 5, MOST_LAPS = 1001, AUDITION_LAPS = 5 };
 
 /* What the contenders in one job share. */
 typedef struct arena {
@@ -34,7 +34,7 @@ static arena arena_create(const job *j, const rules *r) {
     arena a = {.task = j, .rules = r, .signal = signal_create(j, r->signals, transcript_pulses(j))};
     a.out = allocate(larger(job_in_bytes(j), job_out_bytes(j)));
     contender ours = ours_create(j, r->isa);
-    a.expected = transcript_record(j, &a.signal, &ours);
+    a.expected = transcript_record(j, &a.signal, &ours, INFINITY);
     a.ours = arena_admit(&a, ours);
     return a;
 }
@@ -56,16 +56,23 @@ static double audition(runner *r, double to_beat) {
 
 /* Checks each of a peer's ways, and keeps the fastest. Returns false if none applies. */
 static bool choose_way(arena *a, const peer *p, runner *chosen) {
-    double fastest = INFINITY;
+    double fastest = INFINITY, patience_ns = INFINITY;
     bool found = false;
     for (int way = 0; way < p->ways; way++) {
         contender engine;
         if (!p->create(a->task, way, &engine)) continue;
         char who[160] = "";
         append(who, sizeof who, "%s (%s)", p->name, engine.method);
-        transcript given = transcript_record(a->task, &a->signal, &engine);
-        transcript_compare(a->task, &a->expected, &given, who);
+        transcript given = transcript_record(a->task, &a->signal, &engine, patience_ns);
+        if (!given.abandoned) transcript_compare(a->task, &a->expected, &given, who);
         transcript_destroy(&given);
+        if (given.abandoned) {
+            if (a->rules->verbose) printf("  gave up on             %s\n", who);
+            engine.destroy(engine.state);
+            continue;
+        }
+        /* A way that takes many times as long as an earlier one, start-up and all, cannot win. */
+        if (a->rules->seconds > 0) patience_ns = fmin(patience_ns, 50e6 + 4 * given.elapsed_ns);
 
         runner candidate = arena_admit(a, engine);
         double time = a->rules->seconds == 0 ? 0 : audition(&candidate, fastest);
@@ -110,6 +117,15 @@ outcome contest_run(const job *j, const rules *r) {
         if (!choose_way(&a, r->peers[p], &runners[count])) continue;
         o.peers[o.peer_count].name = r->peers[p]->name;
         scores[count++] = &o.peers[o.peer_count++];
+    }
+    if (r->in_full && r->peer_count && pp_isa_resolve(r->isa) == PP_ISA_AVX512) {
+        contender held = ours_create(j, PP_ISA_AVX2);
+        transcript given = transcript_record(j, &a.signal, &held, INFINITY);
+        transcript_compare(j, &a.expected, &given, "pulsepool on AVX2");
+        transcript_destroy(&given);
+        runners[count] = arena_admit(&a, held);
+        o.held.name = o.ours.name;
+        scores[count++] = &o.held;
     }
     if (r->in_full) {
         runners[count] = arena_admit(&a, floor_create(j));

@@ -12,7 +12,7 @@ typedef struct rules {
     const peer *const *peers;
     size_t peer_count;
     double seconds; /* for the interleaved laps; 0 only checks the outputs */
-    bool in_full;   /* also time the floor, and find our worst pulse */
+    bool in_full;   /* also time the floor and AVX2, and find our worst pulse */
     bool verbose;   /* print the time of every way that a peer tries */
 } rules;
 
@@ -25,6 +25,7 @@ typedef struct score {
 typedef struct outcome {
     job task;
     score ours, floor;
+    score held;              /* us, held to AVX2; no name unless we ran on a wider set */
     score peers[MOST_PEERS]; /* those that can do the job, fastest first */
     size_t peer_count;
     double worst_over_median;

@@ -38,6 +38,10 @@ size_t job_channels(const job *j) {
     return j->axes[j->rank].size;
 }
 
+size_t job_planes(const job *j) {
+    return j->planar ? job_channels(j) : 1;
+}
+
 size_t job_in_cells(const job *j) {
     size_t cells = 1;
     for (int a = 1; a <= j->rank; a++)

@@ -36,6 +36,7 @@ bool job_pools_frames(const job *j);
 
 size_t job_pulse(const job *j);
 size_t job_channels(const job *j); /* the last frame axis */
+size_t job_planes(const job *j);   /* as we are handed it */
 size_t job_in_cells(const job *j); /* in a frame */
 size_t job_out_cells(const job *j);
 size_t job_room(const job *j);     /* the most frames that a pulse gives */

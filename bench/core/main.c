@@ -27,8 +27,13 @@ static const char usage[] =
     "  --show N        how many of the worst cells to print (default 30)\n";
 
 /* The textbook loops come first: the sweep is against them alone. */
-static const peer *const pool_peers[] = {&direct_loop_peer, &running_sum_peer, &deque_peer};
-enum { POOL_PEERS = 3 };
+static const peer *const pool_peers[] = {&direct_loop_peer, &running_sum_peer, &deque_peer,
+#ifdef WITH_LIBRARIES
+                                         &onednn_peer,      &onnxruntime_peer, &opencv_peer,
+                                         &xnnpack_peer
+#endif
+};
+enum { POOL_PEERS = sizeof pool_peers / sizeof(const peer *) };
 static const peer *const limiter_peers[] = {&limiter_peer};
 enum { TEXTBOOK_PEERS = 3, CELLS_PER_JOB_TIME = 50, MOST_DRAWS = 1000000 };
 

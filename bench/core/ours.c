@@ -67,7 +67,7 @@ contender ours_create(const job *j, pp_isa isa) {
     self->input = (pp_in_buffer){.layout = PP_PLANAR, .data = self->in_channels};
     self->output = (pp_out_buffer){.layout = PP_PLANAR, .data = self->out_channels};
 
-    contender made = {self, j->planar ? push_planar : push_dense, destroy, j->planar, ""};
+    contender made = {self, j->planar ? push_planar : push_dense, destroy, job_planes(j), ""};
     append(made.method, sizeof made.method, "%s", pp_isa_name(pp_plan_describe(self->plan)->isa));
     return made;
 }

@@ -1,14 +1,12 @@
 #include "core/contender.h"
+#include "core/signal.h"
 #include "core/support.h"
 
 #include <stdlib.h>
 
-/* More channels than this are bins of a spectrum, which nobody holds in separate buffers. */
-enum { MOST_CHANNELS = 64 };
-
 typedef struct per_channel {
     size_t count, in_bytes, out_bytes;
-    contender channels[MOST_CHANNELS];
+    contender channels[MOST_PLANES];
 } per_channel;
 
 static size_t push(void *state, const void *in, void *out) {
@@ -29,7 +27,7 @@ static void destroy(void *state) {
 }
 
 bool per_channel_create(const peer *mono, const job *j, int way, contender *made) {
-    if (j->rank != 1 || job_pools_frames(j) || job_channels(j) > MOST_CHANNELS) return false;
+    if (j->rank != 1 || job_pools_frames(j) || job_channels(j) > MOST_PLANES) return false;
     job channel = *j;
     channel.axes[1].size = 1;
     per_channel *self = allocate(sizeof *self);
@@ -41,7 +39,7 @@ bool per_channel_create(const peer *mono, const job *j, int way, contender *made
             return false;
         }
     }
-    *made = (contender){self, push, destroy, true, ""};
+    *made = (contender){self, push, destroy, self->count, ""};
     append(made->method, sizeof made->method, "%s, planar", self->channels[0].method);
     return true;
 }

@@ -31,9 +31,10 @@ void record_outcome(FILE *records, const char *part, const outcome *o) {
     if (!records) return;
     open_record(records, part, &o->task);
     fprintf(records,
-            ", \"isa\": \"%s\", \"ns_per_pulse\": %.2f, \"floor_ns\": %.2f, "
+            ", \"isa\": \"%s\", \"ns_per_pulse\": %.2f, \"avx2_ns\": %.2f, \"floor_ns\": %.2f, "
             "\"worst_over_median\": %.3f, \"peers\": [",
-            o->ours.method, o->ours.ns_per_pulse, o->floor.ns_per_pulse, o->worst_over_median);
+            o->ours.method, o->ours.ns_per_pulse, o->held.ns_per_pulse, o->floor.ns_per_pulse,
+            o->worst_over_median);
     for (size_t p = 0; p < o->peer_count; p++)
         fprintf(records, "%s{\"name\": \"%s\", \"method\": \"%s\", \"ns_per_pulse\": %.2f}",
                 p ? ", " : "", o->peers[p].name, o->peers[p].method, o->peers[p].ns_per_pulse);
@@ -51,6 +52,7 @@ void print_outcome(const outcome *o) {
     printf("%-10s %.2fx (target %gx), worst pulse %.2fx the median: %s\n", o->task.name,
            outcome_ratio(o), o->task.target, o->worst_over_median, label);
     print_score(&o->ours, o);
+    if (o->held.name) print_score(&o->held, o);
     for (size_t p = 0; p < o->peer_count; p++)
         print_score(&o->peers[p], o);
     print_score(&o->floor, o);

@@ -76,7 +76,7 @@ static void fill_with_sound(const job *j, const char *folder, const signal_pulse
     for (size_t frame = 0; frame < s->count * job_pulse(j); frame++) {
         size_t at = frame % length;
         for (size_t cell = 0; cell < cells; cell++) {
-            set_cell(j, s->dense, frame * cells + cell, samples[at]);
+            set_cell(j, s->copies[1], frame * cells + cell, samples[at]);
             at = at + lag < length ? at + lag : at + lag - length;
         }
     }
@@ -88,7 +88,7 @@ static void fill_with_frames(const job *j, const char *folder, const signal_puls
     if (bytes % (s->pulse_bytes / job_pulse(j)))
         fail("%s/%s.raw does not hold whole frames of %s", folder, j->recording, j->name);
     for (size_t at = 0; at < total; at += bytes)
-        memcpy(s->dense + at, frames, smaller(bytes, total - at));
+        memcpy(s->copies[1] + at, frames, smaller(bytes, total - at));
     free(frames);
 }
 
@@ -96,7 +96,7 @@ signal_pulses signal_create(const job *j, const char *folder, size_t least_pulse
     signal_pulses s = {.pulse_bytes = job_in_bytes(j)};
     s.timed_count = larger(TIMED_BYTES / s.pulse_bytes, LEAST_TIMED_PULSES);
     s.count = larger(s.timed_count, least_pulses);
-    s.dense = allocate(s.count * s.pulse_bytes);
+    s.copies[1] = allocate(s.count * s.pulse_bytes);
     if (folder && j->recording)
         fill_with_frames(j, folder, &s);
     else
@@ -105,20 +105,19 @@ signal_pulses signal_create(const job *j, const char *folder, size_t least_pulse
 }
 
 void signal_destroy(signal_pulses *s) {
-    free(s->dense);
-    free(s->planar);
+    for (size_t planes = 1; planes <= MOST_PLANES; planes++)
+        free(s->copies[planes]);
 }
 
-const char *signal_data(signal_pulses *s, const job *j, bool planar) {
-    if (!planar) return s->dense;
-    if (s->planar) return s->planar;
-    size_t cell_bytes = pp_dtype_bytes(j->dtype), channels = job_channels(j);
-    size_t rows = s->pulse_bytes / cell_bytes / channels;
-    char *to = s->planar = allocate(s->count * s->pulse_bytes);
-    for (size_t pulse = 0; pulse < s->count; pulse++)
-        for (size_t channel = 0; channel < channels; channel++)
-            for (size_t row = 0; row < rows; row++, to += cell_bytes)
-                memcpy(to, s->dense + ((pulse * rows + row) * channels + channel) * cell_bytes,
-                       cell_bytes);
-    return s->planar;
+const char *signal_data(signal_pulses *s, const job *j, size_t planes) {
+    if (s->copies[planes]) return s->copies[planes];
+    size_t row_bytes = job_channels(j) * pp_dtype_bytes(j->dtype), piece = row_bytes / planes;
+    char *to = s->copies[planes] = allocate(s->count * s->pulse_bytes);
+    for (size_t pulse = 0; pulse < s->count; pulse++) {
+        const char *from = s->copies[1] + pulse * s->pulse_bytes;
+        for (size_t plane = 0; plane < planes; plane++)
+            for (size_t at = plane * piece; at < s->pulse_bytes; at += row_bytes, to += piece)
+                memcpy(to, from + at, piece);
+    }
+    return s->copies[planes];
 }

@@ -57,7 +57,7 @@ static bool create(const job *j, int way, contender *made) {
     limiter *self = allocate(sizeof *self);
     self->pulse = job_pulse(j);
     self->ceiling = 0.5f;
-    *made = (contender){self, push, free, false, "deque and running sum"};
+    *made = (contender){self, push, free, 1, "deque and running sum"};
     return true;
 }
 

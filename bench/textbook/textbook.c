@@ -128,7 +128,7 @@ static bool create_dense(const job *j, time_loop loop, arrangement order, conten
         self->last_pooled_axis = a;
     }
 
-    *made = (contender){self, self->time_loop, destroy, false, ""};
+    *made = (contender){self, self->time_loop, destroy, 1, ""};
     append(made->method, sizeof made->method, "%s", loop_names[loop]);
     if (pools_frames) {
         made->push = order == FRAME_FIRST ? push_frame_first : push_time_first;

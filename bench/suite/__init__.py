@@ -1,0 +1,1 @@
+"""What scripts/bench runs: the C benchmark, the peers in Python, and the report."""

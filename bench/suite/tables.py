@@ -1,0 +1,233 @@
+"""A run as Markdown, which serves the terminal and the manual alike."""
+
+import statistics
+from collections.abc import Callable, Iterator
+
+from suite.common import Record
+
+PEERS = ["C direct loop", "C running sum", "C deque", "ONNX Runtime", "oneDNN", "XNNPACK"]
+PEERS += ["OpenCV", "bottleneck", "tract"]
+MOST_WORST_PULSE, MOST_WINDOW_GROWTH, MOST_RMS_MEGABYTES = 2, 2.5, 20
+# Peak memory differs by a few pages from run to run, with where the libraries are mapped.
+MEMORY_NOISE_MEGABYTES = 0.5
+WORST_CELLS_SHOWN = 5
+
+
+def table(header: list[str], rows: list[list[str]]) -> str:
+    lines = [[cell.replace("|", "\\|") for cell in row] for row in [header, *rows]]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    return "\n".join("| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in lines)
+
+
+def figure(value: float) -> str:
+    return f"{value:.0f}" if value >= 99.95 else f"{value:#.3g}" if value >= 1 else f"{value:.2f}"
+
+
+def times(ratio: float | None) -> str:
+    return "" if ratio is None else figure(ratio) + "×"
+
+
+def duration(ns: float) -> str:
+    for unit, size in ("s", 1e9), ("ms", 1e6), ("µs", 1e3):
+        if ns >= size:
+            return f"{figure(ns / size)} {unit}"
+    return f"{figure(ns)} ns"
+
+
+def verdict(met: bool) -> str:
+    return "yes" if met else "**no**"
+
+
+def jobs(run: Record) -> str:
+    rows = [
+        [
+            w["name"],
+            f"{w['dtype']} [{','.join(str(axis['size']) for axis in w['axes'][1:])}]",
+            f"`{w['chain']}`",
+            str(w["axes"][0]["size"]),
+            f"{w['peer']}: {w['peers'][0]['method']}",
+        ]
+        for w in run["workloads"]
+    ]
+    return table(["workload", "frame", "chain", "pulse", "how its fastest peer ran"], rows)
+
+
+def workloads(run: Record) -> str:
+    header = ["workload", "per pulse", "fastest peer", "its time", "ratio", "target", "met"]
+    header += ["on AVX2", "over memcpy", "worst pulse"]
+    rows = [
+        [
+            w["name"],
+            duration(w["ns_per_pulse"]),
+            w["peer"],
+            duration(w["peers"][0]["ns_per_pulse"]),
+            times(w["ratio"]),
+            f"{w['target']:g}×",
+            verdict(w["ratio"] >= w["target"]),
+            times(w["avx2_ratio"]),
+            times(w["floor_ratio"]),
+            times(w["worst_over_median"]),
+        ]
+        for w in run["workloads"]
+    ]
+    return table(header, rows)
+
+
+def peers(run: Record) -> str:
+    rows, notes = [], []
+    for w in run["workloads"]:
+        cells = {p["name"]: times(p["ns_per_pulse"] / w["ns_per_pulse"]) for p in w["peers"]}
+        cells |= dict.fromkeys(w["refusals"], "refuses")
+        notes += [f"- {peer} refuses {w['name']}: {why}." for peer, why in w["refusals"].items()]
+        rows.append([w["name"], *(cells.get(peer, "") for peer in PEERS)])
+    return "\n".join([table(["its time over ours", *PEERS], rows), "", *notes]).strip()
+
+
+def sweep(run: Record) -> str:
+    cells = sorted(run["sweep"], key=lambda cell: cell["ratio"])
+    rows = [
+        [c["name"], f"`{c['label']}`", duration(c["ns_per_pulse"]), c["peer"], times(c["ratio"])]
+        for c in cells[:WORST_CELLS_SHOWN]
+    ]
+    deciles = statistics.quantiles([cell["ratio"] for cell in cells], n=10)
+    return (
+        f"Over {len(cells)} cells the median ratio is {times(deciles[4])}; a tenth are below"
+        f" {times(deciles[0])}, and a tenth above {times(deciles[8])}. The worst:\n\n"
+        + table(["cell", "job", "per pulse", "fastest loop", "ratio"], rows)
+    )
+
+
+def programs(run: Record) -> str:
+    rows = [
+        [
+            p["input"],
+            f"`{p['chain']}`",
+            f"{duration(p['seconds'] * 1e9)}, {figure(p['megabytes'])} MB",
+            p["peer"],
+            f"{duration(p['peer_seconds'] * 1e9)}, {figure(p['peer_megabytes'])} MB",
+            times(p["ratio"]),
+        ]
+        for p in run["programs"]
+    ]
+    return table(["input", "chain", "ours", "peer", "theirs", "ratio"], rows)
+
+
+def arrays(run: Record) -> str:
+    rows = [
+        [
+            a["input"],
+            f"`{a['chain']}`",
+            duration(a["ns"]),
+            a["peer"],
+            duration(a["peer_ns"]),
+            times(a["ratio"]),
+        ]
+        for a in run["arrays"]
+    ]
+    return table(["array", "chain", "ours", "peer", "theirs", "ratio"], rows)
+
+
+def all_ahead(results: list[Record], key: str, name: str) -> tuple[str, bool]:
+    least = min(results, key=lambda result: result[key])
+    ahead = sum(result[key] >= 1 for result in results)
+    summary = f"{ahead} of {len(results)}; the least is {times(least[key])} ({least[name]})"
+    return summary, ahead == len(results)
+
+
+def verdicts(run: Record) -> Iterator[tuple[str, str, bool]]:
+    """Each target of the parts that ran: what it asks, what was measured, whether it is met."""
+    if results := run.get("workloads"):
+        met = sum(w["ratio"] >= w["target"] for w in results)
+        yield "Each workload reaches its ratio", f"{met} of {len(results)}", met == len(results)
+        yield "Ahead of every peer", *all_ahead(results, "ratio", "name")
+        if results[0]["avx2_ratio"]:
+            yield "Held to AVX2, still ahead", *all_ahead(results, "avx2_ratio", "name")
+        worst = max(results, key=lambda w: w["worst_over_median"])
+        yield (
+            f"The worst pulse is within {MOST_WORST_PULSE}× the median",
+            f"at most {times(worst['worst_over_median'])} ({worst['name']})",
+            worst["worst_over_median"] <= MOST_WORST_PULSE,
+        )
+    for limiter in run.get("limiter", []):
+        yield (
+            f"The limiter is {limiter['target']:g}× as fast as a hand-written one",
+            f"{times(limiter['ratio'])}, at {duration(limiter['ns_per_pulse'])} a block",
+            limiter["ratio"] >= limiter["target"],
+        )
+    if results := run.get("windows"):
+        worst = max(results, key=lambda pair: pair["growth"])
+        yield (
+            f"A window of 100,000 costs at most {MOST_WINDOW_GROWTH}× one of 1,000",
+            f"at most {times(worst['growth'])} (`{worst['label']}`)",
+            worst["growth"] <= MOST_WINDOW_GROWTH,
+        )
+    if results := run.get("sweep"):
+        yield "Never behind the best textbook loop", *all_ahead(results, "ratio", "name")
+    if results := run.get("programs"):
+        yield "Ahead of librosa and ffmpeg on files", *all_ahead(results, "ratio", "peer")
+        whole, tenth = results[0]["megabytes"], results[0]["tenth_megabytes"]
+        yield (
+            f"RMS of a file takes under {MOST_RMS_MEGABYTES} MB",
+            f"{figure(whole)} MB",
+            whole < MOST_RMS_MEGABYTES,
+        )
+        yield (
+            "Ten times the stream takes no more memory",
+            f"{figure(tenth)} MB, then {figure(whole)} MB",
+            whole <= tenth + MEMORY_NOISE_MEGABYTES,
+        )
+    if results := run.get("arrays"):
+        yield "Ahead on whole arrays in Python", *all_ahead(results, "ratio", "peer")
+
+
+def targets(run: Record) -> str:
+    rows = [[target, measured, verdict(met)] for target, measured, met in verdicts(run)]
+    return table(["target", "measured", "met"], rows)
+
+
+def machine(run: Record) -> str:
+    facts = run["machine"]
+    versions = ", ".join(f"{name} {version}" for name, version in facts["versions"].items())
+    return (
+        f"- Hardware: {facts['hardware']}. We ran on `{run['isa']}`.\n"
+        f"- Software: {facts['system']}, {facts['compiler']}.\n"
+        f"- Peers: {versions}."
+    )
+
+
+def headline(run: Record) -> str:
+    results = run["workloads"]
+    ratios = [w["ratio"] for w in results]
+    over_libraries = [
+        min(p["ns_per_pulse"] for p in w["peers"] if not p["name"].startswith("C "))
+        / w["ns_per_pulse"]
+        for w in results
+    ]
+    return (
+        f"On {len(results)} audio and video workloads, pulsepool runs at"
+        f" {times(min(over_libraries))} to {times(max(over_libraries))} the speed of the\n"
+        "fastest of ONNX Runtime, oneDNN, XNNPACK, OpenCV, bottleneck and tract"
+        f" (geometric mean {times(statistics.geometric_mean(over_libraries))}).\n"
+        f"With hand-written C loops among the peers, it is {times(min(ratios))} to"
+        f" {times(max(ratios))} (geometric mean {times(statistics.geometric_mean(ratios))})."
+    )
+
+
+# Each block of text, and the part of a run that it needs. Pages name blocks by these keys.
+BLOCKS: dict[str, tuple[str, Callable[[Record], str]]] = {
+    "machine": ("machine", machine),
+    "jobs": ("workloads", jobs),
+    "peers": ("workloads", peers),
+    "workloads": ("workloads", workloads),
+    "sweep": ("sweep", sweep),
+    "programs": ("programs", programs),
+    "arrays": ("arrays", arrays),
+    "targets": ("machine", targets),
+    "headline": ("workloads", headline),
+}
+
+
+def report(run: Record) -> str:
+    shown = (block for name, block in BLOCKS.items() if name != "headline")
+    return "\n\n".join(render(run) for part, render in shown if part in run)
