@@ -63,6 +63,14 @@ class ChainsInTheManual(unittest.TestCase):
                 [str(plan[key]) for key in ("stride", "lookahead", "delay")], figures, chain
             )
 
+    def test_the_translations_from_pytorch_run(self):
+        page = (ROOT / "docs/migrating.md").read_text("utf-8")
+        rows = re.findall(r"^\| `([^`]*)` \| `([^`]*)` \|$", page, re.M)
+        self.assertGreater(len(rows), 5)
+        for call, chain in rows:
+            with self.subTest(call):
+                self.assert_runs(Shown(call, chain.replace("\\|", "|"), shape=(2, 3, 11), rate=50))
+
     def assert_runs(self, shown: Shown):
         frames = max(2, min(int(shown.rate), MOST_CELLS // math.prod(shown.shape)))
         ramp = np.arange(97).astype(numpy_type(shown.dtype))
