@@ -11,13 +11,19 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
     target_compile_definitions(pulsepool_internal INTERFACE PP_WITH_NEON=1)
 endif()
 
-# Any further argument is a compiler option.
+# The kernels say themselves what to unroll and vectorise. -O3 would only double their size and the
+# time to build them, and a loop turned into memcpy would leave its vectors on the stack.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    set(pulsepool_kernel_flags "$<$<CONFIG:Release>:-O2>" -fno-tree-loop-distribute-patterns
+        "$<$<CONFIG:Release,RelWithDebInfo>:-ftree-loop-vectorize>" -fvect-cost-model=cheap
+        --param=vect-epilogues-nomask=0)
+endif()
 function(pulsepool_add_kernels family source)
     foreach(isa IN LISTS pulsepool_isas)
         set(target pulsepool_${family}_${isa})
         add_library(${target} OBJECT ${source})
         target_link_libraries(${target} PRIVATE pulsepool_internal)
-        target_compile_options(${target} PRIVATE ${pulsepool_flags_${isa}} "${ARGN}")
+        target_compile_options(${target} PRIVATE ${pulsepool_flags_${isa}} ${pulsepool_kernel_flags})
         target_compile_definitions(${target} PRIVATE PP_ISA=${isa} PP_FOR_${isa} PP_ISA_IS_C=$<STREQUAL:${isa},c>
                                                      PP_VEC_HEADER="pool/simd/vec_${isa}.h")
         target_sources(pulsepool PRIVATE $<TARGET_OBJECTS:${target}>)

@@ -6,13 +6,24 @@
 #if defined(__GNUC__) && !defined(PP_SANITIZED)
 #define PP_INLINE static inline __attribute__((always_inline))
 #define PP_NOINLINE __attribute__((noinline))
-#define PP_UNROLLED _Pragma("GCC unroll 8")
+#define PP_UNROLLED _Pragma("GCC unroll 16")
+#define PP_PREFETCH(address) __builtin_prefetch(address, 0, 2)
 #define PP_PRINTF(format_at, first_at) __attribute__((format(__printf__, format_at, first_at)))
 #else
 #define PP_INLINE static inline
 #define PP_NOINLINE
 #define PP_UNROLLED
+#define PP_PREFETCH(address) ((void)(address))
 #define PP_PRINTF(format_at, first_at)
+#endif
+
+/** Before a loop whose turns are independent: vectorise it as it stands, with no checks. */
+#if defined(__clang__)
+#define PP_VECTORISED _Pragma("nounroll")
+#elif defined(__GNUC__)
+#define PP_VECTORISED _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
+#else
+#define PP_VECTORISED
 #endif
 
 /** Inlined on a push's path, unless the build is for size. */

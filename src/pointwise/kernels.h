@@ -1,4 +1,4 @@
-/** The pointwise kernels. `dst` may be a source if the cells keep their size. */
+/** The pointwise kernels. `dst` never overlaps a source. */
 #ifndef PP_POINTWISE_KERNELS_H
 #define PP_POINTWISE_KERNELS_H
 
@@ -32,10 +32,12 @@ typedef void pp_follow_kernel(void *dst, const void *src, size_t frames, size_t 
 /** What does not apply to the type is NULL. */
 typedef struct pp_type_kernels {
     pp_map_kernel *abs, *square, *sqrt, *reciprocal;
+    pp_map_kernel *log, *power_db, *amplitude_db; /**< f32 only; the number is the floor */
     pp_map_kernel *with_number[PP_OP_COUNT];
     pp_pair_kernel *with_cells[PP_OP_COUNT];
     pp_map_kernel *cast_from[PP_DTYPE_COUNT];
-    pp_divide_kernel *divide;
+    pp_divide_kernel *divide;                    /**< sums of this type, to means of it */
+    pp_divide_kernel *mean_of_i16, *mean_of_i32; /**< for 8 and 16 bits: wider sums, to cells */
     pp_follow_kernel *smooth, *decay;
 } pp_type_kernels;
 

@@ -1,9 +1,8 @@
-/* f32 is computed in double too: an exponent rounded to f32 would break the error bound, and round
- * inputs should give round decibels. */
 #include "pointwise/powers.h"
 
 #include <math.h>
 
+/* f32 is computed in double too: an exponent rounded to f32 would break the error bound. */
 static double power(double x, double p) {
     return pow(x, p);
 }
@@ -28,28 +27,32 @@ static double amplitude_db(double x, double floor) {
             ((type *)dst)[i] = (type)function(((const type *)src)[i], number->value);              \
         }                                                                                          \
     }
-#define MAPS(function) MAP(function, float) MAP(function, double)
-#define KERNEL(function, dtype) ((dtype) == PP_F32 ? function##_float : function##_double)
 
-MAPS(power)
-MAPS(floored_log)
-MAPS(power_db)
-MAPS(amplitude_db)
+MAP(power, float)
+MAP(power, double)
+MAP(floored_log, double)
+MAP(power_db, double)
+MAP(amplitude_db, double)
 
 pp_step pp_pow_step(pp_dtype dtype, double p, pp_isa isa) {
     /* These two have exactly rounded instructions. A square root differs from pow at -inf. */
     const pp_type_kernels *kernels = pp_type_kernels_for(dtype, isa);
-    pp_map_kernel *run = p == -1  ? kernels->reciprocal
-                         : p == 2 ? kernels->square
-                                  : KERNEL(power, dtype);
+    pp_map_kernel *run = p == -1           ? kernels->reciprocal
+                         : p == 2          ? kernels->square
+                         : dtype == PP_F32 ? power_float
+                                           : power_double;
     return (pp_step){run, {p, 0}, "pow"};
 }
 
-pp_step pp_log_step(pp_dtype dtype, double floor) {
-    return (pp_step){KERNEL(floored_log, dtype), {floor, 0}, "log"};
+pp_step pp_log_step(pp_dtype dtype, double floor, pp_isa isa) {
+    return (pp_step){dtype == PP_F32 ? pp_type_kernels_for(dtype, isa)->log : floored_log_double,
+                     {floor, 0},
+                     "log"};
 }
 
-pp_step pp_db_step(pp_dtype dtype, double floor, bool amplitude) {
-    return (pp_step){
-        amplitude ? KERNEL(amplitude_db, dtype) : KERNEL(power_db, dtype), {floor, 0}, "db"};
+pp_step pp_db_step(pp_dtype dtype, double floor, bool amplitude, pp_isa isa) {
+    const pp_type_kernels *kernels = pp_type_kernels_for(dtype, isa);
+    pp_map_kernel *run = amplitude ? amplitude_db_double : power_db_double;
+    if (dtype == PP_F32) run = amplitude ? kernels->amplitude_db : kernels->power_db;
+    return (pp_step){run, {floor, 0}, "db"};
 }

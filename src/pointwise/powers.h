@@ -1,12 +1,12 @@
-/** The maps that rest on libm, for f32 and f64. They are in no table, so a program that never asks
- *  for one does not link it. */
+/** Powers and logarithms, for f32 and f64. Those that rest on libm are in no table, so a program
+ *  that never asks for one does not link it. */
 #ifndef PP_POINTWISE_POWERS_H
 #define PP_POINTWISE_POWERS_H
 
 #include "pointwise/kernels.h"
 
 pp_step pp_pow_step(pp_dtype dtype, double p, pp_isa isa);
-pp_step pp_log_step(pp_dtype dtype, double floor);
-pp_step pp_db_step(pp_dtype dtype, double floor, bool amplitude);
+pp_step pp_log_step(pp_dtype dtype, double floor, pp_isa isa);
+pp_step pp_db_step(pp_dtype dtype, double floor, bool amplitude, pp_isa isa);
 
 #endif

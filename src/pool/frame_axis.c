@@ -33,8 +33,19 @@ static pp_axis_method method_for(const pp_line *line, size_t row_bytes) {
 pp_frame_axis pp_frame_axis_choose(int axis, const pp_window *window, int64_t length,
                                    size_t row_bytes) {
     const pp_line line = line_of(window, length, pp_window_count(window, length));
-    return (pp_frame_axis){
-        .axis = axis, .method = method_for(&line, row_bytes), .line = line, .row_bytes = row_bytes};
+    return (pp_frame_axis){.axis = axis,
+                           .method = method_for(&line, row_bytes),
+                           .line = line,
+                           .row_bytes = row_bytes,
+                           .src_row_bytes = row_bytes};
+}
+
+bool pp_frame_axis_take_cells(pp_frame_axis *axis, const pp_lanes *lanes) {
+    const size_t row_cells = axis->row_bytes / lanes->bytes;
+    if (!lanes->widening.fold || axis->method != PP_AXIS_FOLD || row_cells < PP_WIDENING_CELLS)
+        return false;
+    axis->src_row_bytes = row_cells * lanes->cell_bytes;
+    return true;
 }
 
 size_t pp_frame_axis_rungs(const pp_frame_axis *axis) {
@@ -50,8 +61,9 @@ void pp_frame_axis_plan(pp_frame_axis *axis, pp_rung *rungs, pp_state_layout *la
                         const pp_lanes *lanes, int64_t lines, int64_t windows) {
     const pp_window *window = &axis->line.window;
     const int64_t length = (int64_t)axis->line.length;
-    axis->pick = pp_shuffle_pick(
-        axis->row_bytes, (size_t)pp_times(window->stride, (int64_t)axis->row_bytes), lanes->isa);
+    const int64_t step = axis->line.windows > 1 ? window->stride : length;
+    axis->pick = pp_shuffle_pick(axis->row_bytes, (size_t)pp_times(step, (int64_t)axis->row_bytes),
+                                 lanes->isa);
     if (axis->method == PP_AXIS_FLAT) {
         const int64_t rows = lines > 1 ? length : pp_min(length, reach(window, windows));
         axis->scratch = pp_reserve(layout, pp_times(lines, rows), axis->row_bytes);
@@ -79,6 +91,8 @@ pp_line pp_frame_axis_band(const pp_frame_axis *axis, size_t first, size_t windo
     const int64_t to = pp_min(start + reach(&window, count), (int64_t)axis->line.length);
     window.before = from - start;
     *first_row = (size_t)from;
+    if (from == start && to - from == reach(&window, count))
+        return (pp_line){window, (size_t)(to - from), (size_t)count, 0, (size_t)count};
     return line_of(&window, to - from, count);
 }
 
@@ -101,6 +115,13 @@ static void run_rows(const line_job *job, char *dst, const char *src, const pp_f
         for (ptrdiff_t row = 0; row < (ptrdiff_t)rows->rows; row++) {
             pp_lanes_fill(job->lanes, dst + row * rows->dst_step, rows->row_bytes);
         }
+    } else if (job->axis->src_row_bytes != job->axis->row_bytes) {
+        const pp_lanes *lanes = job->lanes;
+        for (ptrdiff_t row = 0; row < (ptrdiff_t)rows->rows; row++) {
+            lanes->widening.fold(dst + row * rows->dst_step, src + row * rows->src_step,
+                                 rows->row_bytes / lanes->bytes, rows->taps,
+                                 (size_t)rows->tap_step / lanes->cell_bytes);
+        }
     } else if (rows->taps == 1 && picks(job->axis, rows)) {
         pp_shuffle_rows(&job->axis->pick, dst, src, rows->rows);
     } else if (rows->taps == 1) {
@@ -116,11 +137,12 @@ static void run_rows(const line_job *job, char *dst, const char *src, const pp_f
 static void run_windows(const line_job *job, char *dst, const char *src, const pp_window *window,
                         size_t windows, size_t taps) {
     const ptrdiff_t row = (ptrdiff_t)job->axis->row_bytes;
+    const ptrdiff_t src_row = (ptrdiff_t)job->axis->src_row_bytes;
     pp_fold rows = {.row_bytes = (size_t)row,
                     .taps = taps,
-                    .tap_step = taps > 1 ? (ptrdiff_t)window->dilation * row : 0,
+                    .tap_step = taps > 1 ? (ptrdiff_t)window->dilation * src_row : 0,
                     .rows = windows,
-                    .src_step = windows > 1 ? (ptrdiff_t)window->stride * row : 0,
+                    .src_step = windows > 1 ? (ptrdiff_t)window->stride * src_row : 0,
                     .dst_step = row};
     if (window->stride == 1 && job->axis->method != PP_AXIS_REDUCE) {
         rows.row_bytes *= windows;
@@ -151,7 +173,8 @@ static void run_edges(const line_job *job, char *dst, const char *src, const pp_
     for (size_t i = from; i < to; i++) {
         const pp_taps taps = pp_window_taps(&line->window, (int64_t)i, 0, (int64_t)line->length);
         const size_t first = taps.count ? (size_t)taps.first : 0;
-        run_windows(job, dst + i * row, src + first * row, &line->window, 1, (size_t)taps.count);
+        run_windows(job, dst + i * row, src + first * job->axis->src_row_bytes, &line->window, 1,
+                    (size_t)taps.count);
     }
 }
 
@@ -184,7 +207,8 @@ static void run_inner(const line_job *job, char *dst, const char *src, const pp_
     const size_t row = job->axis->row_bytes;
     const size_t windows = line->inner_to - line->inner_from;
     size_t taps = (size_t)window->kernel;
-    src += (line->inner_from * (size_t)window->stride - (size_t)window->before) * row;
+    src += (line->inner_from * (size_t)window->stride - (size_t)window->before) *
+           job->axis->src_row_bytes;
     if (job->axis->method == PP_AXIS_FLAT && taps > 1) {
         const size_t last =
             (job->lines - 1) * line->length + (windows - 1) * (size_t)window->stride;
@@ -203,7 +227,7 @@ void pp_frame_axis_run(const pp_frame_axis *axis, const pp_lanes *lanes, char *s
                     lanes,
                     state,
                     lines,
-                    (ptrdiff_t)(line->length * axis->row_bytes),
+                    (ptrdiff_t)(line->length * axis->src_row_bytes),
                     (ptrdiff_t)(line->windows * axis->row_bytes)};
     if (axis->method == PP_AXIS_LADDER) {
         run_ladder(&job, dst, src, line);

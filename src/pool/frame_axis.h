@@ -28,6 +28,8 @@ typedef struct pp_frame_axis {
     pp_axis_method method;
     pp_line line;
     size_t row_bytes;
+    size_t
+        src_row_bytes; /**< less than that if the pass reads the stream's cells, and lifts them */
     size_t scratch;
     pp_shuffle pick;
     pp_reduce reduce;
@@ -37,6 +39,9 @@ typedef struct pp_frame_axis {
 /** Chooses the method. The choice rests on the geometry alone, as it fixes a sum's order. */
 pp_frame_axis pp_frame_axis_choose(int axis, const pp_window *window, int64_t length,
                                    size_t row_bytes);
+
+/** Makes the pass do the lift too, if it can and that pays. */
+bool pp_frame_axis_take_cells(pp_frame_axis *axis, const pp_lanes *lanes);
 
 /** How many rungs pp_frame_axis_plan needs room for. */
 size_t pp_frame_axis_rungs(const pp_frame_axis *axis);

@@ -142,12 +142,24 @@ typedef struct pp_pool_kernels {
     const pp_lane_kernels *lanes[PP_LANE_OP_COUNT];
 } pp_pool_kernels;
 
+/** Sums one or more `taps` rows of the stream's own cells, `tap_cells` apart. */
+typedef void pp_widening_fold(void *dst, const void *src, size_t cells, size_t taps,
+                              size_t tap_cells);
+
+/** Sums of small integers that need no lift. They pay on rows of PP_WIDENING_CELLS or more. */
+typedef struct pp_widening {
+    pp_running_kernel *running;
+    pp_widening_fold *fold;
+} pp_widening;
+
+enum { PP_WIDENING_CELLS = 64 };
+
 /** By the type of the sums, and then that of the cells. */
-typedef struct pp_running_kernels {
-    pp_running_kernel *i16[PP_DTYPE_COUNT], *i32[PP_DTYPE_COUNT];
-} pp_running_kernels;
+typedef struct pp_widening_kernels {
+    pp_widening i16[PP_DTYPE_COUNT], i32[PP_DTYPE_COUNT];
+} pp_widening_kernels;
 
 PP_DECLARE_TABLES(pp_pool_kernels);
-PP_DECLARE_TABLES(pp_running_kernels);
+PP_DECLARE_TABLES(pp_widening_kernels);
 
 #endif

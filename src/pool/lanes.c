@@ -18,7 +18,7 @@ static pp_dtype sum_dtype(const pp_pool *pool, pp_dtype dtype, int64_t taps, boo
     const int64_t largest =
         pp_is_signed(dtype) ? INT64_C(1) << (bits - 1) : (INT64_C(1) << bits) - 1;
     const int64_t bound = pp_times(largest, taps);
-    if (bound == INT64_MAX) return PP_F64;
+    if (bound == INT64_MAX || (bits == 32 && !endless && taps <= PP_EXACT_MEAN_TAPS)) return PP_F64;
     if (endless || bound > INT32_MAX || bits == 32) return PP_I64;
     return bound > INT16_MAX || bits == 16 ? PP_I32 : PP_I16;
 }
@@ -68,7 +68,9 @@ pp_lanes pp_lanes_choose(const pp_pool *pool, pp_dtype dtype, int64_t taps, bool
         [PP_F32] = PP_MAX_F32, [PP_F64] = PP_MAX_F64, [PP_I8] = PP_MAX_I8, [PP_I16] = PP_MAX_I16,
         [PP_I32] = PP_MAX_I32, [PP_I64] = PP_MAX_I64, [PP_U8] = PP_MAX_U8, [PP_U16] = PP_MAX_U16,
         [PP_U32] = PP_MAX_U32, [PP_U64] = PP_MAX_U64};
-    pp_lanes lanes = {.isa = isa, .sums = pool->op != PP_POOL_MAX && pool->op != PP_POOL_MIN};
+    pp_lanes lanes = {.isa = isa,
+                      .cell_bytes = pp_dtype_bytes(dtype),
+                      .sums = pool->op != PP_POOL_MAX && pool->op != PP_POOL_MIN};
     if (pool->indices) {
         lanes.op = PP_MAX_RANKED;
         lanes.bytes = sizeof(pp_ranked);
@@ -88,6 +90,9 @@ pp_lanes pp_lanes_choose(const pp_pool *pool, pp_dtype dtype, int64_t taps, bool
             lanes.bytes);
     lanes.kernels = PP_TABLE_FOR(pp_pool_kernels, isa)->lanes[lanes.op];
     if (!lanes.kernels) lanes.kernels = pp_pool_kernels_c.lanes[lanes.op];
+    const pp_widening_kernels *widening = PP_TABLE_FOR(pp_widening_kernels, isa);
+    if (lanes.op == PP_SUM_I16) lanes.widening = widening->i16[dtype];
+    if (lanes.op == PP_SUM_I32) lanes.widening = widening->i32[dtype];
     return lanes;
 }
 

@@ -13,12 +13,18 @@ typedef struct pp_lanes {
     bool rounds; /**< so the order of the taps matters */
     pp_isa isa;
     const pp_lane_kernels *kernels;
+    pp_widening widening; /**< from the stream's cells; NULL kernels if there are none */
+    size_t cell_bytes;
     /** The identity, which padding consists of, repeated over the widest vector. */
     union {
         pp_ranked ranked;
         unsigned char bytes[PP_ALIGNMENT];
     } padding;
 } pp_lanes;
+
+/** Up to this many 32-bit integers are summed in f64 lanes. The sum is exact, and their mean is a
+ *  tie or further from one than its rounding error. */
+enum { PP_EXACT_MEAN_TAPS = 1 << 18 };
 
 /** The narrowest lanes that hold the pool of `taps` cells of `dtype`.
  *  `endless` is for a sum that goes on over the whole stream. */

@@ -2,35 +2,21 @@
 
 #include <string.h>
 
-enum {
-    RUNNING_LEAST_CELLS = 256, /* shorter rows would spend their time in the loop's scalar end */
-    SCAN_RUNGS = 5             /* what a row of whole vectors costs the scan, in a ladder's rungs */
-};
+/* What a row of whole vectors costs the scan, in a ladder's rungs. */
+enum { SCAN_RUNGS = 5 };
 
 typedef struct running_position {
     size_t in_row, in_ring;
 } running_position;
 
-static pp_running_kernel *running_kernel(const pp_lanes *lanes, const pp_sliding_needs *needs) {
-    if (!PP_WITH_I32_LANES) return NULL;
-    if (needs->row_bytes / (int64_t)lanes->bytes < RUNNING_LEAST_CELLS) return NULL;
-    const pp_running_kernels *kernels = PP_TABLE_FOR(pp_running_kernels, lanes->isa);
-    return lanes->op == PP_SUM_I16   ? kernels->i16[needs->cells]
-           : lanes->op == PP_SUM_I32 ? kernels->i32[needs->cells]
-                                     : NULL;
-}
-
 static pp_running_sum plan_running(pp_state_layout *layout, const pp_lanes *lanes,
                                    const pp_sliding_needs *needs) {
     const int64_t row_cells = needs->row_bytes / (int64_t)lanes->bytes;
     const int64_t ring_cells = pp_times(row_cells, needs->taps);
-    pp_running_sum running = {.kernel = running_kernel(lanes, needs),
-                              .cell_bytes = pp_dtype_bytes(needs->cells),
-                              .row_cells = (size_t)row_cells,
-                              .ring_cells = (size_t)ring_cells};
+    pp_running_sum running = {.row_cells = (size_t)row_cells, .ring_cells = (size_t)ring_cells};
     running.position = pp_reserve(layout, 1, sizeof(running_position));
     running.sums = pp_reserve(layout, row_cells, lanes->bytes);
-    running.ring = pp_reserve(layout, ring_cells, running.cell_bytes);
+    running.ring = pp_reserve(layout, ring_cells, lanes->cell_bytes);
     return running;
 }
 
@@ -44,7 +30,8 @@ static bool scan_is_cheaper(const pp_sliding_needs *needs) {
 pp_sliding pp_sliding_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lanes *lanes,
                            const pp_sliding_needs *needs) {
     pp_sliding sliding = {.lanes = lanes};
-    if (running_kernel(lanes, needs)) {
+    if (PP_WITH_I32_LANES && needs->has_cells && lanes->widening.running &&
+        needs->row_bytes / (int64_t)lanes->bytes >= PP_WIDENING_CELLS) {
         sliding.method = PP_SLIDE_RUNNING;
         sliding.running = plan_running(layout, lanes, needs);
     } else if (scan_is_cheaper(needs)) {
@@ -65,7 +52,8 @@ void pp_sliding_reset(const pp_sliding *sliding, char *state) {
         pp_scan_reset(&sliding->scan, sliding->lanes, state);
     } else {
         memset(state + running->position, 0,
-               running->ring + running->ring_cells * running->cell_bytes - running->position);
+               running->ring + running->ring_cells * sliding->lanes->cell_bytes -
+                   running->position);
     }
 }
 
@@ -81,9 +69,10 @@ void pp_slide_running(const pp_sliding *sliding, char *state, char *dst, const c
     running_position *now = (running_position *)(state + running->position);
     for (size_t at = 0, cells; at * lane_bytes < bytes; at += cells) {
         cells = pp_min_size(running->row_cells - now->in_row, bytes / lane_bytes - at);
-        running->kernel(dst ? dst + at * lane_bytes : NULL, src + at * running->cell_bytes,
-                        state + running->sums + now->in_row * lane_bytes,
-                        state + running->ring + now->in_ring * running->cell_bytes, cells);
+        sliding->lanes->widening.running(
+            dst ? dst + at * lane_bytes : NULL, src + at * sliding->lanes->cell_bytes,
+            state + running->sums + now->in_row * lane_bytes,
+            state + running->ring + now->in_ring * sliding->lanes->cell_bytes, cells);
         now->in_row = now->in_row + cells == running->row_cells ? 0 : now->in_row + cells;
         now->in_ring = now->in_ring + cells == running->ring_cells ? 0 : now->in_ring + cells;
     }

@@ -12,8 +12,7 @@ typedef enum pp_sliding_method {
 } pp_sliding_method;
 
 typedef struct pp_running_sum {
-    pp_running_kernel *kernel;
-    size_t cell_bytes, row_cells, ring_cells;
+    size_t row_cells, ring_cells;
     size_t position, sums, ring; /**< offsets in the state */
 } pp_running_sum;
 
@@ -30,7 +29,7 @@ typedef struct pp_sliding {
 typedef struct pp_sliding_needs {
     int64_t taps, row_bytes;
     bool is_only_axis; /**< so a float sum has the whole error bound to itself */
-    pp_dtype cells;    /**< 0, or the type in which the source could be had, before any lift */
+    bool has_cells;    /**< the source can be had before its lift */
 } pp_sliding_needs;
 
 /** The choice rests on `needs` alone, as it fixes a sum's order. `rungs` is as for a ladder. */

@@ -20,7 +20,7 @@ static void run_sliding(const pp_time_axis *axis, char *state, const pp_time_cal
     if (dropped) {
         pp_slide(sliding, state, NULL, src, dropped, NULL);
         src += pp_sliding_takes_cells(sliding)
-                   ? dropped / axis->lanes->bytes * sliding->running.cell_bytes
+                   ? dropped / axis->lanes->bytes * axis->lanes->cell_bytes
                    : dropped;
     }
     pp_slide(sliding, state, call->dst, src, call->results * call->piece.bytes, call->scale);
@@ -79,7 +79,8 @@ void pp_time_axis_plan(pp_time_axis *axis, const pp_time_needs *needs) {
     }
     axis->method = window->stride > 1 ? &picked : &sliding;
     const pp_sliding_needs slide = {window->kernel, pp_times(window->dilation, frame_bytes),
-                                    needs->is_only_axis, window->stride == 1 ? needs->cells : 0};
+                                    needs->is_only_axis,
+                                    needs->is_only_axis && window->stride == 1};
     axis->sliding = pp_sliding_plan(needs->rungs, needs->layout, axis->lanes, &slide);
     if (window->stride > 1) {
         axis->scratch_frames = (size_t)needs->tile_frames;

@@ -64,7 +64,6 @@ typedef struct pp_time_needs {
     pp_rung *rungs;      /**< room for pp_ladder_rungs(window.kernel) */
     int64_t tile_frames; /**< frames that scratch should hold; 0 if frames arrive in parts */
     bool is_only_axis;
-    pp_dtype cells; /**< as in pp_sliding_needs */
 } pp_time_needs;
 
 /** Chooses and plans a method for `axis`, whose lanes, window and frame size are set. */

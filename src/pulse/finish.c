@@ -1,4 +1,5 @@
 /** Turns a builder into a plan: adds the clock, drops unused stages, and lays out the state. */
+#include "core/transpose.h"
 #include "pulse/builder.h"
 #include "pulse/flow.h"
 #include "pulse/lower.h"
@@ -66,10 +67,12 @@ static int64_t lay_out(pp_builder *builder) {
     /* Staging holds nothing between calls, so a copy of the stream stops short of it. */
     plan->stream_bytes = (size_t)layout.bytes;
     plan->in_staging = reserve_block(builder, &layout, plan->input);
+    pp_reserve(&layout, PP_TRANSPOSE_SLACK, 1);
     plan->out_staging = reserve_block(builder, &layout, plan->output);
     if (plan->output->has_indices) {
         plan->index_staging = reserve_indices(&layout, plan->output, plan->out_staging.frames);
     }
+    pp_reserve(&layout, PP_TRANSPOSE_SLACK, 1);
     return pp_plus(layout.bytes, PP_ALIGNMENT - 1);
 }
 
@@ -138,7 +141,8 @@ static void complete(pp_builder *builder, const pp_wire *result) {
     }
     /* Some stage has to write to the caller's buffer. */
     if (!result->ops) result = pp_lower_skip(builder, result, 0);
-    const pp_wire *output = result && clocked ? pp_lower_clock(builder, result) : result;
+    if (!result) return;
+    const pp_wire *output = clocked ? pp_lower_clock(builder, result) : result;
     if (!output) return;
     builder->plan.output = (pp_wire *)output;
     keep_used(&builder->plan);

@@ -140,12 +140,14 @@ const pp_wire *pp_add_pow(pp_builder *builder, const pp_wire *source, double p) 
 
 const pp_wire *pp_add_log(pp_builder *builder, const pp_wire *source, double floor) {
     if (!admit_float(builder, source, "log") || !check_number(builder, floor, "floor")) return NULL;
-    return add_step(builder, source, pp_log_step(computed_dtype(source), floor));
+    return add_step(builder, source,
+                    pp_log_step(computed_dtype(source), floor, builder->plan.info.isa));
 }
 
 const pp_wire *pp_add_db(pp_builder *builder, const pp_wire *source, double floor, bool amplitude) {
     if (!admit_float(builder, source, "db") || !check_number(builder, floor, "floor")) return NULL;
-    return add_step(builder, source, pp_db_step(computed_dtype(source), floor, amplitude));
+    return add_step(builder, source,
+                    pp_db_step(computed_dtype(source), floor, amplitude, builder->plan.info.isa));
 }
 
 static bool check_bound(pp_builder *builder, const pp_wire *bound, const char *argument) {

@@ -41,7 +41,6 @@ static void choose_lanes(pp_pool_stage *pool, const pp_pool_shape *shape, pp_isa
         taps = pp_times(taps, shape->windows[axis].kernel);
     pool->lanes =
         pp_lanes_choose(&shape->spec, facts->dtype, taps, shape->reach != PP_REACH_WINDOW, isa);
-    pool->cell_bytes = pp_dtype_bytes(facts->dtype);
 }
 
 static void choose_lift_and_finish(pp_pool_stage *pool, const pp_pool *spec) {
@@ -85,6 +84,8 @@ static bool choose_passes(pp_builder *builder, pp_pool_stage *pool, const pp_poo
             lines *= (size_t)length;
         }
     }
+    if (count && pp_frame_axis_take_cells(&pool->passes[0].axis, &pool->lanes))
+        pool->lift_count = 0;
     return true;
 }
 
@@ -105,6 +106,24 @@ static int64_t shared_divisor(const pp_line *line, bool include_pad) {
     return line->windows == 1 || (first == line->window.kernel && last == first) ? first : 0;
 }
 
+static void choose_divide(pp_pool_stage *pool, bool whole) {
+    const pp_lanes *lanes = &pool->lanes;
+    const pp_type_kernels *cells = pp_type_kernels_for(pool->wire.facts.dtype, lanes->isa);
+    if (lanes->op == PP_SUM_I16 || lanes->op == PP_SUM_I32) {
+        pool->divide = lanes->op == PP_SUM_I16 ? cells->mean_of_i16 : cells->mean_of_i32;
+        pool->mean_bytes = lanes->cell_bytes;
+        pool->finish_count = 0;
+        return;
+    }
+    int64_t taps = pool->pad.window.kernel;
+    for (int i = 0; i < pool->pass_count; i++)
+        taps = pp_times(taps, pool->passes[i].axis.line.window.kernel);
+    const bool cast_rounds = lanes->cell_bytes < sizeof(int64_t) && taps <= PP_EXACT_MEAN_TAPS;
+    pool->divide = PP_WITH_F64_LANES && whole && !cast_rounds ? divide_whole
+                                         : pp_type_kernels_for(lanes->dtype, lanes->isa)->divide;
+    pool->mean_bytes = lanes->bytes;
+}
+
 static void plan_division(pp_pool_stage *pool, const pp_pool *spec) {
     pool->frame_divisor = 1;
     if (spec->op != PP_POOL_AVG && spec->op != PP_POOL_RMS) return;
@@ -119,9 +138,8 @@ static void plan_division(pp_pool_stage *pool, const pp_pool *spec) {
     const bool whole =
         PP_WITH_F64_LANES && pool->lanes.rounds && !pp_is_float(pool->wire.facts.dtype);
     if (pool->reach == PP_REACH_WINDOW) {
-        pool->divide =
-            whole ? divide_whole : pp_type_kernels_for(pool->lanes.dtype, pool->lanes.isa)->divide;
         pool->full_divisor = pp_times(pool->pad.window.kernel, pp_max(pool->frame_divisor, 1));
+        choose_divide(pool, whole);
     } else {
         pool->time.total.divides = true;
         pool->time.total.whole = whole;
@@ -183,8 +201,7 @@ static void choose_tiling(const pp_builder *builder, pp_pool_stage *pool) {
          */
         const bool repeats = lifted_row_bytes || pool->passes[0].axis.method == PP_AXIS_LADDER;
         const int64_t least = repeats ? 4 * (window->span - window->stride) / window->stride : 1;
-        const int64_t fitting =
-            TILE_BYTES / pp_max(window_bytes, pp_times(lifted_row_bytes, window->stride));
+        const int64_t fitting = TILE_BYTES / pp_max(pp_max(window_bytes, pp_times(lifted_row_bytes, window->stride)), 1);
         const int64_t band = pp_min(pp_max(pp_max(fitting, least), 1), windows);
         const int64_t rows =
             pp_min((band - 1) * window->stride + window->span, (int64_t)line->length);
@@ -213,17 +230,30 @@ static bool plan_passes(pp_builder *builder, pp_pool_stage *pool) {
     return true;
 }
 
+/* Skipping cuts the input at every window, so the gap has to be worth more than that costs. */
+static size_t gap_to_skip(const pp_pool_stage *pool) {
+    enum { LEAST_GAP_BYTES = 1024 };
+    const pp_window *window = &pool->pad.window;
+    const int64_t gap = window->stride - window->span;
+    const bool reads_gap =
+        pool->lift_count || pool->pass_count || pool->wire.has_indices || window->dilation > 1;
+    const int64_t gap_bytes = pp_times(pp_times(gap, pool->wire.inputs[0]->facts.frame_cells),
+                                       (int64_t)pool->lanes.bytes);
+    return reads_gap && gap_bytes >= LEAST_GAP_BYTES ? (size_t)gap : 0;
+}
+
 static bool plan_time(pp_builder *builder, pp_pool_stage *pool) {
     pp_time_axis *time = &pool->time;
     pp_state_layout *layout = &pool->wire.layout;
     time->lanes = &pool->lanes;
     time->window = pool->pad.window;
+    pool->gap = gap_to_skip(pool);
+    time->window.stride -= (int64_t)pool->gap;
     time->frame_bytes = (size_t)pool->wire.facts.frame_cells * pool->lanes.bytes;
     const pp_time_needs needs = {
         layout,
         pp_builder_allocate(builder, pp_ladder_rungs(time->window.kernel) * sizeof(pp_rung)),
-        (int64_t)pool->tiling.frames, pool->pass_count == 0,
-        pool->pass_count ? 0 : pool->wire.facts.dtype};
+        (int64_t)pool->tiling.frames, pool->pass_count == 0};
     if (!needs.rungs) return false;
     const int64_t start = layout->bytes;
     if (pool->reach == PP_REACH_WINDOW) {
@@ -238,36 +268,67 @@ static bool plan_time(pp_builder *builder, pp_pool_stage *pool) {
     const int64_t divisor = pool->full_divisor;
     const bool has_exact_reciprocal = (divisor & (divisor - 1)) == 0;
     pool->time_scales = pool->divide && pool->frame_divisor && time->method &&
-                        time->method->scales && pp_is_float(pool->wire.facts.dtype);
+                        time->method->scales && pool->lanes.rounds && !(PP_WITH_F64_LANES && pool->divide == divide_whole);
     if (pool->time_scales)
         pool->scale = (pp_scale){has_exact_reciprocal ? 1 / (double)divisor : (double)divisor,
                                  !has_exact_reciprocal};
     return true;
 }
 
-const pp_wire *pp_add_pool(pp_builder *builder, const pp_wire *source, const pp_pool *pool) {
+static const pp_wire *lower(pp_builder *builder, const pp_wire *source,
+                            const pp_pool_shape *shape) {
     static const pp_stage_ops ops = {ready, pp_pool_stage_reset, pp_pool_stage_run,
                                      pp_pool_stage_describe};
-    pp_pool_shape shape;
-    if (!pp_builder_admit(builder, source) || !pp_builder_check_struct(builder, pool) ||
-        !pp_pool_resolve(builder, source, pool, &shape)) {
-        return NULL;
-    }
-    pp_pool_stage *stage =
-        pp_stage_open(builder, sizeof *stage, &ops, source, "Pool", pp_pool_op_name(pool->op));
+    pp_pool_stage *stage = pp_stage_open(builder, sizeof *stage, &ops, source, "Pool",
+                                         pp_pool_op_name(shape->spec.op));
     if (!stage) return NULL;
-    set_facts(stage, &shape);
+    set_facts(stage, shape);
     if (!pp_stage_close(builder, &stage->wire)) return NULL;
 
     pp_reserve(&stage->wire.layout, 1, sizeof(pp_time_position));
-    choose_lanes(stage, &shape, builder->plan.info.isa);
-    choose_lift_and_finish(stage, &shape.spec);
-    if (PP_WITH_FRAME_POOLS && !choose_passes(builder, stage, &shape)) return NULL;
-    plan_division(stage, &shape.spec);
+    choose_lanes(stage, shape, builder->plan.info.isa);
+    choose_lift_and_finish(stage, &shape->spec);
+    if (PP_WITH_FRAME_POOLS && !choose_passes(builder, stage, shape)) return NULL;
+    plan_division(stage, &shape->spec);
     choose_tiling(builder, stage);
     if (PP_WITH_FRAME_POOLS && !plan_passes(builder, stage)) return NULL;
     if (!plan_time(builder, stage)) return NULL;
     pp_pool_stage_plan_flow(stage);
     stage->wire.parts = pp_pool_stage_parts(stage);
     return &stage->wire;
+}
+
+/* Frame axes go first, as they shrink the history, unless time shrinks the work more. Only a pool
+ * whose halves need no rounding or root between them can be turned round. */
+static bool time_goes_first(const pp_pool_shape *shape, const pp_facts *input) {
+    const pp_pool_op op = shape->spec.op;
+    const bool is_linear = (op == PP_POOL_SUM || op == PP_POOL_AVG) &&
+                           (input->dtype == PP_F32 || input->dtype == PP_F64);
+    if (shape->spec.indices || !(is_linear || op == PP_POOL_MAX || op == PP_POOL_MIN)) return false;
+    int64_t cells = 1;
+    bool pools_frame = false;
+    for (int axis = 1; axis <= input->rank; axis++) {
+        cells = pp_times(cells, pp_window_count(&shape->windows[axis], input->shape[axis - 1]));
+        pools_frame |= is_pooled(&shape->windows[axis]);
+    }
+    const pp_window *time = &shape->windows[0];
+    const int64_t shrinks_by = time->dilation > 1 ? 1 : pp_min(time->stride, time->kernel);
+    return pools_frame && shrinks_by > 1 && pp_times(cells, shrinks_by) > input->frame_cells;
+}
+
+const pp_wire *pp_add_pool(pp_builder *builder, const pp_wire *source, const pp_pool *pool) {
+    static const pp_window one_tap = {1, 1, 1, 1, 0, 0, false};
+    pp_pool_shape shape;
+    if (!pp_builder_admit(builder, source) || !pp_builder_check_struct(builder, pool) ||
+        !pp_pool_resolve(builder, source, pool, &shape)) {
+        return NULL;
+    }
+    if (PP_WITH_FRAME_POOLS && time_goes_first(&shape, &source->facts)) {
+        pp_pool_shape in_time = shape;
+        for (int axis = 1; axis < PP_MAX_AXES; axis++)
+            in_time.windows[axis] = one_tap;
+        source = lower(builder, source, &in_time);
+        shape.windows[0] = one_tap;
+    }
+    return lower(builder, source, &shape);
 }

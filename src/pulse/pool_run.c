@@ -67,7 +67,7 @@ typedef struct pool_chunk {
 /* Where a part writes: the output if it is the `last`, and else the buffer that it is not reading.
  */
 PP_HOT char *target(const pool_chunk *chunk, const char *src, bool last, size_t out_cell) {
-    if (last) return chunk->out + out_cell * chunk->pool->cell_bytes;
+    if (last) return chunk->out + out_cell * chunk->pool->lanes.cell_bytes;
     char *first = chunk->state + chunk->pool->tiling.buffers[0];
     return src == first ? chunk->state + chunk->pool->tiling.buffers[1] : first;
 }
@@ -89,8 +89,8 @@ PP_HOT void divide(const pool_chunk *chunk, char *dst, const char *sums, size_t 
                                          chunk->input_total);
             if (pool->frame_divisor > 1) count = pp_times(count, pool->frame_divisor);
         }
-        pool->divide(dst + i * cells * lane_bytes, sums + i * cells * lane_bytes, cells, count,
-                     divisors);
+        pool->divide(dst + i * cells * pool->mean_bytes, sums + i * cells * lane_bytes, cells,
+                     count, divisors);
     }
 }
 
@@ -137,7 +137,7 @@ PP_HOT void run_time(const pool_chunk *chunk, const char *src, size_t out_cell, 
 PP_HOT const char *lift(const pool_chunk *chunk, const char *frames, size_t in_cell, size_t cells) {
     const pp_pool_stage *pool = chunk->pool;
     const pp_facts *input = &pool->wire.inputs[0]->facts;
-    const char *src = frames + in_cell * pool->cell_bytes;
+    const char *src = frames + in_cell * pool->lanes.cell_bytes;
     if (PP_WITH_INDICES && pool->wire.has_indices) {
         char *dst = target(chunk, src, false, 0);
         const uint64_t first =
@@ -193,8 +193,8 @@ static void run_bands(const pool_chunk *chunk, const char *frame, size_t line) {
         const size_t out_cell = (line * tiling->line_windows + first) * tiling->window_cells;
         const char *src = lift(chunk, frame, line * tiling->line_cells + row * tiling->row_cells,
                                band.length * tiling->row_cells);
-        run_time(chunk, run_passes(chunk, src, &band, 1, out_cell), out_cell,
-                 band.windows * tiling->window_cells);
+        src = run_passes(chunk, src, &band, 1, out_cell);
+        run_time(chunk, src, out_cell, band.windows * tiling->window_cells);
     }
 }
 
@@ -250,6 +250,22 @@ PP_INLINE void move_past(const pool_chunk *chunk) {
     position->wait += chunk->results * (size_t)chunk->pool->pad.window.stride - chunk->frames;
 }
 
+/* Passes over those of `offered` frames that lie in a gap, and says how many that was. */
+PP_INLINE size_t skip_gap(const pp_pool_stage *pool, char *state, size_t offered) {
+    pp_time_position *position = position_in(state);
+    const size_t span = (size_t)pool->pad.window.span;
+    if (!pool->gap || position->wait < span) return 0;
+    const size_t skipped = pp_min_size(offered, position->wait + 1 - span);
+    position->arrived += (int64_t)skipped;
+    position->wait -= skipped;
+    return skipped;
+}
+
+/* The time axis is not told of gaps, so a chunk stops short of the next one. */
+PP_INLINE size_t before_gap(const pool_chunk *chunk, size_t frames) {
+    return chunk->pool->gap ? pp_min_size(frames, chunk->position.wait + 1) : frames;
+}
+
 /* Cuts the next chunk from `offered` frames, so that its results fit the room and the buffers. */
 static void cut(pool_chunk *chunk, size_t offered, size_t room, bool is_padding) {
     const pp_pool_stage *pool = chunk->pool;
@@ -263,7 +279,8 @@ static void cut(pool_chunk *chunk, size_t offered, size_t room, bool is_padding)
     choose_finish(chunk);
     room = pp_min_size(room, chunk->finishes && tile_frames ? tile_frames : frames);
     chunk->frames =
-        pp_at_most(frames, (int64_t)chunk->position.wait + (int64_t)room * pool->pad.window.stride);
+        pp_at_most(before_gap(chunk, frames),
+                   (int64_t)chunk->position.wait + (int64_t)room * pool->pad.window.stride);
     count_results(chunk);
 }
 
@@ -273,6 +290,7 @@ static size_t feed(const pp_pool_stage *pool, char *state, const pp_turn *turn, 
     const pp_facts *output = &pool->wire.facts;
     size_t fed = 0;
     while (fed < offered) {
+        fed += skip_gap(pool, state, offered - fed);
         pool_chunk chunk = {
             .pool = pool,
             .state = state,
@@ -316,20 +334,20 @@ static size_t flow(const pp_wire *wire, char *state, char *out, const char *in, 
     const pp_pool_stage *pool = (const pp_pool_stage *)wire;
     size_t made = 0;
     (void)extras;
-    while (frames) {
+    for (size_t fed = skip_gap(pool, state, frames); fed < frames;
+         fed += skip_gap(pool, state, frames - fed)) {
         pool_chunk chunk = {.pool = pool,
                             .state = state,
                             .position = *position_in(state),
-                            .frames = pp_min_size(frames, pool->flow_frames),
                             .has_full_windows = true,
                             .out = out + made * wire->facts.frame_bytes};
+        chunk.frames = before_gap(&chunk, pp_min_size(frames - fed, pool->flow_frames));
         choose_finish(&chunk);
         count_results(&chunk);
-        run_frames(&chunk, in);
+        run_frames(&chunk, in + fed * wire->inputs[0]->facts.frame_bytes);
         move_past(&chunk);
         made += chunk.results;
-        frames -= chunk.frames;
-        in += chunk.frames * wire->inputs[0]->facts.frame_bytes;
+        fed += chunk.frames;
     }
     return made;
 }

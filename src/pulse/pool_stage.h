@@ -59,7 +59,7 @@ typedef struct pp_pool_stage {
     pp_pulse_pad pad;
     pp_lanes lanes;
     pp_tiling tiling;
-    size_t cell_bytes;
+    size_t gap; /**< frames after each window in time that none reads, if they are worth skipping */
     bool is_min;
 
     int lift_count, pass_count, finish_count;
@@ -67,6 +67,7 @@ typedef struct pp_pool_stage {
     pp_frame_pass *passes;
 
     pp_divide_kernel *divide; /**< NULL unless finish starts by dividing */
+    size_t mean_bytes;        /**< of what it writes: a lane, or already a cell */
     int64_t frame_divisor; /**< what the frame axes add to it; 0 if that varies from cell to cell */
     size_t divisors;       /**< then, the offset of a lane per cell */
     int64_t full_divisor;  /**< of a window that no padding in time cuts short, less that lane */

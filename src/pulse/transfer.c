@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/copy.h"
+#include "core/transpose.h"
 
 static size_t channels_of(const pp_view *view) {
     return view->facts->rank ? (size_t)view->facts->shape[view->facts->rank - 1] : 1;
@@ -46,17 +47,14 @@ bool pp_view_is_direct(const pp_view *view) {
 static void transfer_planar(const pp_view *view, size_t first, size_t count, char *dense,
                             bool reads) {
     const size_t channels = channels_of(view);
-    const size_t cell = view->cell_bytes;
     const size_t frame_cells =
         view->facts->rank > 1 ? (size_t)view->facts->frame_cells / channels : 1;
-    const ptrdiff_t dense_step = (ptrdiff_t)(channels * cell);
-    for (size_t channel = 0; channel < channels; channel++, dense += cell) {
-        char *plane = plane_of(view, channel) + first * frame_cells * cell;
-        if (reads) {
-            pp_copy_rows(dense, dense_step, plane, (ptrdiff_t)cell, count * frame_cells, cell);
-        } else {
-            pp_copy_rows(plane, (ptrdiff_t)cell, dense, dense_step, count * frame_cells, cell);
-        }
+    const pp_planes planes = {view->data, channels, view->cell_bytes, first * frame_cells,
+                              count * frame_cells};
+    if (reads) {
+        pp_interleave(dense, &planes);
+    } else {
+        pp_deinterleave(&planes, dense);
     }
 }
 

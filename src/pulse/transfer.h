@@ -23,7 +23,8 @@ char *pp_view_start(const pp_view *view);
 /** Whether stages can use the frames where they are: dense, and aligned for their cells. */
 bool pp_view_is_direct(const pp_view *view);
 
-/** Frames `first` to `first + count` of the view, into `dense` or out of it. */
+/** Frames `first` to `first + count` of the view, into `dense` or out of it.
+ *  PP_TRANSPOSE_SLACK spare bytes follow `dense`. */
 void pp_view_read(const pp_view *view, size_t first, size_t count, char *dense);
 void pp_view_write(const pp_view *view, size_t first, size_t count, const char *dense);
 

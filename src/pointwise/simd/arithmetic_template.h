@@ -1,22 +1,18 @@
 /** Maps and joins on one type, as loops for the compiler to vectorise. Part of type_template.h. */
 
 #define MAP(name, result)                                                                          \
-    static void FN(name)(void *dst, const void *src, size_t cells, const pp_number *number) {      \
+    static void FN(name)(void *restrict dst, const void *restrict src, size_t cells,               \
+                         const pp_number *number) {                                                \
         const OPERAND y = number ? FN(operand)(number) : (OPERAND){0};                             \
         (void)y;                                                                                   \
-        for (size_t i = 0; i < cells; i++) {                                                       \
-            const CELL x = ((const CELL *)src)[i];                                                 \
-            ((CELL *)dst)[i] = (CELL)(result);                                                     \
-        }                                                                                          \
+        EACH_CELL(i, cells, sizeof(CELL), const CELL x = ((const CELL *)src)[i];                   \
+                  ((CELL *)dst)[i] = (CELL)(result))                                               \
     }
 
 #define PAIR(name, result)                                                                         \
-    static void FN(name)(void *dst, const void *left, const void *right, size_t cells) {           \
-        for (size_t i = 0; i < cells; i++) {                                                       \
-            const CELL x = ((const CELL *)left)[i];                                                \
-            const CELL y = ((const CELL *)right)[i];                                               \
-            ((CELL *)dst)[i] = (CELL)(result);                                                     \
-        }                                                                                          \
+    static void FN(name)(void *restrict dst, const void *left, const void *right, size_t cells) {  \
+        EACH_CELL(i, cells, sizeof(CELL), const CELL x = ((const CELL *)left)[i];                  \
+                  const CELL y = ((const CELL *)right)[i]; ((CELL *)dst)[i] = (CELL)(result))      \
     }
 
 /* WITH_NUMBER and WITH_CELLS give the result of `op`, whose formula is FORMULA(x, y). */
@@ -34,8 +30,8 @@ PP_INLINE REAL FN(operand)(const pp_number *number) {
     return (REAL)pp_quarter_of(number->value, 4.0 * (double)HIGHEST);
 }
 PP_INLINE CELL FN(saturate)(WIDE x) {
-    x = x > (WIDE)LOWEST ? x : (WIDE)LOWEST;
-    return (CELL)(x < (WIDE)HIGHEST ? x : (WIDE)HIGHEST);
+    x = (WIDE)AT_LEAST(x, (WIDE)LOWEST);
+    return (CELL)AT_MOST(x, (WIDE)HIGHEST);
 }
 #define WITH_NUMBER(op, FORMULA) FN(round)((REAL)FORMULA((REAL)x, y))
 #define WITH_CELLS(op, FORMULA) FN(saturate)((WIDE)FORMULA((WIDE)x, (WIDE)y))

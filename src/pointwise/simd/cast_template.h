@@ -17,7 +17,7 @@ PP_INLINE CELL FN(round)(REAL x) {
     x = x == x ? x : 0;
     x += x < 0 ? -under_half : under_half;
     x = x > (REAL)LOWEST ? x : (REAL)LOWEST;
-    if (sizeof(CELL) == 8) return x < (REAL)HIGHEST ? (CELL)x : HIGHEST;
+    if (sizeof(CELL) == 8) return (CELL)(x < (REAL)HIGHEST ? (CELL)x : HIGHEST);
     return (CELL)(x < (REAL)HIGHEST ? x : (REAL)HIGHEST);
 }
 
@@ -34,13 +34,12 @@ PP_INLINE CELL FN(round_double)(double x) {
 #endif
 
 #define CAST(from, from_type, converted)                                                           \
-    static void FN(cast_##from)(void *dst, const void *src, size_t cells,                          \
+    static void FN(cast_##from)(void *restrict dst, const void *restrict src, size_t cells,        \
                                 const pp_number *number) {                                         \
         (void)number;                                                                              \
-        for (size_t i = 0; i < cells; i++) {                                                       \
-            const from_type x = ((const from_type *)src)[i];                                       \
-            ((CELL *)dst)[i] = converted;                                                          \
-        }                                                                                          \
+        EACH_CELL(i, cells, AT_MOST(sizeof(CELL), sizeof(from_type)),                              \
+                  const from_type x = ((const from_type *)src)[i];                                 \
+                  ((CELL *)dst)[i] = converted)                                                    \
     }
 
 IF_F16(CAST(f16, uint16_t, from_float(pp_half_to_float(x))))

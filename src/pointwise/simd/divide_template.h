@@ -1,48 +1,21 @@
-/** Turns sums into means, on a type that sums are kept in. Part of type_template.h. */
+/** Turns sums into means. Part of type_template.h. */
 
 #if IS_FLOAT
-static void FN(divide)(void *dst, const void *sums, size_t cells, int64_t count,
+static void FN(divide)(void *restrict dst, const void *sums, size_t cells, int64_t count,
                        const void *divisors) {
     CELL *means = dst;
     const CELL *x = sums;
     const CELL by = (CELL)count;
     if (divisors) {
-        for (size_t i = 0; i < cells; i++)
-            means[i] = x[i] / (by * ((const CELL *)divisors)[i]);
+        EACH_CELL(i, cells, sizeof(CELL), means[i] = x[i] / (by * ((const CELL *)divisors)[i]))
     } else if ((count & (count - 1)) == 0) {
         const CELL exact_reciprocal = 1 / by;
-        for (size_t i = 0; i < cells; i++)
-            means[i] = x[i] * exact_reciprocal;
+        EACH_CELL(i, cells, sizeof(CELL), means[i] = x[i] * exact_reciprocal)
     } else {
-        for (size_t i = 0; i < cells; i++)
-            means[i] = x[i] / by;
+        EACH_CELL(i, cells, sizeof(CELL), means[i] = x[i] / by)
     }
 }
-#elif defined(WIDE)
-/* A quotient of integers is a tie, or further from one than REAL's error at these sizes. */
-PP_INLINE CELL FN(nearest)(REAL quotient) {
-    return (CELL)(quotient + (quotient < 0 ? (REAL)-0.5 : (REAL)0.5));
-}
-
-static void FN(divide)(void *dst, const void *sums, size_t cells, int64_t count,
-                       const void *divisors) {
-    CELL *means = dst;
-    const CELL *x = sums;
-    const REAL by = (REAL)count;
-    if (divisors) {
-        for (size_t i = 0; i < cells; i++) {
-            means[i] = FN(nearest)((REAL)x[i] / (by * (REAL)((const CELL *)divisors)[i]));
-        }
-    } else if (sizeof(CELL) == 2 && count > 1) {
-        divide_short(dst, sums, cells, (unsigned)count);
-    } else {
-        /* A slightly large reciprocal lifts the ties over the line, and nothing else. */
-        const REAL reciprocal = (1 + (sizeof(REAL) == 4 ? (REAL)0x1p-20 : (REAL)0x1p-45)) / by;
-        for (size_t i = 0; i < cells; i++)
-            means[i] = FN(nearest)((REAL)x[i] * reciprocal);
-    }
-}
-#else
+#elif defined(HOLDS_SUMS)
 static void FN(divide)(void *dst, const void *sums, size_t cells, int64_t count,
                        const void *divisors) {
     for (size_t i = 0; i < cells; i++) {
@@ -50,4 +23,48 @@ static void FN(divide)(void *dst, const void *sums, size_t cells, int64_t count,
         ((CELL *)dst)[i] = pp_round_div(((const CELL *)sums)[i], by);
     }
 }
+#else
+/* A quotient in f32 is the rounded mean or one less, and the remainder tells which. */
+PP_INLINE CELL FN(mean)(int32_t sum, int32_t count, float reciprocal) {
+    const int32_t size = LOWEST && sum < 0 ? -sum : sum;
+    int32_t mean = (int32_t)((float)size * reciprocal + 0.25F);
+    mean += (int32_t)((uint32_t)size - (uint32_t)mean * (uint32_t)count) >= count - count / 2;
+    return (CELL)(LOWEST && sum < 0 ? -mean : mean);
+}
+
+#define MEANS(sum_type)                                                                            \
+    EACH_CELL(i, cells, sizeof(CELL),                                                              \
+              const int32_t by = (int32_t)count * ((const sum_type *)divisors)[i];                 \
+              ((CELL *)dst)[i] = FN(mean)(((const sum_type *)sums)[i], by, 1 / (float)by))
+
+static void FN(mean_of_i32)(void *restrict dst, const void *sums, size_t cells, int64_t count,
+                            const void *divisors) {
+    if (divisors) {
+        MEANS(int32_t)
+        return;
+    }
+    const float reciprocal = 1 / (float)count;
+    EACH_CELL(i, cells, sizeof(CELL),
+              ((CELL *)dst)[i] = FN(mean)(((const int32_t *)sums)[i], (int32_t)count, reciprocal))
+}
+
+#if HIGHEST <= UINT8_MAX
+PP_INLINE CELL FN(short_mean)(int16_t sum, short_divisor by) {
+    const uint16_t mean = short_quotient((uint16_t)(LOWEST && sum < 0 ? -sum : sum), by);
+    return (CELL)(LOWEST && sum < 0 ? -mean : mean);
+}
+
+static void FN(mean_of_i16)(void *restrict dst, const void *sums, size_t cells, int64_t count,
+                            const void *divisors) {
+    if (divisors) {
+        MEANS(int16_t)
+    } else if (count == 1) {
+        FN(cast_i16)(dst, sums, cells, NULL);
+    } else {
+        const short_divisor by = short_divisor_of((unsigned)count);
+        EACH_CELL(i, cells, 1, ((CELL *)dst)[i] = FN(short_mean)(((const int16_t *)sums)[i], by))
+    }
+}
+#endif
+#undef MEANS
 #endif

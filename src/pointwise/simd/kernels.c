@@ -4,12 +4,15 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "core/arithmetic.h"
 #include "core/compiler.h"
 #include "core/config.h"
 #include "core/half.h"
+#include "core/simd/cells.h"
 #include "pointwise/quarters.h"
+#include "pointwise/simd/short_divisor.h"
 
 #define PLUS(x, y) ((x) + (y))
 #define MINUS(x, y) ((x) - (y))
@@ -26,27 +29,6 @@
 
 PP_INLINE uint64_t lesser(uint64_t a, uint64_t b) {
     return a < b ? a : b;
-}
-
-PP_INLINE uint16_t high_product(uint16_t a, uint16_t b) {
-    return (uint16_t)((uint32_t)a * b >> 16);
-}
-
-/* Means of 8-bit cells, by a reciprocal that is exact for 15 bits (Granlund and Montgomery).
- * Both steps are multiplications, which keeps the loop in 16-bit lanes. `count` is 2 to 255. */
-PP_INLINE void divide_short(int16_t *means, const int16_t *sums, size_t cells, unsigned count) {
-    unsigned bits = 1;
-    while (1U << bits < count)
-        bits++;
-    const volatile uint16_t factors[2] = {(uint16_t)(((1U << (15 + bits)) + count - 1) / count),
-                                          (uint16_t)(1U << (16 - bits))};
-    const uint16_t reciprocal = factors[0], shift = factors[1], half = (uint16_t)(count & ~1U);
-    for (size_t i = 0; i < cells; i++) {
-        const uint16_t size = (uint16_t)(sums[i] < 0 ? -sums[i] : sums[i]);
-        const uint16_t mean =
-            high_product(high_product((uint16_t)(2 * size + half), reciprocal), shift);
-        means[i] = (int16_t)(sums[i] < 0 ? -mean : mean);
-    }
 }
 
 /* IF_<TYPE>(code) keeps the code if this instruction set has kernels of the type. */
@@ -110,6 +92,8 @@ PP_INLINE void divide_short(int16_t *means, const int16_t *sums, size_t cells, u
 #endif
 
 #if PP_WITH_F32_LANES
+#include "pointwise/simd/logarithm.h"
+#define HAS_LOGARITHMS
 #define TYPE f32
 #define CELL float
 #define IS_STREAM 1
@@ -144,7 +128,6 @@ PP_INLINE void divide_short(int16_t *means, const int16_t *sums, size_t cells, u
 #define HIGHEST INT16_MAX
 #define REAL float
 #define WIDE int32_t
-#define HOLDS_SUMS
 #include "pointwise/simd/type_template.h"
 #endif
 
@@ -156,7 +139,6 @@ PP_INLINE void divide_short(int16_t *means, const int16_t *sums, size_t cells, u
 #define HIGHEST INT32_MAX
 #define REAL double
 #define WIDE int64_t
-#define HOLDS_SUMS
 #include "pointwise/simd/type_template.h"
 #endif
 

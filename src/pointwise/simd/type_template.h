@@ -3,7 +3,8 @@
  *    for an integer  LOWEST, HIGHEST; REAL, the float that it is rounded from; and up to 32 bits
  *                    WIDE, a signed integer that holds a sum of two cells
  *    IS_STREAM       0 if this build has the type only as lanes of a pool
- *    HOLDS_SUMS      if pools keep their sums in it */
+ *    HOLDS_SUMS      if pools keep their sums and means in it
+ *    HAS_LOGARITHMS  for f32 */
 
 #define FN(name) PP_PASTE(name, TYPE)
 #ifdef LEAST_NORMAL
@@ -24,7 +25,12 @@
 #if IS_STREAM && IS_FLOAT
 #include "pointwise/simd/follow_template.h"
 #endif
-#ifdef HOLDS_SUMS
+#ifdef HIGHEST
+#if IS_STREAM && HIGHEST <= UINT16_MAX
+#define HAS_MEANS
+#endif
+#endif
+#if defined(HOLDS_SUMS) || defined(HAS_MEANS)
 #include "pointwise/simd/divide_template.h"
 #endif
 
@@ -52,6 +58,15 @@ static const pp_type_kernels FN(kernels) = {
 #ifdef HOLDS_SUMS
     .divide = FN(divide),
 #endif
+#ifdef HAS_MEANS
+    .mean_of_i32 = FN(mean_of_i32),
+#if HIGHEST <= UINT8_MAX
+    .mean_of_i16 = FN(mean_of_i16),
+#endif
+#endif
+#ifdef HAS_LOGARITHMS
+    .log = FN(log), .power_db = FN(power_db), .amplitude_db = FN(amplitude_db),
+#endif
 };
 // clang-format on
 
@@ -69,3 +84,5 @@ static const pp_type_kernels FN(kernels) = {
 #undef REAL
 #undef WIDE
 #undef HOLDS_SUMS
+#undef HAS_MEANS
+#undef HAS_LOGARITHMS

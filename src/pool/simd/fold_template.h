@@ -5,8 +5,7 @@ PP_INLINE void FN(fold_column)(column part, char *dst, const char *first, const 
                                size_t taps, ptrdiff_t tap_step) {
     vec v[COLUMN_VECTORS];
     FN(get)(v, part, first);
-    for (size_t tap = 0; tap < taps; tap++)
-        FN(join)(v, part, src + (ptrdiff_t)tap * tap_step);
+    FN(join_rows)(v, part, src, tap_step, taps);
     FN(put)(dst, part, v);
 }
 
@@ -51,8 +50,7 @@ PP_INLINE void FN(spread_column)(column part, char *lanes, const char *src, size
                                  size_t lane_bytes, size_t rest) {
     vec v[COLUMN_VECTORS];
     FN(get)(v, part, src);
-    for (size_t round = 1; round < rounds; round++)
-        FN(join)(v, part, src + round * lane_bytes);
+    FN(join_rows)(v, part, src + lane_bytes, (ptrdiff_t)lane_bytes, rounds - 1);
     src += rounds * lane_bytes;
     EACH_VECTOR (i, part.count) {
         const size_t at = part.at + i * VEC_BYTES;

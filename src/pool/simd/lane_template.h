@@ -60,6 +60,21 @@ PP_INLINE void FN(join)(vec *v, column part, const char *row) {
         v[i] = combine(v[i], other[i]);
 }
 
+/* Likewise for `count` rows in turn. Where order cannot matter, pairs halve the chain of results.
+ */
+PP_INLINE void FN(join_rows)(vec *v, column part, const char *first, ptrdiff_t step, size_t count) {
+    ptrdiff_t row = 0;
+    for (; !SUMS && !VEC_IS_LANE && row + 2 <= (ptrdiff_t)count; row += 2) {
+        vec pair[COLUMN_VECTORS];
+        FN(get)(pair, part, first + row * step);
+        FN(join)(pair, part, first + (row + 1) * step);
+        EACH_VECTOR (i, part.count)
+            v[i] = combine(v[i], pair[i]);
+    }
+    for (; row < (ptrdiff_t)count; row++)
+        FN(join)(v, part, first + row * step);
+}
+
 #if VEC_SLIDES
 /* The vector that starts `bytes` into `low` and runs on into `high`. */
 PP_INLINE vec FN(slide)(vec low, vec high, size_t bytes) {

@@ -10,8 +10,9 @@ PP_INLINE void FN(pile_column)(column part, char *dst, const char *src, char *to
         vec v[COLUMN_VECTORS];
         FN(get)(v, part, at & in_leaf ? top : src);
         if (!(at & in_leaf)) at++, src += step;
-        for (; at < leaf_end; at++, src += step)
-            FN(join)(v, part, src);
+        FN(join_rows)(v, part, src, (ptrdiff_t)step, leaf_end - at);
+        src += (leaf_end - at) * step;
+        at = leaf_end;
 
         /* As in adding 1 to the leaf's number, a carry runs through its trailing 1s. */
         const bool last = at == pile->length;

@@ -15,8 +15,9 @@ typedef __m512i vec;
 #define X86(name) _mm512_##name
 #define X86_WHOLE(name) _mm512_##name##_si512
 #define X86_FROM_BITS(type) _mm512_castsi512_##type
+/* The table 0x11 takes `a` where it is a NaN of either kind, and leaves the rest. */
 #define X86_KEEP_NAN(op, type, a, b)                                                               \
-    _mm512_mask_##op##_##type(a, _mm512_cmp_##type##_mask(a, a, _CMP_ORD_Q), a, b)
+    _mm512_fixupimm_##type(_mm512_##op##_##type(a, b), a, _mm512_set1_epi32(0x11), 0)
 
 #include "pool/simd/vec_x86.h"
 

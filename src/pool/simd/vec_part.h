@@ -24,12 +24,12 @@ static inline void copy_part(char *dst, const char *src, size_t bytes) {
     }
 }
 
-static inline vec load_bytes(const char *at, size_t bytes, vec rest) {
+static PP_NOINLINE vec load_bytes(const char *at, size_t bytes, vec rest) {
     copy_part((char *)&rest, at, bytes);
     return rest;
 }
 
-static inline void store_bytes(char *at, vec v, size_t bytes) {
+static PP_NOINLINE void store_bytes(char *at, vec v, size_t bytes) {
     copy_part(at, (const char *)&v, bytes);
 }
 

@@ -1,0 +1,63 @@
+/** Loops over cells that a compiler vectorises well, whatever their length: blocks of a constant
+ *  size need no checks, no remainder loop and no -O3. */
+#ifndef PP_CORE_SIMD_CELLS_H
+#define PP_CORE_SIMD_CELLS_H
+
+#include <stdbool.h>
+
+#include "core/compiler.h"
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+/* The last block steps back to end with the cells, in place of a long scalar remainder. */
+#define EACH_BLOCK_(i, cells, block, ...)                                                          \
+    for (size_t at_ = 0;; at_ += (block)) {                                                        \
+        const bool last_ = at_ + (block) >= (cells);                                               \
+        if (last_) at_ = (cells) - (block);                                                        \
+        PP_VECTORISED for (size_t lane_ = 0; lane_ < (block); lane_++) {                           \
+            const size_t i = at_ + lane_;                                                          \
+            __VA_ARGS__;                                                                           \
+        }                                                                                          \
+        if (last_) break;                                                                          \
+    }
+
+#define WHOLE_BLOCKS_(i, cells, block, ...) \
+    for (; !PP_ISA_IS_C && at_ + (block) <= (cells); at_ += (block)) { \
+        PP_VECTORISED for (size_t lane_ = 0; lane_ < (block); lane_++) { \
+            const size_t i = at_ + lane_; \
+            __VA_ARGS__; \
+        } \
+    }
+
+/** Runs the statements with `i` at each cell, at some of them twice: they must not read what they
+ *  write. `bytes` is the size of the narrowest cell that they touch. */
+#if PP_ISA_IS_C
+#define EACH_CELL(i, cells, bytes, ...)                                                            \
+    for (size_t i = 0; i < (cells); i++) {                                                         \
+        __VA_ARGS__;                                                                               \
+    }
+#else
+#define EACH_CELL(i, cells, bytes, ...)                                                            \
+    if ((cells) >= 64 / (bytes)) {                                                                 \
+        EACH_BLOCK_(i, cells, 64 / (bytes), __VA_ARGS__)                                           \
+    } else if ((cells) >= ((bytes) < 4 ? 8U : 4U)) {                                               \
+        EACH_BLOCK_(i, cells, (bytes) < 4 ? 8U : 4U, __VA_ARGS__)                                  \
+    } else {                                                                                       \
+        for (size_t i = 0; i < (cells); i++) {                                                 \
+            __VA_ARGS__;                                                                           \
+        }                                                                                          \
+    }
+#endif
+
+/** Likewise, but once at each cell, so the statements may update what they read. */
+#define EACH_CELL_ONCE(i, cells, bytes, ...) \
+    { \
+        size_t at_ = 0; \
+        WHOLE_BLOCKS_(i, cells, 64 / (bytes), __VA_ARGS__) \
+        WHOLE_BLOCKS_(i, cells, (bytes) < 4 ? 8U : 4U, __VA_ARGS__) \
+        for (size_t i = at_; i < (cells); i++) { \
+            __VA_ARGS__; \
+        } \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+#endif

@@ -1,0 +1,19 @@
+/** Between planes, one for each channel, and interleaved frames. */
+#ifndef PP_CORE_TRANSPOSE_H
+#define PP_CORE_TRANSPOSE_H
+
+#include "pulsepool/types.h"
+
+/** Bytes past the interleaved frames that must be there to be read or overwritten. */
+enum { PP_TRANSPOSE_SLACK = 16 };
+
+typedef struct pp_planes {
+    const void *pointers; /**< an array of `channels` pointers, of the caller's own type */
+    size_t channels, cell_bytes;
+    size_t first, cells; /**< which cells of each plane */
+} pp_planes;
+
+void pp_interleave(char *frames, const pp_planes *planes);
+void pp_deinterleave(const pp_planes *planes, const char *frames);
+
+#endif

@@ -1,0 +1,40 @@
+/** Logarithms of f32 cells, in plain arithmetic that vectorises and gives equal bits everywhere.
+ *  They are computed in double, so that round inputs give round decibels. Part of kernels.c. */
+
+/* For an `x` that is not subnormal, which no f32 or its square is in double. */
+PP_INLINE double natural_log(double x) {
+    uint64_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    /* x = 2^e m, with m from sqrt(1/2) up to sqrt(2). Put under 2^52, e becomes a double. */
+    const uint64_t biased = (bits + (0x3ff0000000000000U - 0x3fe6a09e667f3bcdU)) >> 52;
+    const uint64_t m_bits = bits - ((biased - 1023) << 52);
+    const uint64_t e_bits = biased | 0x4330000000000000U;
+    double m, e;
+    memcpy(&m, &m_bits, sizeof m);
+    memcpy(&e, &e_bits, sizeof e);
+    const double s = (m - 1) / (m + 1);
+    const double z = s * s;
+    const double series =
+        2 + z * (2. / 3 + z * (2. / 5 + z * (2. / 7 + z * (2. / 9 + z * (2. / 11)))));
+    double result = (e - (0x1p52 + 1023)) * 0.6931471805599453 + s * series;
+    result = x < (double)INFINITY ? result : x;
+    result = x == 0 ? -(double)INFINITY : result;
+    return x < 0 ? (double)NAN : result;
+}
+
+/* `floor` may be any double, so its own logarithm comes from a scaled copy. */
+#define LOGARITHM(name, factor, of)                                                                \
+    static void name##_f32(void *restrict dst, const void *restrict src, size_t cells,             \
+                           const pp_number *number) {                                              \
+        const double floor = number->value;                                                        \
+        const bool tiny = floor < DBL_MIN;                                                         \
+        const double least =                                                                       \
+            natural_log(tiny ? floor * 0x1p64 : floor) - (tiny ? 64 * 0.6931471805599453 : 0);     \
+        EACH_CELL(i, cells, sizeof(float), const double x = ((const float *)src)[i];               \
+                  const double ln = natural_log(of);                                               \
+                  ((float *)dst)[i] = (float)((factor) * ((of) < floor ? least : ln)))             \
+    }
+
+LOGARITHM(log, 1, x)
+LOGARITHM(power_db, 4.342944819032518, x)
+LOGARITHM(amplitude_db, 4.342944819032518, x *x)
