@@ -24,6 +24,8 @@ pp_isa pp_isa_resolve(pp_isa cap) {
     const pp_isa widest = widest_x86();
     if (cap == PP_ISA_BEST) return widest;
     if (cap >= PP_ISA_SSE2 && cap <= PP_ISA_AVX512) return cap < widest ? cap : widest;
+#elif PP_WITH_NEON
+    if (cap == PP_ISA_BEST || cap == PP_ISA_NEON) return PP_ISA_NEON;
 #endif
     (void)cap;
     return PP_ISA_C;

@@ -94,11 +94,16 @@ void pp_reduce_add(const pp_reduce *reduce, const pp_lanes *lanes, char *state, 
         add_narrow(reduce, lanes, state, dst, src, at, end, length);
         return;
     }
+    char *stack = state + reduce->lanes + piece.offset;
+    if (length <= STREAMED_ROWS) { /* a single leaf, as is usual in video */
+        const pp_fold rows = {piece.bytes, piece.frames, (ptrdiff_t)reduce->row_bytes, 1, 0, 0};
+        lanes->kernels->fold(end == length ? dst : stack, at ? stack : NULL, src, &rows);
+        return;
+    }
     const size_t most = reduce->row_bytes > PP_SPREAD_BYTES ? STREAMED_ROWS : piece.frames;
     for (pp_pile pile = {piece.bytes, reduce->row_bytes, at, 0, length, reduce->leaf_bits};
          pile.at < end; pile.at += pile.count) {
         pile.count = pp_min_size(end - pile.at, most);
-        lanes->kernels->pile(dst, src + (pile.at - at) * reduce->row_bytes,
-                             state + reduce->lanes + piece.offset, &pile);
+        lanes->kernels->pile(dst, src + (pile.at - at) * reduce->row_bytes, stack, &pile);
     }
 }

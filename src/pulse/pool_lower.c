@@ -119,8 +119,9 @@ static void choose_divide(pp_pool_stage *pool, bool whole) {
     for (int i = 0; i < pool->pass_count; i++)
         taps = pp_times(taps, pool->passes[i].axis.line.window.kernel);
     const bool cast_rounds = lanes->cell_bytes < sizeof(int64_t) && taps <= PP_EXACT_MEAN_TAPS;
-    pool->divide = PP_WITH_F64_LANES && whole && !cast_rounds ? divide_whole
-                                         : pp_type_kernels_for(lanes->dtype, lanes->isa)->divide;
+    pool->divide = PP_WITH_F64_LANES && whole && !cast_rounds
+                       ? divide_whole
+                       : pp_type_kernels_for(lanes->dtype, lanes->isa)->divide;
     pool->mean_bytes = lanes->bytes;
 }
 
@@ -201,7 +202,9 @@ static void choose_tiling(const pp_builder *builder, pp_pool_stage *pool) {
          */
         const bool repeats = lifted_row_bytes || pool->passes[0].axis.method == PP_AXIS_LADDER;
         const int64_t least = repeats ? 4 * (window->span - window->stride) / window->stride : 1;
-        const int64_t fitting = TILE_BYTES / pp_max(pp_max(window_bytes, pp_times(lifted_row_bytes, window->stride)), 1);
+        const int64_t fitting =
+            TILE_BYTES /
+            pp_max(pp_max(window_bytes, pp_times(lifted_row_bytes, window->stride)), 1);
         const int64_t band = pp_min(pp_max(pp_max(fitting, least), 1), windows);
         const int64_t rows =
             pp_min((band - 1) * window->stride + window->span, (int64_t)line->length);
@@ -268,7 +271,8 @@ static bool plan_time(pp_builder *builder, pp_pool_stage *pool) {
     const int64_t divisor = pool->full_divisor;
     const bool has_exact_reciprocal = (divisor & (divisor - 1)) == 0;
     pool->time_scales = pool->divide && pool->frame_divisor && time->method &&
-                        time->method->scales && pool->lanes.rounds && !(PP_WITH_F64_LANES && pool->divide == divide_whole);
+                        time->method->scales && pool->lanes.rounds &&
+                        !(PP_WITH_F64_LANES && pool->divide == divide_whole);
     if (pool->time_scales)
         pool->scale = (pp_scale){has_exact_reciprocal ? 1 / (double)divisor : (double)divisor,
                                  !has_exact_reciprocal};

@@ -183,6 +183,12 @@ PP_HOT void run_lines(const pool_chunk *chunk, const char *frames, size_t first,
     run_time(chunk, src, first * out_line_cells, lines * out_line_cells);
 }
 
+/* Only a band's first step reads the frame, so memory would idle through the rest of them. */
+static void prefetch(const char *from, size_t bytes) {
+    for (size_t at = 0; at < bytes; at += PP_ALIGNMENT)
+        PP_PREFETCH(from + at);
+}
+
 static void run_bands(const pool_chunk *chunk, const char *frame, size_t line) {
     const pp_pool_stage *pool = chunk->pool;
     const pp_tiling *tiling = &pool->tiling;
@@ -194,6 +200,12 @@ static void run_bands(const pool_chunk *chunk, const char *frame, size_t line) {
         const char *src = lift(chunk, frame, line * tiling->line_cells + row * tiling->row_cells,
                                band.length * tiling->row_cells);
         src = run_passes(chunk, src, &band, 1, out_cell);
+        const size_t next_cell =
+            line * tiling->line_cells + (row + band.length) * tiling->row_cells;
+        const size_t next_rows = pp_min_size(band.windows * (size_t)band.window.stride,
+                                             pool->passes[0].axis.line.length - row - band.length);
+        prefetch(frame + next_cell * pool->lanes.cell_bytes,
+                 next_rows * tiling->row_cells * pool->lanes.cell_bytes);
         run_time(chunk, src, out_cell, band.windows * tiling->window_cells);
     }
 }

@@ -20,12 +20,12 @@
         if (last_) break;                                                                          \
     }
 
-#define WHOLE_BLOCKS_(i, cells, block, ...) \
-    for (; !PP_ISA_IS_C && at_ + (block) <= (cells); at_ += (block)) { \
-        PP_VECTORISED for (size_t lane_ = 0; lane_ < (block); lane_++) { \
-            const size_t i = at_ + lane_; \
-            __VA_ARGS__; \
-        } \
+#define WHOLE_BLOCKS_(i, cells, block, ...)                                                        \
+    for (; !PP_ISA_IS_C && at_ + (block) <= (cells); at_ += (block)) {                             \
+        PP_VECTORISED for (size_t lane_ = 0; lane_ < (block); lane_++) {                           \
+            const size_t i = at_ + lane_;                                                          \
+            __VA_ARGS__;                                                                           \
+        }                                                                                          \
     }
 
 /** Runs the statements with `i` at each cell, at some of them twice: they must not read what they
@@ -42,21 +42,21 @@
     } else if ((cells) >= ((bytes) < 4 ? 8U : 4U)) {                                               \
         EACH_BLOCK_(i, cells, (bytes) < 4 ? 8U : 4U, __VA_ARGS__)                                  \
     } else {                                                                                       \
-        for (size_t i = 0; i < (cells); i++) {                                                 \
+        for (size_t i = 0; i < (cells); i++) {                                                     \
             __VA_ARGS__;                                                                           \
         }                                                                                          \
     }
 #endif
 
 /** Likewise, but once at each cell, so the statements may update what they read. */
-#define EACH_CELL_ONCE(i, cells, bytes, ...) \
-    { \
-        size_t at_ = 0; \
-        WHOLE_BLOCKS_(i, cells, 64 / (bytes), __VA_ARGS__) \
-        WHOLE_BLOCKS_(i, cells, (bytes) < 4 ? 8U : 4U, __VA_ARGS__) \
-        for (size_t i = at_; i < (cells); i++) { \
-            __VA_ARGS__; \
-        } \
+#define EACH_CELL_ONCE(i, cells, bytes, ...)                                                       \
+    {                                                                                              \
+        size_t at_ = 0;                                                                            \
+        WHOLE_BLOCKS_(i, cells, 64 / (bytes), __VA_ARGS__)                                         \
+        WHOLE_BLOCKS_(i, cells, (bytes) < 4 ? 8U : 4U, __VA_ARGS__)                                \
+        for (size_t i = at_; i < (cells); i++) {                                                   \
+            __VA_ARGS__;                                                                           \
+        }                                                                                          \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -21,7 +21,8 @@
         (void)up;                                                                                  \
         if (frame_cells > 2) {                                                                     \
             for (size_t at = 0; at < frames * frame_cells; at += frame_cells) {                    \
-                EACH_CELL_ONCE(i, frame_cells, sizeof(CELL), FOLLOW_CELL(kept[i], at + i, next_level))                                      \
+                EACH_CELL_ONCE(i, frame_cells, sizeof(CELL),                                       \
+                               FOLLOW_CELL(kept[i], at + i, next_level))                           \
             }                                                                                      \
             return;                                                                                \
         }                                                                                          \

@@ -8,7 +8,18 @@ typedef struct column {
     bool whole;
 } column;
 
-enum { COLUMN_VECTORS = 4 };
+enum { COLUMN_VECTORS = 4, LONG_ROW_BYTES = 512 };
+
+/** A fold of one column: bytes from row to row in each buffer, and from tap to tap. */
+typedef struct fold_steps {
+    size_t rows, taps;
+    ptrdiff_t first, src, dst, tap;
+} fold_steps;
+
+PP_INLINE fold_steps with_taps(fold_steps steps, size_t taps) {
+    steps.taps = taps;
+    return steps;
+}
 
 /* Unrolled early, an array of vectors becomes registers. */
 #define EACH_VECTOR(i, count) PP_UNROLLED for (size_t i = 0; (i) < (count); (i)++)

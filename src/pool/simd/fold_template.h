@@ -1,48 +1,71 @@
 /** The kernels without history, fold and reduce. Part of lane_template.h. */
 
-/* `first`, then `taps` more. */
+PP_INLINE void FN(fold_down)(column part, char *dst, const char *first, const char *src,
+                             fold_steps steps) {
+    for (ptrdiff_t row = 0; row < (ptrdiff_t)steps.rows; row++) {
+        vec v[COLUMN_VECTORS];
+        FN(get)(v, part, first + row * steps.first);
+        FN(join_rows)(v, part, src + row * steps.src, steps.tap, steps.taps);
+        FN(put)(dst + row * steps.dst, part, v);
+    }
+}
+
+/* `first`, then more taps. The commonest windows run without a loop over them. */
+PP_INLINE void FN(fold_taps)(column part, char *dst, const char *first, const char *src,
+                             const fold_steps *steps) {
+    if (!VEC_IS_LANE && steps->taps == 1) {
+        FN(fold_down)(part, dst, first, src, with_taps(*steps, 1));
+    } else if (!VEC_IS_LANE && steps->taps == 2) {
+        FN(fold_down)(part, dst, first, src, with_taps(*steps, 2));
+    } else {
+        FN(fold_down)(part, dst, first, src, *steps);
+    }
+}
+
+/* A function for each width, as one that held all their loops would be slow to enter. */
+#define FOLD_WIDTH(name, count, whole)                                                             \
+    static PP_NOINLINE void FN(name)(char *dst, const char *first, const char *src,                \
+                                     const fold_steps *steps, size_t bytes) {                      \
+        FN(fold_taps)((column){0, count, bytes, whole}, dst, first, src, steps);                   \
+    }
+FOLD_WIDTH(fold_four, COLUMN_VECTORS, true)
+FOLD_WIDTH(fold_two, 2, true)
+FOLD_WIDTH(fold_one, 1, true)
+FOLD_WIDTH(fold_part, 1, false)
+#undef FOLD_WIDTH
+
 PP_INLINE void FN(fold_column)(column part, char *dst, const char *first, const char *src,
-                               size_t taps, ptrdiff_t tap_step) {
-    vec v[COLUMN_VECTORS];
-    FN(get)(v, part, first);
-    FN(join_rows)(v, part, src, tap_step, taps);
-    FN(put)(dst, part, v);
-}
-
-PP_INLINE void FN(fold_down)(column part, char *dst, const char *first, ptrdiff_t first_step,
-                             const char *src, size_t taps, const pp_fold *fold) {
-    for (ptrdiff_t row = 0; row < (ptrdiff_t)fold->rows; row++) {
-        FN(fold_column)
-        (part, dst + row * fold->dst_step, first + row * first_step, src + row * fold->src_step,
-         taps, fold->tap_step);
-    }
-}
-
-/* Short rows are done a column at a time, all the way down, so that no row has to be cut up. */
-PP_INLINE void FN(fold_rows)(char *dst, const char *first, ptrdiff_t first_step, const char *src,
-                             size_t taps, pp_fold fold) {
-    const size_t rows = fold.rows;
-    if (fold.row_bytes > COLUMN_VECTORS * PP_ALIGNMENT) fold.rows = 1;
-    for (ptrdiff_t row = 0; row < (ptrdiff_t)rows; row += (ptrdiff_t)fold.rows) {
-        EACH_COLUMN(fold.row_bytes, FN(fold_down), dst + row * fold.dst_step,
-                    first + row * first_step, first_step, src + row * fold.src_step, taps, &fold);
-    }
+                               const fold_steps *steps) {
+    (!part.whole       ? FN(fold_part)
+     : part.count == 1 ? FN(fold_one)
+     : part.count == 2
+         ? FN(fold_two)
+         : FN(fold_four))(dst + part.at, first + part.at, src + part.at, steps, part.bytes);
 }
 
 static void FN(fold)(char *dst, const char *seed, const char *src, const pp_fold *fold) {
     const char *first = seed ? seed : src;
-    const ptrdiff_t first_step = seed ? fold->dst_step : fold->src_step;
-    const size_t taps = fold->taps - !seed;
-    if (!seed && taps) src += fold->tap_step;
+    const fold_steps down = {
+        fold->rows,     fold->taps - !seed, seed ? fold->dst_step : fold->src_step,
+        fold->src_step, fold->dst_step,     fold->tap_step};
+    if (!seed && down.taps) src += down.tap;
 
-    /* The commonest windows run without a loop over their taps. */
-    if (!VEC_IS_LANE && taps == 1) {
-        FN(fold_rows)(dst, first, first_step, src, 1, *fold);
-    } else if (!VEC_IS_LANE && taps == 2) {
-        FN(fold_rows)(dst, first, first_step, src, 2, *fold);
-    } else {
-        FN(fold_rows)(dst, first, first_step, src, taps, *fold);
+    /* A long row is itself rows of whole columns. The rest goes a column at a time, down all rows.
+     */
+    const size_t width = (VEC_TILE > 1 ? COLUMN_VECTORS : 1) * VEC_BYTES;
+    size_t done = 0;
+    if (fold->row_bytes >= (down.rows > 1 ? LONG_ROW_BYTES : 2 * width)) {
+        const ptrdiff_t step = (ptrdiff_t)width;
+        const fold_steps along = {fold->row_bytes / width, down.taps, step, step, step, down.tap};
+        for (ptrdiff_t row = 0; row < (ptrdiff_t)down.rows; row++) {
+            FN(fold_column)
+            ((column){0, width / VEC_BYTES, 0, true}, dst + row * down.dst,
+             first + row * down.first, src + row * down.src, &along);
+        }
+        done = along.rows * width;
     }
+    const size_t rest = fold->row_bytes - done;
+    EACH_COLUMN(rest, FN(fold_column), dst + done, first + done, src + done, &down);
 }
 
 /* The lanes of one column: `rounds` whole rows of them, and one more for those before `rest`. */
@@ -74,7 +97,7 @@ PP_INLINE void FN(collapse)(char *dst, char *lanes, size_t bytes, size_t row_byt
         vec v = vec_load(lanes);
         while (bytes > row_bytes) {
             bytes /= 2;
-            v = combine(v, FN(slide)(v, v, bytes));
+            v = combine(v, vec_slide(v, v, bytes, sizeof(LANE)));
         }
         FN(store)(dst, v, row_bytes, false);
         return;

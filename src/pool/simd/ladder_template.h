@@ -7,7 +7,8 @@ PP_INLINE void FN(recall)(vec *lagged, const vec *v, size_t count, size_t lag_by
 #if VEC_SLIDES
     if (history->capacity == 0) {
         EACH_VECTOR (i, count) {
-            lagged[i] = FN(slide)(i ? v[i - 1] : vec_load(ring), v[i], VEC_BYTES - lag_bytes);
+            lagged[i] =
+                vec_slide(i ? v[i - 1] : vec_load(ring), v[i], VEC_BYTES - lag_bytes, sizeof(LANE));
         }
         return;
     }
@@ -52,7 +53,8 @@ PP_INLINE void FN(climb)(vec *v, size_t count, size_t bytes, bool whole, const p
         char *ring = state + history.origin;
 #if VEC_SLIDES
         if (history.capacity == 0) {
-            const vec newest = whole ? v[count - 1] : FN(slide)(vec_load(ring), v[0], bytes);
+            const vec newest =
+                whole ? v[count - 1] : vec_slide(vec_load(ring), v[0], bytes, sizeof(LANE));
             FN(step)(v, sum, count, rung, &history, ring, 0);
             vec_store(ring, newest);
             continue;

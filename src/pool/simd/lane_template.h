@@ -75,17 +75,6 @@ PP_INLINE void FN(join_rows)(vec *v, column part, const char *first, ptrdiff_t s
         FN(join)(v, part, first + row * step);
 }
 
-#if VEC_SLIDES
-/* The vector that starts `bytes` into `low` and runs on into `high`. */
-PP_INLINE vec FN(slide)(vec low, vec high, size_t bytes) {
-    const vec slid = vec_slide_words(low, high, bytes / 4);
-    if (sizeof(LANE) >= 4 || bytes % 4 == 0) return slid;
-    const int bits = (int)(bytes % 4) * 8;
-    const vec next = vec_slide_words(low, high, bytes / 4 + 1);
-    return vec_or(vec_shift_words_down(slid, bits), vec_shift_words_up(next, 32 - bits));
-}
-#endif
-
 PP_INLINE void FN(rescale)(vec *v, size_t count, const pp_scale *scale) {
 #if SUMS && defined(FLOAT)
     if (!scale) return;

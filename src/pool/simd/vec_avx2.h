@@ -30,7 +30,8 @@ PP_INLINE vec first_words(size_t words) {
 PP_INLINE vec vec_load_part(const char *at, size_t bytes, vec rest, size_t lane_bytes) {
     if (lane_bytes < 4 && bytes % 4) return load_bytes(at, bytes, rest);
     const vec mask = first_words(bytes / 4);
-    return vec_or(_mm256_maskload_epi32((const int *)at, mask), _mm256_andnot_si256(mask, rest));
+    return _mm256_or_si256(_mm256_maskload_epi32((const int *)at, mask),
+                           _mm256_andnot_si256(mask, rest));
 }
 
 PP_INLINE void vec_store_part(char *at, vec v, size_t bytes, size_t lane_bytes) {
@@ -42,7 +43,7 @@ PP_INLINE void vec_store_part(char *at, vec v, size_t bytes, size_t lane_bytes) 
 }
 
 /** The vector that starts `words` 32-bit words into `low` and runs on into `high`. */
-PP_INLINE vec vec_slide_words(vec low, vec high, size_t words) {
+PP_INLINE vec slide_words(vec low, vec high, size_t words) {
     static const int32_t order[16] = {0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7};
     const __m256 kept = _mm256_blendv_ps(as_f32(low), as_f32(high), as_f32(first_words(words)));
     return _mm256_permutevar8x32_epi32(from_f32(kept), vec_load(order + words));

@@ -39,7 +39,7 @@ PP_INLINE void vec_store_part(char *at, vec v, size_t bytes, size_t lane_bytes) 
 }
 
 /** The vector that starts `words` 32-bit words into `low` and runs on into `high`. */
-PP_INLINE vec vec_slide_words(vec low, vec high, size_t words) {
+PP_INLINE vec slide_words(vec low, vec high, size_t words) {
     static const int32_t order[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
                                       11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
                                       22, 23, 24, 25, 26, 27, 28, 29, 30, 31};

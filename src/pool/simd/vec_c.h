@@ -5,7 +5,8 @@
  *    vec_load, vec_store   at any lane's address
  *    vec_<op>_<type>       max and min keep a NaN from either side; integer sums wrap
  *    VEC_IS_LANE           if 0, also vec_load_part and vec_store_part, for fewer bytes
- *    VEC_SLIDES            if 1, also vec_slide_words and the 32-bit shifts */
+ *    VEC_SLIDES            if 1, also vec_slide: the vector that starts some bytes into one and
+ *                          runs on into another */
 #ifndef PP_POOL_SIMD_VEC_C_H
 #define PP_POOL_SIMD_VEC_C_H
 

@@ -37,9 +37,19 @@
 #define vec_min_u16 X86(min_epu16)
 #endif
 
-#define vec_or X86_WHOLE(or)
-#define vec_shift_words_down(v, bits) X86(srl_epi32)(v, _mm_cvtsi32_si128(bits))
-#define vec_shift_words_up(v, bits) X86(sll_epi32)(v, _mm_cvtsi32_si128(bits))
+#if VEC_SLIDES
+PP_INLINE vec slide_words(vec low, vec high, size_t words);
+
+/* The permutes move 32-bit words, so a part of a word takes two of them and two shifts. */
+PP_INLINE vec vec_slide(vec low, vec high, size_t bytes, size_t lane_bytes) {
+    const vec slid = slide_words(low, high, bytes / 4);
+    if (lane_bytes >= 4 || bytes % 4 == 0) return slid;
+    const int bits = (int)(bytes % 4) * 8;
+    const vec next = slide_words(low, high, bytes / 4 + 1);
+    return X86_WHOLE(or)(X86(srl_epi32)(slid, _mm_cvtsi32_si128(bits)),
+                         X86(sll_epi32)(next, _mm_cvtsi32_si128(32 - bits)));
+}
+#endif
 
 /* x86's max and min give their second operand if either is NaN, so X86_KEEP_NAN restores the first.
  * That is `b` here, which keeps the test off a chain of results that runs through `a`. */

@@ -5,26 +5,30 @@
 #include "pool/kernels.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses, bugprone-signed-char-misuse)
-#define WIDENING(name, lane, cell) \
-    static void running_##name(void *restrict dst, const void *restrict src, void *restrict lanes, void *restrict cells_kept, size_t cells) { \
-        lane *sums = lanes; \
-        cell *ring = cells_kept; \
-        lane *results = dst ? dst : sums; \
-        EACH_CELL_ONCE(i, cells, sizeof(cell), const cell x = ((const cell *)src)[i]; const lane sum = (lane)(sums[i] - ring[i] + x); \
-                       ring[i] = x; sums[i] = sum; results[i] = sum) \
-    } \
-    static void fold_##name(void *restrict dst, const void *restrict src, size_t cells, size_t taps, size_t tap_cells) { \
-        lane *sums = dst; \
-        const cell *tap = src; \
-        if (taps % 2) { \
-            EACH_CELL(i, cells, sizeof(cell), sums[i] = tap[i]) \
-        } else { \
-            EACH_CELL(i, cells, sizeof(cell), sums[i] = (lane)(tap[i] + tap[tap_cells + i])) \
-        } \
-        for (size_t done = 2 - taps % 2; done < taps; done += 2) { \
-            tap = (const cell *)src + done * tap_cells; \
-            EACH_CELL_ONCE(i, cells, sizeof(cell), sums[i] = (lane)(sums[i] + tap[i] + tap[tap_cells + i])) \
-        } \
+#define WIDENING(name, lane, cell)                                                                 \
+    static void running_##name(void *restrict dst, const void *restrict src, void *restrict lanes, \
+                               void *restrict cells_kept, size_t cells) {                          \
+        lane *sums = lanes;                                                                        \
+        cell *ring = cells_kept;                                                                   \
+        lane *results = dst ? dst : sums;                                                          \
+        EACH_CELL_ONCE(i, cells, sizeof(cell), const cell x = ((const cell *)src)[i];              \
+                       const lane sum = (lane)(sums[i] - ring[i] + x); ring[i] = x; sums[i] = sum; \
+                       results[i] = sum)                                                           \
+    }                                                                                              \
+    static void fold_##name(void *restrict dst, const void *restrict src, size_t cells,            \
+                            size_t taps, size_t tap_cells) {                                       \
+        lane *sums = dst;                                                                          \
+        const cell *tap = src;                                                                     \
+        if (taps % 2) {                                                                            \
+            EACH_CELL(i, cells, sizeof(cell), sums[i] = tap[i])                                    \
+        } else {                                                                                   \
+            EACH_CELL(i, cells, sizeof(cell), sums[i] = (lane)(tap[i] + tap[tap_cells + i]))       \
+        }                                                                                          \
+        for (size_t done = 2 - taps % 2; done < taps; done += 2) {                                 \
+            tap = (const cell *)src + done * tap_cells;                                            \
+            EACH_CELL_ONCE(i, cells, sizeof(cell),                                                 \
+                           sums[i] = (lane)(sums[i] + tap[i] + tap[tap_cells + i]))                \
+        }                                                                                          \
     }
 #define BOTH(name)                                                                                 \
     { running_##name, fold_##name }

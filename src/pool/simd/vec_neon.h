@@ -1,0 +1,59 @@
+/** NEON, on AArch64. vec_c.h lists what a vector header gives. */
+#ifndef PP_POOL_SIMD_VEC_NEON_H
+#define PP_POOL_SIMD_VEC_NEON_H
+
+#include <arm_neon.h>
+
+#include "core/compiler.h"
+
+typedef uint8x16_t vec;
+#define VEC_BYTES 16U
+#define VEC_TILE 8
+#define VEC_IS_LANE 0
+#define VEC_SLIDES 1
+
+#define vec_load(at) vld1q_u8((const uint8_t *)(at))
+#define vec_store(at, v) vst1q_u8((uint8_t *)(at), v)
+
+#include "pool/simd/vec_part.h"
+
+#define vec_load_part(at, bytes, rest, lane_bytes) load_bytes(at, bytes, rest)
+#define vec_store_part(at, v, bytes, lane_bytes) store_bytes(at, v, bytes)
+
+#define OPERATION(name, instruction, type)                                                         \
+    PP_INLINE vec vec_##name(vec a, vec b) {                                                       \
+        return vreinterpretq_u8_##type(                                                            \
+            instruction##q_##type(vreinterpretq_##type##_u8(a), vreinterpretq_##type##_u8(b)));    \
+    }
+
+/* Unlike x86's, these keep a NaN from either side. */
+#define ORDER_OPS(name, type) OPERATION(max_##name, vmax, type) OPERATION(min_##name, vmin, type)
+
+#define FLOAT_OPS(type)                                                                            \
+    ORDER_OPS(type, type)                                                                          \
+    OPERATION(sum_##type, vadd, type)                                                              \
+    OPERATION(mul_##type, vmul, type)                                                              \
+    OPERATION(div_##type, vdiv, type)
+
+FLOAT_OPS(f32)
+FLOAT_OPS(f64)
+ORDER_OPS(i8, s8)
+ORDER_OPS(i16, s16)
+ORDER_OPS(u16, u16)
+OPERATION(sum_i16, vadd, u16)
+OPERATION(sum_i32, vadd, u32)
+OPERATION(sum_i64, vadd, u64)
+
+#define vec_max_u8 vmaxq_u8
+#define vec_min_u8 vminq_u8
+#define vec_splat_f32(x) vreinterpretq_u8_f32(vdupq_n_f32(x))
+#define vec_splat_f64(x) vreinterpretq_u8_f64(vdupq_n_f64(x))
+
+PP_INLINE vec vec_slide(vec low, vec high, size_t bytes, size_t lane_bytes) {
+    static const uint8_t order[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    (void)lane_bytes;
+    return vqtbl2q_u8((uint8x16x2_t){{low, high}},
+                      vaddq_u8(vld1q_u8(order), vdupq_n_u8((uint8_t)bytes)));
+}
+
+#endif
