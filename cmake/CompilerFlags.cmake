@@ -13,6 +13,10 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     # A fused multiply-add would make the bits depend on the instruction set.
     add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wundef
                         "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+    if(MINGW)
+        # Its isnan and signbit are macros that convert to float in a branch that is not taken.
+        add_compile_options(-Wno-float-conversion)
+    endif()
     if(PULSEPOOL_WERROR)
         add_compile_options(-Werror)
     endif()

@@ -5,6 +5,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64|i[3-6]86)$" AND CMAKE_C_
     set(pulsepool_flags_sse2 -msse2)
     set(pulsepool_flags_avx2 -mavx2)
     set(pulsepool_flags_avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+    if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+        # There GCC aligns the stack to 16 bytes only, yet spills wider vectors as if aligned.
+        target_compile_options(pulsepool_internal INTERFACE -Wa,-muse-unaligned-vector-move)
+    endif()
     target_compile_definitions(pulsepool_internal INTERFACE PP_WITH_X86=1)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
     list(APPEND pulsepool_isas neon)

@@ -14,6 +14,7 @@ target_link_libraries(demo PRIVATE pulsepool::pulsepool)
 
 if(CMAKE_CROSSCOMPILING)
     target_sources(demo PRIVATE mps2_an386.c)
+    target_compile_definitions(demo PRIVATE JOB_BYTES=6144)
     target_link_options(demo PRIVATE --specs=rdimon.specs -nostartfiles
                                      -T${CMAKE_CURRENT_SOURCE_DIR}/mps2_an386.ld)
 endif()

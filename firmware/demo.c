@@ -7,8 +7,14 @@
 
 enum { KEYWORDS = 4, SCORE_FRAMES = 300, BLOCK = 32, BLOCKS = 250, SAMPLES_PER_LEVEL = 16 };
 
+/* Enough for a host, whose plans have wider pointers and more scratch. The board's build sets less.
+ */
+#ifndef JOB_BYTES
+#define JOB_BYTES 65536
+#endif
+
 typedef struct job {
-    char plan_memory[5 * 1024], stream_memory[7 * 1024];
+    char plan_memory[JOB_BYTES], stream_memory[JOB_BYTES];
     pp_builder *builder;
     pp_stream *stream;
     uint32_t hash;
@@ -19,6 +25,7 @@ static job keywords, envelope;
 static void require(pp_status status) {
     if (status == PP_OK) return;
     print(STDERR_FILENO, pp_status_message(status));
+    print(STDERR_FILENO, "\n");
     _exit(1);
 }
 

@@ -15,7 +15,8 @@ say() {
 quietly() {
     local output
     output=$("$@" 2>&1 </dev/null) || {
-        say "$output"
+        # Ninja's progress would bury the error.
+        sed '\|^\[[0-9]*/[0-9]*\] |d' <<<"$output" >&2
         return 1
     }
 }
