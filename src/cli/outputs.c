@@ -65,10 +65,19 @@ bool outputs_open(outputs *out, const engine *work, failure *why) {
     return out->screen != NULL;
 }
 
+/* A closed pipe is no reason to speak, unless it cuts a file short too. */
+static bool fail_writing(outputs *out, int failed) {
+    const sink *closed = &out->writers[failed].sink, *other = &out->writers[1 - failed].sink;
+    if (closed->why->kind != FAILURE_QUIET || !other->seekable) return false;
+    *closed->why = (failure){0};
+    return fail(closed->why, "%s was closed early, so %s is not written", closed->name,
+                other->name);
+}
+
 bool outputs_write(outputs *out, const frame_block *values, const frame_block *indices) {
     if (out->screen) view_add(out->screen, values);
     for (int i = 0; i < out->count; i++)
-        if (!writer_write(&out->writers[i], i == 0 ? values : indices)) return false;
+        if (!writer_write(&out->writers[i], i == 0 ? values : indices)) return fail_writing(out, i);
     return true;
 }
 

@@ -6,7 +6,7 @@ import signal
 from pathlib import Path
 
 import numpy as np
-from support import RECORDING, ProgramTest, noise, npy_bytes, receive_until, wait_until
+from support import RECORDING, ProgramTest, noise, npy_bytes, receive_all, receive_until, wait_until
 
 RAW_BYTES = ["-", "--dtype", "u8"]
 
@@ -78,6 +78,13 @@ class OutputSafety(ProgramTest):
         process.communicate()
         self.assertEqual(np.load("out.npy").tolist(), [3, 3, 2])
         self.assertEqual(os.listdir(), ["out.npy"])
+
+    def test_a_closed_pipe_that_costs_a_file_is_no_success(self):
+        process = self.start_midway()
+        process.stdout.close()
+        process.stdin.write(b"more")
+        self.assertIn(b"'out.npy' is not written", receive_all(process.stderr))
+        self.assertEqual((process.wait(), os.listdir()), (1, []))
 
     def test_being_terminated_leaves_nothing_behind(self):
         process = self.start_midway()

@@ -77,6 +77,21 @@ class Memory(ProgramTest):
                 process.stdin.write(bytes(4 << 20))
             self.assertLess(peak_memory_bytes(process), 20 * MEGABYTE)
 
+    def peak_of_avg_8(self, width, height):
+        """Also holds each result to arrive before the next frame is sent."""
+        process = self.start("run", "avg k=8", "-", "--format", "raw")
+        process.stdin.write(b"YUV4MPEG2 W%d H%d F30:1 C420\n" % (width, height))
+        size = width * height * 3 // 2
+        for frame in range(24):
+            process.stdin.write(b"FRAME\n" + bytes([2 * frame]) * size)
+            if frame >= 7:
+                self.assertEqual(receive_exactly(process.stdout, size).count(2 * frame - 7), size)
+        return peak_memory_bytes(process)
+
+    def test_1080p_takes_the_frames_of_the_window_and_a_few(self):
+        growth = self.peak_of_avg_8(1920, 1080) - self.peak_of_avg_8(2, 2)
+        self.assertLess(growth / (1920 * 1080 * 1.5), 8 + 5)
+
 
 class Progress(ProgramTest):
     def feed_slowly(self, process):

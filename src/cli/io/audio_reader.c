@@ -10,6 +10,7 @@
 
 enum {
     PIPED_DECODE_FRAMES = 256, /* a decoder waits until it has all that it was asked for */
+    PCM16_CHUNK_SAMPLES = 16384,
     ID3_HEADER_BYTES = 10,
     MOST_TRAILER_BYTES = 1 << 20,
     PROBE_BYTES = 1 << 29
@@ -22,6 +23,7 @@ typedef struct audio_reader {
     int64_t promised_frames;   /* by the header; or UNKNOWN_LENGTH */
     size_t stored_frame_bytes; /* if plain samples are read raw; otherwise 0 */
     ogg_pages pages;
+    short pcm16[PCM16_CHUNK_SAMPLES];
 } audio_reader;
 
 static int container_of(const audio_reader *audio) {
@@ -93,10 +95,23 @@ static size_t frames_to_ask(reader *in, size_t room) {
     return source_items_ready(&in->source, audio->stored_frame_bytes, room);
 }
 
+/* libsndfile would copy the samples twice, and convert them one at a time. Asked for them as they
+ * are stored, it has the system put them here, and this loop runs on vectors. */
+static sf_count_t read_pcm16(audio_reader *audio, float *samples, sf_count_t frames) {
+    sf_count_t channels = audio->info.channels, most = PCM16_CHUNK_SAMPLES / channels;
+    frames = sf_readf_short(audio->file, audio->pcm16, frames < most ? frames : most);
+    for (sf_count_t i = 0; i < frames * channels; i++)
+        samples[i] = (float)audio->pcm16[i] * 0x1p-15F;
+    return frames;
+}
+
 static size_t read_audio(reader *in, unsigned char *const planes[], size_t room) {
     audio_reader *audio = in->state;
     void *samples = planes[0];
-    sf_count_t frames = sf_readf_float(audio->file, samples, (sf_count_t)frames_to_ask(in, room));
+    sf_count_t asked = (sf_count_t)frames_to_ask(in, room);
+    sf_count_t frames = in->format.audio_subtype == SF_FORMAT_PCM_16 && audio->stored_frame_bytes
+                            ? read_pcm16(audio, samples, asked)
+                            : sf_readf_float(audio->file, samples, asked);
     if (frames < 0) frames = 0;
     if (sf_error(audio->file)) fail_decoding(in, in->frames_read + frames);
     if (frames == 0) check_end(in);

@@ -10,7 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BUFFER_BYTES = 64 << 10 };
+/* For a read of some size, a call to the system costs less than a copy through the buffer. */
+enum { BUFFER_BYTES = 64 << 10, LEAST_DIRECT_BYTES = 16 << 10 };
 
 static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
@@ -103,10 +104,11 @@ static size_t read_through_buffer(source *in, unsigned char *bytes, size_t count
 }
 
 size_t source_read(source *in, void *bytes, size_t count) {
+    if (!bytes && in->seekable && source_seek(in, source_offset(in) + (int64_t)count)) return count;
     size_t done = 0;
     while (done < count) {
         unsigned char *to = bytes ? (unsigned char *)bytes + done : NULL;
-        bool direct = to && in->cursor == in->filled && count - done >= BUFFER_BYTES / 2;
+        bool direct = to && in->cursor == in->filled && count - done >= LEAST_DIRECT_BYTES;
         size_t got = direct ? read_past_buffer(in, to, count - done)
                             : read_through_buffer(in, to, count - done);
         if (got == 0) break;
