@@ -9,7 +9,8 @@ add_library(pulsepool_cli STATIC
     chain_text.c clock.c devices.c engine.c failure.c help.c live.c options.c outputs.c plan.c
     plan_json.c plan_table.c progress.c run.c signals.c values.c
     io/audio_encoding.c io/audio_input.c io/audio_reader.c io/audio_writer.c io/cells.c
-    io/csv_writer.c io/format.c io/npy_header.c io/npy_reader.c io/npy_writer.c io/ogg_pages.c
+    io/csv_writer.c io/format.c io/mp3_start.c
+    io/npy_header.c io/npy_reader.c io/npy_writer.c io/ogg_pages.c
     io/png_writer.c io/raw_reader.c io/reader.c io/sink.c io/source.c io/system.c io/writer.c
     io/y4m_header.c io/y4m_reader.c io/y4m_writer.c
     live/capture.c live/device.c live/queue.c

@@ -127,6 +127,18 @@ class Input(ProgramTest):
         self.assertEqual(len(self.by_path_and_pipe("vbr.mp3")), expected)
         self.assertEqual(len(self.pool("max k=3 s=2 pad=same", "vbr.mp3")), (expected + 1) // 2)
 
+    def test_an_mp3_may_start_with_padding_or_within_a_frame(self):
+        stream = ffmpeg(
+            "-i", RECORDING, *["-write_xing", "0", "-id3v2_version", "0", "-f", "mp3", "-"]
+        )
+        whole = self.pool("in", stream)
+        Path("padded.mp3").write_bytes(bytes(700) + stream)
+        self.assert_same(self.pool("in", "padded.mp3"), whole)
+        Path("joined.mp3").write_bytes(stream[5000:])
+        np.testing.assert_allclose(
+            self.pool("in", "joined.mp3")[-50000:], whole[-50000:], atol=1e-6
+        )
+
     def test_cover_art_is_skipped(self):
         Path("art.rgb").write_bytes(noise((300, 300, 3), np.uint8).tobytes())
         art = ["-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "300x300", "-i", "art.rgb"]

@@ -3,7 +3,9 @@
  * what is left of a truncated file, or to its estimate for an MP3. */
 #include "io/audio_encoding.h"
 #include "io/audio_input.h"
+#include "io/mp3_start.h"
 #include "io/reader.h"
+#include "io/system.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -11,7 +13,6 @@
 enum {
     PIPED_DECODE_FRAMES = 256, /* a decoder waits until it has all that it was asked for */
     PCM16_CHUNK_SAMPLES = 16384,
-    ID3_HEADER_BYTES = 10,
     MOST_TRAILER_BYTES = 1 << 20,
     PROBE_BYTES = 1 << 29
 };
@@ -88,7 +89,9 @@ static size_t frames_to_ask(reader *in, size_t room) {
     const audio_reader *audio = in->state;
     int64_t left = audio->promised_frames - in->frames_read;
     if (audio->promised_frames != UNKNOWN_LENGTH && left < (int64_t)room) room = (size_t)left;
-    if (in->source.seekable || room == 0) return room;
+    /* At a fault, the MP3 decoder gives none of what it was asked for. */
+    bool is_mpeg = container_of(audio) == SF_FORMAT_MPEG;
+    if ((in->source.seekable && !is_mpeg) || room == 0) return room;
     if (audio->stored_frame_bytes == 0)
         return room < PIPED_DECODE_FRAMES ? room : PIPED_DECODE_FRAMES;
     source_seek(&in->source, audio->input.start + audio->input.position);
@@ -124,12 +127,16 @@ static void close_audio(reader *in) {
     audio->file = NULL;
 }
 
-static bool open_decoder(reader *in, SF_INFO info) {
+static bool try_decoder(reader *in, SF_INFO info) {
     audio_reader *audio = in->state;
     close_audio(in);
     audio->file = audio_input_open(&audio->input, &info);
     audio->info = info;
-    if (audio->file) return true;
+    return audio->file != NULL;
+}
+
+static bool open_decoder(reader *in, SF_INFO info) {
+    if (try_decoder(in, info)) return true;
     if (sf_error(NULL) == SF_ERR_UNRECOGNISED_FORMAT)
         return fail(in->source.why, "%s is in no format that pulsepool reads.", in->source.name);
     return fail(in->source.why, "%s is damaged, or a kind of audio that cannot be read: %s",
@@ -216,18 +223,6 @@ static void find_coded_length(reader *in) {
     if (!is_known && in->source.seekable) in->measure = measure_audio;
 }
 
-/* Tags can hold megabytes of cover art, and hide what kind of audio follows. */
-static void skip_id3_tags(source *bytes) {
-    const unsigned char *head;
-    while (starts_with(bytes, "ID3") &&
-           source_peek(bytes, ID3_HEADER_BYTES, &head) >= ID3_HEADER_BYTES) {
-        size_t size = 0, footer = head[5] & 0x10 ? ID3_HEADER_BYTES : 0;
-        for (int i = 6; i < ID3_HEADER_BYTES; i++)
-            size = size << 7 | (head[i] & 0x7F);
-        source_read(bytes, NULL, ID3_HEADER_BYTES + size + footer);
-    }
-}
-
 static void prepare_input(reader *in) {
     audio_reader *audio = in->state;
     source *bytes = &in->source;
@@ -260,12 +255,23 @@ static bool decodes_from_pipe(const audio_reader *audio) {
            audio_encoding_of(audio->info.format & SF_FORMAT_SUBMASK);
 }
 
+/* Only by its name, since a video can hold MP3 frames too, with other things between them. */
+static bool open_late_mp3(reader *in) {
+    const audio_reader *audio = in->state;
+    source *bytes = &in->source;
+    if (word_is_among(path_extension(bytes->path), "mp3") &&
+        sf_error(NULL) == SF_ERR_UNRECOGNISED_FORMAT && source_seek(bytes, audio->input.start) &&
+        skip_to_mp3_frame(bytes))
+        prepare_input(in);
+    return open_decoder(in, (SF_INFO){0});
+}
+
 static bool open_header(reader *in) {
     source *bytes = &in->source;
     skip_id3_tags(bytes);
     if (header_needs_size(bytes) && !source_make_seekable(bytes)) return false;
     prepare_input(in);
-    if (!open_decoder(in, (SF_INFO){0})) return false;
+    if (!try_decoder(in, (SF_INFO){0}) && !open_late_mp3(in)) return false;
     if (bytes->seekable || decodes_from_pipe(in->state)) return true;
     if (!source_make_seekable(bytes)) return false;
     prepare_input(in);
