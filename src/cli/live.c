@@ -79,10 +79,11 @@ static bool pump(recording *job) {
             if (!write_taken(job)) return false;
         } else {
             sleep_seconds(1.0 / POLLS_PER_SECOND);
+            silent_polls++;
         }
         show_state(job);
         int64_t frames = job->live.frames_in;
-        silent_polls = frames == frames_seen ? silent_polls + 1 : 0;
+        if (frames != frames_seen) silent_polls = 0;
         frames_seen = frames;
         job->vanished = silent_polls > MOST_SILENT_SECONDS * POLLS_PER_SECOND;
     }
