@@ -57,16 +57,21 @@ static double seconds_recorded(const recording *job) {
 
 static short_text describe_losses(const recording *job) {
     short_text out;
-    snprintf(out.text, sizeof out.text, "%" PRId64 " overflows, %" PRId64 " frames dropped",
-             (int64_t)job->live.overflows, (int64_t)job->live.frames_dropped);
+    double lag = job->live.lag_seconds;
+    int used =
+        snprintf(out.text, sizeof out.text, "%" PRId64 " overflows, %" PRId64 " frames dropped",
+                 (int64_t)job->live.overflows, (int64_t)job->live.frames_dropped);
+    if (lag > 0)
+        snprintf(out.text + used, sizeof out.text - (size_t)used, ", %.1f s behind the clock", lag);
     return out;
 }
 
 static void show_state(recording *job) {
     if (job->out.screen) {
         view_draw(job->out.screen, describe_losses(job).text);
-    } else if (!job->warned && (job->live.overflows || job->live.frames_dropped)) {
-        notify("falling behind, by %.1f s: %s", seconds_recorded(job), describe_losses(job).text);
+    } else if (!job->warned &&
+               (job->live.overflows || job->live.frames_dropped || job->live.lag_seconds > 0)) {
+        notify("not keeping up at %.1f s: %s", seconds_recorded(job), describe_losses(job).text);
         job->warned = true;
     }
 }
@@ -121,6 +126,10 @@ static void report(const recording *job) {
     fprintf(file, "  lost        %s\n", describe_losses(job).text);
     if (live->overflows)
         fputs("At an overflow the device lost input; try a higher --latency, or a lighter chain.\n",
+              file);
+    if (live->lag_seconds > 0)
+        fputs("Input came more slowly than it was made, so some is late or lost; try a lighter "
+              "chain.\n",
               file);
     if (live->frames_dropped)
         fputs("Results were dropped while the output took none; write to a faster place.\n", file);

@@ -134,6 +134,10 @@ class Ending(ProgramTest):
         self.assertEqual(len(lines) + dropped, 12001)
         self.assertTrue(lines[-1].startswith(b"0.25,"))
 
+    def test_a_chain_too_heavy_for_the_machine_is_reported_though_the_server_hides_it(self):
+        process = self.start("live", "stft n=8192 hop=1 | max k=all,all", "--rate", 192000)
+        receive_until(process.stderr, b"behind the clock")
+
     def test_the_view_shows_the_losses_and_gives_the_terminal_back(self):
         words = ["live", "abs", "--view", "--duration", 0.3]
         process, terminal = self.start_on_terminal(*words, streams=["stdout", "stderr"])

@@ -81,6 +81,15 @@ static void note_load(capture *live, size_t frames, double seconds) {
     live->worst_frames = frames;
 }
 
+/* A sound server holds back or discards what is not taken in time, and reports no overflow. */
+static void note_lag(capture *live, double now) {
+    const double jitter_seconds = 0.5, clock_drift = 0.001;
+    if (live->frames_in == 0) live->first_seconds = now;
+    double elapsed = now - live->first_seconds;
+    double lag = elapsed - (double)live->frames_in / frame_rate(&live->work->input);
+    live->lag_seconds = lag > jitter_seconds + clock_drift * elapsed ? lag : 0;
+}
+
 static bool move_open_gate(capture *live, int state) {
     return atomic_compare_exchange_strong(&live->gate, &(int){GATE_OPEN}, state);
 }
@@ -89,6 +98,7 @@ void capture_feed(capture *live, const float *samples, size_t frames, bool overf
     if (!move_open_gate(live, GATE_BUSY)) return;
     if (!capture_is_complete(live)) {
         double start_seconds = now_seconds();
+        note_lag(live, start_seconds);
         live->overflows += overflowed;
         push_in_pulses(live, samples, (int64_t)frames);
         if (frames > 0) note_load(live, frames, now_seconds() - start_seconds);

@@ -13,9 +13,11 @@ typedef struct capture {
 
     /* The callback writes these, and any thread may read them. */
     _Atomic int64_t frames_in, frames_dropped, overflows;
+    _Atomic double lag_seconds; /* of the input behind the clock; 0 unless it is beyond doubt */
 
     /* The callback's, until capture_stop. */
     int64_t frames_out;
+    double first_seconds; /* when the first block came */
     double worst_load, worst_seconds;
     size_t worst_frames;
 
