@@ -1,1 +1,2 @@
 pulsepool_add_test(pointwise_properties test_properties.c)
+pulsepool_add_test(logarithms test_logarithms.c)

@@ -124,9 +124,10 @@ START_TEST(counts_values_and_memory_stay_right) {
     for (int64_t push = 0; push < pushes; push++, given += (int64_t)produced) {
         int64_t arrived = (push + 1) * PERIOD;
         int64_t due = life->clocked ? arrived / life->stride : eager_frames(life, arrived);
+        int64_t foretold = pp_stream_push_count(stream, PERIOD);
         pp_status status =
             pp_stream_push_buffers(stream, &in, 1, PERIOD, outs, outputs, PERIOD, &produced);
-        if (status != PP_OK || given + (int64_t)produced != due)
+        if (status != PP_OK || given + foretold != due || (int64_t)produced != foretold)
             ck_abort_msg("'%s' gave %zu frames at input %" PRId64, life->chain, produced, arrived);
         if (push % CHECKED_EVERY == 0 || push >= pushes - LAST_PUSHES)
             assert_frames(life, given - delay, produced);

@@ -62,6 +62,7 @@ START_TEST(constant_frames_in_front_are_held_even_by_the_later_side) {
     pp_timing padded = delayed(pooled(input(), 100, 1, 0, 0), 5);
     ck_assert_int_eq(pp_timing_lead(padded, input()), 5);
     ck_assert_int_eq(pp_timing_lead(input(), padded), 94);
+    ck_assert_int_eq(pp_timing_after_join(input(), padded).early, 5);
 }
 END_TEST
 
