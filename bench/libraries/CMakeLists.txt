@@ -7,7 +7,7 @@ find_library(XNNPACK_LIBRARY XNNPACK REQUIRED)
 find_library(OPENMP_LIBRARY gomp REQUIRED)
 
 add_library(bench_libraries OBJECT onednn.cpp onnxruntime.cpp opencv.cpp streaming.cpp xnnpack.cpp)
-target_compile_features(bench_libraries PRIVATE cxx_std_17)
+set_target_properties(bench_libraries PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 target_include_directories(bench_libraries SYSTEM PRIVATE ${ONNXRUNTIME_INCLUDE})
 # The peers need the C++ runtime that came with them, which may be newer than the system's.
 target_link_directories(bench_libraries PUBLIC ${PULSEPOOL_BENCH_PEERS}/lib)

@@ -47,7 +47,7 @@ enum Order {
 const char *const order_names[ORDERS] = {"time last",           "time first", "by axis, time last",
                                          "by axis, time first", "fused",      "over block results"};
 
-static_assert(STREAMING_WAYS == LAYOUTS * ORDERS * MOST_OPERATORS * MOST_OPERATORS);
+static_assert(STREAMING_WAYS == int{LAYOUTS} * ORDERS * MOST_OPERATORS * MOST_OPERATORS);
 
 // Where a pass finds the frames of its windows.
 enum class Store {
