@@ -51,6 +51,7 @@ static void set_cell(const job *j, void *cells, size_t index, double sample) {
     case PP_I16: ((int16_t *)cells)[index] = (int16_t)(sample * 0x1p14); break;
     case PP_U16: ((uint16_t *)cells)[index] = (uint16_t)((sample + 1) * 0x1p13); break;
     case PP_I32: ((int32_t *)cells)[index] = (int32_t)(sample * 0x1p30); break;
+    case PP_U32: ((uint32_t *)cells)[index] = (uint32_t)((sample + 1) * 0x1p30); break;
     default: fail("no job has the type %s", pp_dtype_name(j->dtype));
     }
 }
@@ -64,6 +65,7 @@ double cell_value(pp_dtype dtype, const void *cells, size_t index) {
     case PP_I16: return ((const int16_t *)cells)[index];
     case PP_U16: return ((const uint16_t *)cells)[index];
     case PP_I32: return ((const int32_t *)cells)[index];
+    case PP_U32: return ((const uint32_t *)cells)[index];
     default: fail("no job has the type %s", pp_dtype_name(dtype));
     }
 }

@@ -78,6 +78,7 @@ job sweep_job(unsigned seed, unsigned index) {
     do
         j.axes[0] = draw_time(&random);
     while (!is_in_range(&j));
+    if (j.dtype == PP_I32 && below(&random, 2)) j.dtype = PP_U32;
     append(j.name, sizeof j.name, "cell%u", index);
     return j;
 }

@@ -41,7 +41,12 @@ def draw(results: list[Record]) -> Figure:
         ]
         axes.plot(ratios, rows, marker, color=colour, label=label, zorder=3)
     axes.barh(
-        rows, [w["ratio"] - 1 for w in results], left=1, height=0.6, color="#d9d9d9", label="lead"
+        rows,
+        [w["ratio"] - 1 for w in results],
+        left=1,
+        height=0.6,
+        color="#d9d9d9",
+        label="to the fastest",
     )
     axes.axvline(1, color="#000000", linewidth=1)
     axes.set_xscale("log")

@@ -205,12 +205,13 @@ def headline(run: Record) -> str:
         for w in results
     ]
     return (
-        f"On {len(results)} audio and video workloads, pulsepool runs at"
-        f" {times(min(over_libraries))} to {times(max(over_libraries))} the speed of the\n"
-        "fastest of ONNX Runtime, oneDNN, XNNPACK, OpenCV, bottleneck and tract"
-        f" (geometric mean {times(statistics.geometric_mean(over_libraries))}).\n"
-        f"With hand-written C loops among the peers, it is {times(min(ratios))} to"
-        f" {times(max(ratios))} (geometric mean {times(statistics.geometric_mean(ratios))})."
+        f"On {len(results)} audio and video workloads (one thread, `{run['isa']}`),"
+        f" pulsepool runs at {times(min(over_libraries))} to {times(max(over_libraries))} the\n"
+        "speed of the fastest of ONNX Runtime, oneDNN, XNNPACK, OpenCV, bottleneck and tract, and\n"
+        f"{times(statistics.geometric_mean(over_libraries))} as a geometric mean."
+        " With hand-written C loops among the peers, it is"
+        f" {times(min(ratios))} to {times(max(ratios))},\n"
+        f"and {times(statistics.geometric_mean(ratios))} as a geometric mean."
     )
 
 

@@ -65,12 +65,20 @@
 #define IS_INTEGER 1
 #include "textbook/type_template.h"
 
+#define TYPE u32
+#define CELL uint32_t
+#define SUM int64_t
+#define REAL double
+#define LOWEST 0
+#define IS_INTEGER 1
+#include "textbook/type_template.h"
+
 const loops *loops_for(pp_dtype dtype, pp_pool_op op) {
     static const loops *const table[][2] = {
         [PP_F32] = {&loops_f32_max, &loops_f32_avg}, [PP_F64] = {&loops_f64_max, &loops_f64_avg},
         [PP_I8] = {&loops_i8_max, &loops_i8_avg},    [PP_U8] = {&loops_u8_max, &loops_u8_avg},
         [PP_I16] = {&loops_i16_max, &loops_i16_avg}, [PP_U16] = {&loops_u16_max, &loops_u16_avg},
-        [PP_I32] = {&loops_i32_max, &loops_i32_avg},
+        [PP_I32] = {&loops_i32_max, &loops_i32_avg}, [PP_U32] = {&loops_u32_max, &loops_u32_avg},
     };
     return table[dtype][op == PP_POOL_AVG];
 }
