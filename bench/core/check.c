@@ -8,9 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Enough to see several outputs and, unless it is long, the whole window go by. */
+/* Enough to see several outputs and, unless it is long, the whole window go by. A chain such as the
+ * limiter acts only on loud passages, so it gets a second or two. */
 static size_t compared_pulses(const job *j) {
     size_t frames = larger(smaller(axis_span(j->axes), 4096), 2 * j->axes[0].stride);
+    if (j->chain) frames = 65536;
     return larger(divide_up(frames, job_pulse(j)), 2);
 }
 

@@ -20,7 +20,8 @@ CHANNEL_LAG = 37813
 @functools.cache
 def music() -> Array:
     """Half a minute in stereo, peaking at 1."""
-    names = "compus", "tabla", "amen_full", "mika"
+    # A loud loop is first, so that the limiter has peaks to limit in the stretch that is timed.
+    names = "amen_full", "compus", "tabla", "mika"
     sound = np.concatenate(
         [soundfile.read(LOOPS / f"loop_{name}.flac", dtype="float32")[0] for name in names]
     )
