@@ -11,7 +11,8 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-CARD = Path(__file__).resolve().parents[2] / "scripts/virtual-card"
+ROOT = Path(__file__).resolve().parents[2]
+CARD = ROOT / "scripts/virtual-card"
 DEMOS = Path(os.environ["DEMOS"])
 RATE = 48000
 
@@ -52,6 +53,10 @@ class Demos(unittest.TestCase):
         np.testing.assert_array_equal(np.sign(after), np.sign(before))
         self.assertGreater(abs(before).max(), 1.5 * ceiling)
         self.assertAlmostEqual(abs(after).max(), ceiling, places=5)
+
+    def test_the_readme_shows_the_smallest_demo(self):
+        source = (ROOT / "demos/smallest.c").read_text("utf-8")
+        self.assertIn(source, (ROOT / "README.md").read_text("utf-8"))
 
     def test_the_smallest_program_prints_its_peaks(self):
         self.assertEqual(output_of(DEMOS / "smallest").split(), ["3", "5", "7"])
