@@ -5,6 +5,7 @@
 #include "core/arithmetic.h"
 #include "core/compiler.h"
 
+#if !PP_ISA_IS_C && !defined(PP_FOR_sse2)
 /* Bytes: of one step, and of the whole job. */
 typedef struct extent {
     size_t src_step, dst_step, src_end, dst_end;
@@ -15,6 +16,7 @@ PP_INLINE extent extent_of(const pp_shuffle *shuffle, size_t rows) {
     return (extent){shuffle->vector_rows * shuffle->src_step, shuffle->vector_rows * out_row_bytes,
                     (rows - 1) * shuffle->src_step + shuffle->row_bytes, rows * out_row_bytes};
 }
+#endif
 
 /* `permute` writes `width` bytes from twice as many, and `finish` perhaps the last ones. A step may
  * write more than its rows, which the next step overwrites. */
