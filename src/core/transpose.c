@@ -7,6 +7,8 @@
 #include "core/config.h"
 
 PP_INLINE char *plane_of(const pp_planes *planes, size_t channel, size_t cell_bytes) {
+    if (!planes->pointers)
+        return planes->base + (ptrdiff_t)channel * planes->step + planes->first * cell_bytes;
     char *plane;
     memcpy(&plane, (const char *)planes->pointers + channel * sizeof plane, sizeof plane);
     return plane + planes->first * cell_bytes;

@@ -8,7 +8,9 @@
 enum { PP_TRANSPOSE_SLACK = 16 };
 
 typedef struct pp_planes {
-    const void *pointers; /**< an array of `channels` pointers, of the caller's own type */
+    const void *pointers; /**< an array of `channels` pointers, of the caller's own type; or NULL */
+    char *base;           /**< then the first plane, which the others follow `step` bytes apart */
+    ptrdiff_t step;
     size_t channels, cell_bytes;
     size_t first, cells; /**< which cells of each plane */
 } pp_planes;

@@ -75,22 +75,22 @@ typedef struct pp_pile {
  */
 typedef void pp_pile_kernel(char *dst, const char *src, char *stack, const pp_pile *pile);
 
-/** How a rung adds to the sum of a window whose length is no power of two. */
-typedef enum pp_rung_role {
-    PP_RUNG_PLAIN,  /**< it does not */
-    PP_RUNG_STARTS, /**< the sum starts as the rung's input */
-    PP_RUNG_JOINS,  /**< the rung's input, `join_bytes` ago, is added to the sum */
-    PP_RUNG_ENDS    /**< likewise, and then the sum is the output */
-} pp_rung_role;
+/** `count` earlier values of a rung's input: `first_bytes` ago, and then a step further each. */
+typedef struct pp_lags {
+    size_t first_bytes, count;
+} pp_lags;
 
-/** output = input op the input `lag_bytes` ago. */
+/** output = input op its `lags`. A sum must count each tap once, so unless the window is a whole
+ *  number of the top rung's, a second total gathers the rest from the rungs below. */
 typedef struct pp_rung {
-    pp_overlap history; /**< with no capacity: a single vector, as the lag fits in one */
-    size_t lag_bytes, join_bytes;
-    pp_rung_role role;
+    pp_overlap history; /**< with no capacity: a single vector, as every lag fits in one */
+    size_t step_bytes;
+    pp_lags lags, gathered;
+    bool starts; /**< the gathered total starts as this rung's input */
+    bool ends;   /**< and here it becomes the output */
 } pp_rung;
 
-/** A sliding window over a flat stream of lanes, as rungs that each double the one before. */
+/** A sliding window over a flat stream of lanes, as rungs that each widen the one before. */
 typedef struct pp_ladder {
     const pp_rung *rungs;
     size_t rung_count;
@@ -110,7 +110,7 @@ typedef void pp_ladder_kernel(char *dst, const char *src, size_t bytes, const pp
 
 /** Consecutive rows of one block of a scan, which scan.h describes. */
 typedef struct pp_scan_rows {
-    size_t bytes, row_bytes, count;
+    size_t bytes, row_bytes, ring_step, count;
     char *newest;       /**< where the ring keeps the rows */
     char *suffix;       /**< the row of the block before that is next to become a suffix */
     const char *oldest; /**< the suffix that the first row's window starts with */

@@ -7,31 +7,47 @@ size_t pp_ladder_rungs(int64_t taps) {
     return count;
 }
 
-static pp_rung_role role_of(int64_t taps, int64_t width) {
-    if (!(taps & width)) return PP_RUNG_PLAIN;
-    if (2 * width > taps) return PP_RUNG_ENDS;
-    return taps & (width - 1) ? PP_RUNG_JOINS : PP_RUNG_STARTS;
+/* Four to a rung saves a store for a load. That pays where the loads are aligned, and the rung has
+ * a ring to store to; a float sum, whose order this fixes, asks that of the widest vector. */
+static int64_t radix_for(const pp_lanes *lanes, int64_t step_bytes) {
+    const size_t slid = lanes->rounds ? PP_ALIGNMENT : lanes->kernels->slide_bytes;
+    return step_bytes % PP_ALIGNMENT == 0 && step_bytes > (int64_t)slid ? 4 : 2;
+}
+
+/* The rung whose input is windows of `width` taps. */
+static pp_rung rung_for(bool sums, int64_t taps, int64_t width, int64_t radix, int64_t tap_bytes) {
+    const size_t step = (size_t)pp_times(width, tap_bytes);
+    const size_t rest = (size_t)pp_times(taps % width, tap_bytes);
+    const bool is_top = width * radix >= taps;
+    const size_t digit = (size_t)(is_top ? taps / width : taps / width % radix);
+    pp_rung rung = {.step_bytes = step, .lags = {step, (is_top ? digit : (size_t)radix) - 1}};
+    if (is_top && rest && !sums) {
+        /* max and min may overlap. */
+        rung.lags = (pp_lags){rest, digit};
+    } else if (sums && rest) {
+        rung.gathered = (pp_lags){rest, digit};
+        rung.ends = is_top;
+    } else if (sums && digit && !is_top) {
+        rung.gathered = (pp_lags){step, digit - 1};
+        rung.starts = true;
+    }
+    return rung;
 }
 
 pp_ladder pp_ladder_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lanes *lanes,
                          int64_t taps, int64_t tap_step_bytes) {
-    const size_t count = pp_ladder_rungs(taps);
-    const pp_ladder ladder = {rungs, count, pp_reserve(layout, (int64_t)count, sizeof(size_t))};
     const pp_lane_kernels *kernels = lanes->kernels;
-    for (size_t i = 0; i < count; i++) {
-        /* The top rung reaches back only as far as the window does. For max and min it overlaps
-         * the one below; a sum takes the newer taps from the lower rungs instead. */
-        const int64_t width = INT64_C(1) << i;
-        const int64_t lag_bytes = pp_times(pp_min(width, taps - width), tap_step_bytes);
-        rungs[i] = (pp_rung){
-            .lag_bytes = (size_t)lag_bytes,
-            .join_bytes = (size_t)pp_times(taps & (width - 1), tap_step_bytes),
-            .role = lanes->sums ? role_of(taps, width) : PP_RUNG_PLAIN,
-        };
+    pp_ladder ladder = {rungs, 0,
+                        pp_reserve(layout, (int64_t)pp_ladder_rungs(taps), sizeof(size_t))};
+    for (int64_t width = 1, radix; width < taps; width *= radix) {
+        radix = radix_for(lanes, pp_times(width, tap_step_bytes));
+        pp_rung *rung = &rungs[ladder.rung_count++];
+        *rung = rung_for(lanes->sums, taps, width, radix, tap_step_bytes);
+        const int64_t lag_bytes = pp_times(pp_min(width * radix, taps) - width, tap_step_bytes);
         if (lag_bytes <= (int64_t)kernels->slide_bytes) {
-            rungs[i].history.origin = pp_reserve(layout, 1, kernels->slide_bytes);
+            rung->history.origin = pp_reserve(layout, 1, kernels->slide_bytes);
         } else {
-            rungs[i].history = pp_overlap_plan(layout, lag_bytes, kernels->tile_bytes);
+            rung->history = pp_overlap_plan(layout, lag_bytes, kernels->tile_bytes);
         }
     }
     return ladder;

@@ -1,11 +1,12 @@
 /** Plans the ladder: a window of any length at a cost that grows with its logarithm.
- *  Rung j holds windows of 2^j taps. All the rungs together keep one window of history. */
+ *  Each rung makes windows 2 or 4 times as long. All the rungs together keep one window of history.
+ */
 #ifndef PP_POOL_LADDER_H
 #define PP_POOL_LADDER_H
 
 #include "pool/lanes.h"
 
-/** How many rungs a window of `taps` takes. */
+/** The most rungs that a window of `taps` takes. */
 size_t pp_ladder_rungs(int64_t taps);
 
 /** A ladder that gives, at each byte of a stream, the window that ends there.

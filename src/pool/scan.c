@@ -21,6 +21,7 @@ pp_scan pp_scan_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lanes *la
         pp_min((taps - 1) / least_blocks, lanes->rounds ? serial_rows : MOST_BLOCK_ROWS);
     const int64_t ring_rows = pp_ceil_div(taps, block) * block;
     pp_scan scan = {.row_bytes = (size_t)row_bytes,
+                    .ring_step = (size_t)pp_align(row_bytes),
                     .block_rows = (size_t)block,
                     .ring_rows = (size_t)ring_rows,
                     .reach = (size_t)taps - 1,
@@ -28,7 +29,7 @@ pp_scan pp_scan_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lanes *la
     scan.position = pp_reserve(layout, 1, sizeof(scan_position));
     scan.prefix = pp_reserve(layout, row_bytes, 1);
     scan.middles = pp_reserve(layout, pp_align(row_bytes), 2);
-    scan.ring = pp_reserve(layout, pp_times(ring_rows, row_bytes), 1);
+    scan.ring = pp_reserve(layout, pp_times(ring_rows, pp_align(row_bytes)), 1);
     scan.totals = pp_ladder_plan(rungs, layout, lanes, (taps - 1) / block - 1, row_bytes);
     return scan;
 }
@@ -36,7 +37,7 @@ pp_scan pp_scan_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lanes *la
 void pp_scan_reset(const pp_scan *scan, const pp_lanes *lanes, char *state) {
     *(scan_position *)(state + scan->position) = (scan_position){0};
     pp_lanes_fill(lanes, state + scan->prefix,
-                  scan->ring + scan->ring_rows * scan->row_bytes - scan->prefix);
+                  scan->ring + scan->ring_rows * scan->ring_step - scan->prefix);
     pp_ladder_reset(&scan->totals, lanes, state);
 }
 
@@ -46,7 +47,7 @@ static void end_block(const pp_scan *scan, const pp_lanes *lanes, char *state, s
     const char *total = state + scan->prefix;
     char *longer = state + scan->middles + now->newer;
     if (scan->longer_rows) pp_lanes_combine(lanes, longer, longer, total, scan->row_bytes);
-    now->newer ^= (size_t)pp_align((int64_t)scan->row_bytes);
+    now->newer ^= scan->ring_step;
     lanes->kernels->ladder(state + scan->middles + now->newer, total, scan->row_bytes,
                            &scan->totals, state, NULL);
     now->phase = 0;
@@ -70,15 +71,15 @@ void pp_scan_run(const pp_scan *scan, const pp_lanes *lanes, char *state, char *
         const size_t newest = now->block + now->phase;
         const size_t oldest = newest - scan->reach + (newest < scan->reach ? scan->ring_rows : 0);
         const size_t suffix = (now->block ? now->block : scan->ring_rows) - 1 - now->phase;
-        const size_t middle =
-            now->newer ^ (now->phase < scan->longer_rows ? (size_t)pp_align((int64_t)row) : 0);
+        const size_t middle = now->newer ^ (now->phase < scan->longer_rows ? scan->ring_step : 0);
         char *ring = state + scan->ring + now->offset;
         const pp_scan_rows rows = {width,
                                    row,
+                                   scan->ring_step,
                                    width < row ? 1 : rows_alike(scan, now->phase, bytes - at),
-                                   ring + newest * row,
-                                   ring + suffix * row,
-                                   ring + oldest * row,
+                                   ring + newest * scan->ring_step,
+                                   ring + suffix * scan->ring_step,
+                                   ring + oldest * scan->ring_step,
                                    state + scan->middles + middle + now->offset,
                                    state + scan->prefix + now->offset,
                                    now->phase ? NULL : &lanes->padding};

@@ -11,6 +11,7 @@
 
 typedef struct pp_scan {
     size_t row_bytes, block_rows, ring_rows;
+    size_t ring_step;   /**< whole vectors: a load must not wait for a store to the row beside it */
     size_t reach;       /**< rows from a window's oldest to its newest */
     size_t longer_rows; /**< so many of a block's first rows have one more whole block in view */
     size_t position, ring, prefix, middles; /**< offsets in the state */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* What a row of whole vectors costs the scan, in a ladder's rungs. */
-enum { SCAN_RUNGS = 5 };
+enum { SCAN_RUNGS = 6 };
 
 typedef struct running_position {
     size_t in_row, in_ring;

@@ -199,13 +199,13 @@ static void run_bands(const pool_chunk *chunk, const char *frame, size_t line) {
         const size_t out_cell = (line * tiling->line_windows + first) * tiling->window_cells;
         const char *src = lift(chunk, frame, line * tiling->line_cells + row * tiling->row_cells,
                                band.length * tiling->row_cells);
-        src = run_passes(chunk, src, &band, 1, out_cell);
         const size_t next_cell =
             line * tiling->line_cells + (row + band.length) * tiling->row_cells;
         const size_t next_rows = pp_min_size(band.windows * (size_t)band.window.stride,
                                              pool->passes[0].axis.line.length - row - band.length);
         prefetch(frame + next_cell * pool->lanes.cell_bytes,
                  next_rows * tiling->row_cells * pool->lanes.cell_bytes);
+        src = run_passes(chunk, src, &band, 1, out_cell);
         run_time(chunk, src, out_cell, band.windows * tiling->window_cells);
     }
 }

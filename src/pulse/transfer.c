@@ -44,24 +44,44 @@ bool pp_view_is_direct(const pp_view *view) {
     return view->layout == PP_DENSE || has_dense_strides(view);
 }
 
-static void transfer_planar(const pp_view *view, size_t first, size_t count, char *dense,
-                            bool reads) {
-    const size_t channels = channels_of(view);
-    const size_t frame_cells =
-        view->facts->rank > 1 ? (size_t)view->facts->frame_cells / channels : 1;
-    const pp_planes planes = {view->data, channels, view->cell_bytes, first * frame_cells,
-                              count * frame_cells};
-    if (reads) {
-        pp_interleave(dense, &planes);
-    } else {
-        pp_deinterleave(&planes, dense);
+/* Whether the frames lie in planes: as the layout says, or as strides with time innermost do. */
+static bool find_planes(const pp_view *view, size_t first, size_t count, pp_planes *planes) {
+    const pp_facts *facts = view->facts;
+    *planes = (pp_planes){.channels = (size_t)facts->frame_cells,
+                          .cell_bytes = view->cell_bytes,
+                          .first = first,
+                          .cells = count};
+    if (view->layout == PP_PLANAR) {
+        const size_t frame_cells = facts->rank > 1 ? planes->channels / channels_of(view) : 1;
+        planes->pointers = view->data;
+        planes->channels = channels_of(view);
+        planes->first *= frame_cells;
+        planes->cells *= frame_cells;
+        return true;
     }
+    if (view->layout != PP_STRIDED || view->strides[0] != (ptrdiff_t)view->cell_bytes ||
+        facts->frame_cells == 1)
+        return false;
+    planes->base = view->data;
+    ptrdiff_t inner_cells = 1;
+    for (int axis = facts->rank; axis > 0; axis--) {
+        if (facts->shape[axis - 1] == 1) continue;
+        if (inner_cells == 1) planes->step = view->strides[axis];
+        if (view->strides[axis] != inner_cells * planes->step) return false;
+        inner_cells *= (ptrdiff_t)facts->shape[axis - 1];
+    }
+    return true;
 }
 
 static void transfer(const pp_view *view, size_t first, size_t count, char *dense, bool reads) {
     if (count == 0) return;
-    if (view->layout == PP_PLANAR) {
-        transfer_planar(view, first, count, dense, reads);
+    pp_planes planes;
+    if (find_planes(view, first, count, &planes)) {
+        if (reads) {
+            pp_interleave(dense, &planes);
+        } else {
+            pp_deinterleave(&planes, dense);
+        }
         return;
     }
     pp_copy_shape shape = {.row_bytes = view->cell_bytes};

@@ -1,46 +1,45 @@
 /** The ladder kernel. A tile of vectors climbs all the rungs without leaving the registers.
  *  Part of lane_template.h. */
 
-/* What a rung's input was `lag_bytes` before the tile `v`. */
-PP_INLINE void FN(recall)(vec *lagged, const vec *v, size_t count, size_t lag_bytes,
+/* total = total op what the rung's input was at each of `lags`, before the tile `v`. */
+PP_INLINE void FN(recall)(vec *total, const vec *v, size_t count, pp_lags lags, size_t step_bytes,
                           const pp_overlap *history, const char *ring, size_t cursor) {
 #if VEC_SLIDES
     if (history->capacity == 0) {
-        EACH_VECTOR (i, count) {
-            lagged[i] =
-                vec_slide(i ? v[i - 1] : vec_load(ring), v[i], VEC_BYTES - lag_bytes, sizeof(LANE));
+        /* Such a rung has one lag at most. Going down lets `total` be `v`. */
+        EACH_VECTOR (j, count) {
+            const size_t i = count - 1 - j;
+            total[i] = combine(total[i], vec_slide(i ? v[i - 1] : vec_load(ring), v[i],
+                                                   VEC_BYTES - lags.first_bytes, sizeof(LANE)));
         }
         return;
     }
 #endif
     (void)v;
-    const char *at = ring + pp_overlap_back(history, cursor, lag_bytes);
-    EACH_VECTOR (i, count)
-        lagged[i] = vec_load(at + i * VEC_BYTES);
+    do {
+        const char *at = ring + pp_overlap_back(history, cursor, lags.first_bytes);
+        EACH_VECTOR (i, count)
+            total[i] = combine(total[i], vec_load(at + i * VEC_BYTES));
+        lags.first_bytes += step_bytes;
+    } while (--lags.count);
 }
 
-/* `sum` gathers the rungs that the window's binary digits call for. */
+/* `sum` gathers the rungs that the window's digits call for. */
 PP_INLINE void FN(step)(vec *v, vec *sum, size_t count, const pp_rung *rung,
                         const pp_overlap *history, const char *ring, size_t cursor) {
-    vec lagged[VEC_TILE];
-    if (SUMS && rung->role != PP_RUNG_PLAIN) {
-        if (rung->role == PP_RUNG_STARTS) {
+    if (SUMS && rung->starts) {
+        EACH_VECTOR (i, count)
+            sum[i] = v[i];
+    }
+    if (SUMS && rung->gathered.count) {
+        FN(recall)(sum, v, count, rung->gathered, rung->step_bytes, history, ring, cursor);
+        if (rung->ends) {
             EACH_VECTOR (i, count)
-                sum[i] = v[i];
-        } else {
-            FN(recall)(lagged, v, count, rung->join_bytes, history, ring, cursor);
-            EACH_VECTOR (i, count)
-                sum[i] = combine(sum[i], lagged[i]);
-            if (rung->role == PP_RUNG_ENDS) {
-                EACH_VECTOR (i, count)
-                    v[i] = sum[i];
-                return;
-            }
+                v[i] = sum[i];
+            return;
         }
     }
-    FN(recall)(lagged, v, count, rung->lag_bytes, history, ring, cursor);
-    EACH_VECTOR (i, count)
-        v[i] = combine(v[i], lagged[i]);
+    FN(recall)(v, v, count, rung->lags, rung->step_bytes, history, ring, cursor);
 }
 
 PP_INLINE void FN(climb)(vec *v, size_t count, size_t bytes, bool whole, const pp_ladder *ladder,

@@ -3,7 +3,7 @@
 PP_INLINE void FN(scan_column)(column part, char *dst, const char *src, const pp_scan_rows *rows,
                                const pp_scale *scale) {
     vec prefix[COLUMN_VECTORS], suffix[COLUMN_VECTORS], middle[COLUMN_VECTORS], v[COLUMN_VECTORS];
-    const size_t step = rows->row_bytes;
+    const size_t step = rows->ring_step;
     if (rows->padding) {
         EACH_VECTOR (i, part.count)
             prefix[i] = suffix[i] = vec_load(rows->padding);
@@ -12,8 +12,8 @@ PP_INLINE void FN(scan_column)(column part, char *dst, const char *src, const pp
         FN(get)(suffix, part, rows->suffix + step);
     }
     FN(get)(middle, part, rows->middle);
-    for (size_t at = 0; at < rows->count * step; at += step) {
-        FN(get)(v, part, src + at);
+    for (size_t at = 0, io = 0; at < rows->count * step; at += step, io += rows->row_bytes) {
+        FN(get)(v, part, src + io);
         FN(put)(rows->newest + at, part, v);
         EACH_VECTOR (i, part.count)
             prefix[i] = combine(prefix[i], v[i]);
@@ -24,7 +24,7 @@ PP_INLINE void FN(scan_column)(column part, char *dst, const char *src, const pp
         EACH_VECTOR (i, part.count)
             v[i] = combine(combine(v[i], middle[i]), prefix[i]);
         FN(rescale)(v, part.count, scale);
-        FN(put)(dst + at, part, v);
+        FN(put)(dst + io, part, v);
     }
     FN(put)(rows->prefix, part, prefix);
 }
