@@ -49,8 +49,8 @@ typedef struct pp_facts {
 
 typedef struct pp_plan_info {
     pp_facts input;
-    pp_facts output;    /**< in a clocked plan, its length includes the delay */
-    int64_t delay;      /**< output frames of zeros that the clocked mode starts with */
+    pp_facts output; /**< in a clocked plan, its length includes the delay */
+    int64_t delay; /**< output frames of zeros first, if `clocked`; an eager plan reports it too */
     size_t state_bytes; /**< memory for one stream, at any alignment */
     size_t plan_bytes;  /**< memory with which pp_builder_init could make this plan */
     pp_isa isa;         /**< the instruction set in use */
@@ -64,14 +64,14 @@ typedef struct pp_plan_info {
 
 /** One stage as it really runs. Numbers that do not apply to its kind are 0; text is static. */
 typedef struct pp_stage_info {
-    /** "PulsePad", "Delay", "Pool", "Map", "Join", "Follow", "Pad", "Skip", "Slice", "Param"... */
+    /** "PulsePad", "Delay", "Pool", "Map", "Join", "Follow", "Pad", "Skip", "Stft", "Mel"... */
     const char *kind;
     const char *op;     /**< "max", "sqrt", "mul", "reflect"...; "" if the kind says it all */
-    const char *method; /**< how a Pool computes: "ladder", "fold", "reduce"...; otherwise "" */
+    const char *method; /**< how a Pool computes: "ladder", "scan", "reduce"...; otherwise "" */
     int input_count;
     int inputs[2];                    /**< the stages that feed it; -1 is the plan's input */
     int axis;                         /**< Pool: 0 is time */
-    int64_t kernel, stride, dilation; /**< Pool; the kernel is PP_ALL for the whole of time */
+    int64_t kernel, stride, dilation; /**< Pool, Stft; a kernel of PP_ALL is all of time */
     int64_t before, after;            /**< Pool on a frame axis, PulsePad, Pad; Skip: `before` */
     int64_t delay;   /**< Delay: the most frames that it holds back to align them */
     int64_t overlap; /**< Delay: frames of history that it keeps for a window */

@@ -24,6 +24,7 @@ PP_API void pp_stream_destroy(pp_stream *stream);
 
 /** Feeds `frames` dense frames, any number, and writes every output frame that they complete.
  *  `room` is how many frames `out` can take; with too little, nothing is consumed.
+ *  `produced` gets how many were written, and must not be NULL.
  *
  *  `out` may be `in` if the plan is clocked, its stride is 1, and its frames keep their type and
  *  shape. No other overlap is allowed. [real-time] */

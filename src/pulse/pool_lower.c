@@ -2,9 +2,6 @@
 #include "pointwise/powers.h"
 #include "pulse/pool_stage.h"
 
-/* Two buffers of this size and the history in use should stay in the first-level cache. */
-enum { TILE_BYTES = 12288 };
-
 static int64_t ready(const pp_wire *wire, const int64_t arrived[2], bool ended) {
     const pp_pool_stage *pool = (const pp_pool_stage *)wire;
     if (pool->reach == PP_REACH_WHOLE) return ended && arrived[0] > 0;
@@ -89,133 +86,6 @@ static bool choose_passes(pp_builder *builder, pp_pool_stage *pool, const pp_poo
     return true;
 }
 
-static void divide_whole(void *dst, const void *sums, size_t cells, int64_t count,
-                         const void *divisors) {
-    for (size_t i = 0; i < cells; i++) {
-        const double by = (double)count * (divisors ? ((const double *)divisors)[i] : 1);
-        ((double *)dst)[i] = pp_round_div_whole(((const double *)sums)[i], by);
-    }
-}
-
-/* The divisor that all of a line's windows share, or 0. */
-static int64_t shared_divisor(const pp_line *line, bool include_pad) {
-    const int64_t length = (int64_t)line->length;
-    const int64_t first = pp_window_divisor(&line->window, 0, length, include_pad);
-    const int64_t last =
-        pp_window_divisor(&line->window, (int64_t)line->windows - 1, length, include_pad);
-    return line->windows == 1 || (first == line->window.kernel && last == first) ? first : 0;
-}
-
-static void choose_divide(pp_pool_stage *pool, bool whole) {
-    const pp_lanes *lanes = &pool->lanes;
-    const pp_type_kernels *cells = pp_type_kernels_for(pool->wire.facts.dtype, lanes->isa);
-    if (lanes->op == PP_SUM_I16 || lanes->op == PP_SUM_I32) {
-        pool->divide = lanes->op == PP_SUM_I16 ? cells->mean_of_i16 : cells->mean_of_i32;
-        pool->mean_bytes = lanes->cell_bytes;
-        pool->finish_count = 0;
-        return;
-    }
-    int64_t taps = pool->pad.window.kernel;
-    for (int i = 0; i < pool->pass_count; i++)
-        taps = pp_times(taps, pool->passes[i].axis.line.window.kernel);
-    const bool cast_rounds = lanes->cell_bytes < sizeof(int64_t) && taps <= PP_EXACT_MEAN_TAPS;
-    pool->divide = PP_WITH_F64_LANES && whole && !cast_rounds
-                       ? divide_whole
-                       : pp_type_kernels_for(lanes->dtype, lanes->isa)->divide;
-    pool->mean_bytes = lanes->bytes;
-}
-
-static void plan_division(pp_pool_stage *pool, const pp_pool *spec) {
-    pool->frame_divisor = 1;
-    if (spec->op != PP_POOL_AVG && spec->op != PP_POOL_RMS) return;
-    for (int i = 0; PP_WITH_FRAME_POOLS && i < pool->pass_count; i++) {
-        pool->frame_divisor = pp_times(
-            pool->frame_divisor, shared_divisor(&pool->passes[i].axis.line, spec->include_pad));
-    }
-    if (pool->frame_divisor == 0) {
-        pool->divisors =
-            pp_reserve(&pool->wire.layout, pool->wire.facts.frame_cells, pool->lanes.bytes);
-    }
-    const bool whole =
-        PP_WITH_F64_LANES && pool->lanes.rounds && !pp_is_float(pool->wire.facts.dtype);
-    if (pool->reach == PP_REACH_WINDOW) {
-        pool->full_divisor = pp_times(pool->pad.window.kernel, pp_max(pool->frame_divisor, 1));
-        choose_divide(pool, whole);
-    } else {
-        pool->time.total.divides = true;
-        pool->time.total.whole = whole;
-        pool->time.total.divisors = pool->divisors;
-        pool->time.total.frame_divisor = pool->frame_divisor;
-    }
-}
-
-/* The most cells that one window of the first pass comes to, after any pass. */
-static int64_t widest_window_cells(const pp_pool_stage *pool) {
-    int64_t widest = 1;
-    int64_t rows = 1;
-    for (int i = 0; PP_WITH_FRAME_POOLS && i < pool->pass_count; i++) {
-        const pp_frame_pass *pass = &pool->passes[i];
-        if (i)
-            rows = pp_times(rows, pp_times((int64_t)pass->lines, (int64_t)pass->axis.line.windows));
-        widest =
-            pp_max(widest, pp_times(rows, (int64_t)(pass->axis.row_bytes / pool->lanes.bytes)));
-    }
-    return widest;
-}
-
-/* Whether a frame is split rests on the spec alone, as the time axis may order its sums by it. */
-static void choose_tiling(const pp_builder *builder, pp_pool_stage *pool) {
-    static const pp_line one_cell = {{1, 1, 1, 1, 0, 0, false}, 1, 1, 0, 1};
-    const pp_wire *source = pool->wire.inputs[0];
-    const bool has_passes = PP_WITH_FRAME_POOLS && pool->pass_count;
-    const pp_line *line = has_passes ? &pool->passes[0].axis.line : &one_cell;
-    const pp_window *window = &line->window;
-    const int64_t lane_bytes = (int64_t)pool->lanes.bytes;
-    const int64_t lines = has_passes ? (int64_t)pool->passes[0].lines : source->facts.frame_cells;
-    const int64_t windows = (int64_t)line->windows;
-    const int64_t row_cells = source->facts.frame_cells / lines / (int64_t)line->length;
-    pp_tiling *tiling = &pool->tiling;
-    *tiling = (pp_tiling){.frame_lines = (size_t)lines,
-                          .line_cells = (size_t)row_cells * line->length,
-                          .row_cells = (size_t)row_cells,
-                          .line_windows = line->windows,
-                          .window_cells = (size_t)(pool->wire.facts.frame_cells / lines / windows)};
-
-    const int64_t window_bytes = pp_times(widest_window_cells(pool), lane_bytes);
-    const int64_t lifted_row_bytes =
-        pool->lift_count || pool->wire.has_indices ? row_cells * lane_bytes : 0;
-    const int64_t line_bytes =
-        pp_max(pp_times(windows, window_bytes), lifted_row_bytes * (int64_t)line->length);
-    const int64_t frame_bytes = pp_times(lines, line_bytes);
-    int64_t bytes = 0;
-    if (frame_bytes <= TILE_BYTES) {
-        tiling->frames = (size_t)pp_builder_block(builder, source, frame_bytes, TILE_BYTES);
-        tiling->lines = tiling->frames * (size_t)lines;
-        tiling->windows = line->windows;
-        bytes = (int64_t)tiling->frames * frame_bytes;
-    } else if (line_bytes <= TILE_BYTES) {
-        tiling->lines = (size_t)(TILE_BYTES / line_bytes);
-        tiling->windows = line->windows;
-        bytes = (int64_t)tiling->lines * line_bytes;
-    } else if (has_passes) {
-        /* Rows that two bands share are lifted, or climb the ladder, twice: keep them to a quarter.
-         */
-        const bool repeats = lifted_row_bytes || pool->passes[0].axis.method == PP_AXIS_LADDER;
-        const int64_t least = repeats ? 4 * (window->span - window->stride) / window->stride : 1;
-        const int64_t fitting =
-            TILE_BYTES /
-            pp_max(pp_max(window_bytes, pp_times(lifted_row_bytes, window->stride)), 1);
-        const int64_t band = pp_min(pp_max(pp_max(fitting, least), 1), windows);
-        const int64_t rows =
-            pp_min((band - 1) * window->stride + window->span, (int64_t)line->length);
-        tiling->windows = (size_t)band;
-        bytes = pp_max(pp_times(band, window_bytes), rows * lifted_row_bytes);
-    }
-    tiling->buffer_bytes = (size_t)bytes;
-    for (int i = 0; i < 2; i++)
-        tiling->buffers[i] = pp_reserve(&pool->wire.layout, bytes, 1);
-}
-
 static bool plan_passes(pp_builder *builder, pp_pool_stage *pool) {
     int64_t lines = pp_max((int64_t)pool->tiling.lines, 1);
     int64_t windows = (int64_t)pool->tiling.windows;
@@ -268,14 +138,6 @@ static bool plan_time(pp_builder *builder, pp_pool_stage *pool) {
     }
     pool->history_bytes = (size_t)(layout->bytes - start);
 
-    const int64_t divisor = pool->full_divisor;
-    const bool has_exact_reciprocal = (divisor & (divisor - 1)) == 0;
-    pool->time_scales = pool->divide && pool->frame_divisor && time->method &&
-                        time->method->scales && pool->lanes.rounds &&
-                        !(PP_WITH_F64_LANES && pool->divide == divide_whole);
-    if (pool->time_scales)
-        pool->scale = (pp_scale){has_exact_reciprocal ? 1 / (double)divisor : (double)divisor,
-                                 !has_exact_reciprocal};
     return true;
 }
 
@@ -293,11 +155,12 @@ static const pp_wire *lower(pp_builder *builder, const pp_wire *source,
     choose_lanes(stage, shape, builder->plan.info.isa);
     choose_lift_and_finish(stage, &shape->spec);
     if (PP_WITH_FRAME_POOLS && !choose_passes(builder, stage, shape)) return NULL;
-    plan_division(stage, &shape->spec);
-    choose_tiling(builder, stage);
+    pp_pool_plan_division(stage, &shape->spec);
+    pp_pool_plan_tiling(builder, stage);
     if (PP_WITH_FRAME_POOLS && !plan_passes(builder, stage)) return NULL;
     if (!plan_time(builder, stage)) return NULL;
-    pp_pool_stage_plan_flow(stage);
+    pp_pool_plan_scale(stage);
+    pp_pool_plan_flow(stage);
     stage->wire.parts = pp_pool_stage_parts(stage);
     return &stage->wire;
 }

@@ -1,7 +1,6 @@
 /** Runs a pool: cuts its input into tiles, and takes each through the parts in pool_stage.h. */
 #include <string.h>
 
-#include "core/copy.h"
 #include "pool/indices.h"
 #include "pulse/pool_stage.h"
 
@@ -13,32 +12,6 @@ static pp_time_position *position_in(char *state) {
     return (pp_time_position *)state;
 }
 
-/* Fills the divisors of pass `index` and those inside it, and returns where they end. */
-static char *fill_divisors(const pp_pool_stage *pool, char *at, int index, double outer) {
-    const pp_frame_pass *pass = &pool->passes[index];
-    const pp_line *line = &pass->axis.line;
-    char *start = at;
-    size_t row_bytes = 0;
-    for (int64_t i = 0, previous = 0; i < (int64_t)line->windows; i++, at += row_bytes) {
-        const int64_t divisor =
-            pp_window_divisor(&line->window, i, (int64_t)line->length, pool->pad.include_pad);
-        if (divisor == previous) {
-            memcpy(at, at - row_bytes, row_bytes);
-        } else if (index + 1 < pool->pass_count) {
-            row_bytes = (size_t)(fill_divisors(pool, at, index + 1, outer * (double)divisor) - at);
-        } else {
-            double cell;
-            pp_store_number(&cell, pool->lanes.dtype, outer * (double)divisor);
-            row_bytes = pass->axis.row_bytes;
-            pp_fill(at, row_bytes, &cell, pool->lanes.bytes);
-        }
-        previous = divisor;
-    }
-    const size_t line_bytes = (size_t)(at - start);
-    pp_fill(at, (pass->lines - 1) * line_bytes, start, line_bytes);
-    return start + pass->lines * line_bytes;
-}
-
 void pp_pool_stage_reset(const pp_wire *wire, char *state) {
     const pp_pool_stage *pool = (const pp_pool_stage *)wire;
     const pp_time_method *method = pool->time.method;
@@ -47,7 +20,7 @@ void pp_pool_stage_reset(const pp_wire *wire, char *state) {
     if (!PP_WITH_FRAME_POOLS) return;
     for (int i = 0; i < pool->pass_count; i++)
         pp_frame_axis_reset(&pool->passes[i].axis, &pool->lanes, state);
-    if (pool->frame_divisor == 0) fill_divisors(pool, state + pool->divisors, 0, 1);
+    if (pool->frame_divisor == 0) pp_pool_fill_divisors(pool, state);
 }
 
 /* Frames that go through together, and the windows that end in them. */
@@ -375,7 +348,7 @@ static size_t flow_sliding(const pp_wire *wire, char *state, char *out, const ch
     return frames;
 }
 
-void pp_pool_stage_plan_flow(pp_pool_stage *pool) {
+void pp_pool_plan_flow(pp_pool_stage *pool) {
     if (pool->reach == PP_REACH_WHOLE || pool->wire.has_indices) return;
     const int64_t stride = pool->pad.window.stride;
     const int64_t tile_frames = (int64_t)pool->tiling.frames;

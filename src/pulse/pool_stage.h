@@ -77,12 +77,18 @@ typedef struct pp_pool_stage {
     size_t flow_frames; /**< the most frames that are sure to be one chunk in a flow */
 } pp_pool_stage;
 
+/* Steps of the lowering, in its order. The first two follow the passes, and the others the time
+ * axis. */
+void pp_pool_plan_division(pp_pool_stage *pool, const pp_pool *spec);
+void pp_pool_plan_tiling(const pp_builder *builder, pp_pool_stage *pool);
+void pp_pool_plan_scale(pp_pool_stage *pool);
+void pp_pool_plan_flow(pp_pool_stage *pool);
+
+/** For a pool whose `frame_divisor` is 0. */
+void pp_pool_fill_divisors(const pp_pool_stage *pool, char *state);
+
 void pp_pool_stage_reset(const pp_wire *wire, char *state);
 size_t pp_pool_stage_run(const pp_wire *wire, char *state, pp_turn *turn);
-
-/** Sets how the stage flows, once the rest of it is planned. */
-void pp_pool_stage_plan_flow(pp_pool_stage *pool);
-
 void pp_pool_stage_describe(const pp_wire *wire, int part, pp_stage_info *info);
 
 /** How many parts pp_pool_stage_describe has. */
