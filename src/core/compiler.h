@@ -6,7 +6,11 @@
 #if defined(__GNUC__) && !defined(PP_SANITIZED)
 #define PP_INLINE static inline __attribute__((always_inline))
 #define PP_NOINLINE __attribute__((noinline))
+#if defined(__clang__)
+#define PP_UNROLLED /* it unrolls these unasked, and a count would make it do so before inlining */
+#else
 #define PP_UNROLLED _Pragma("GCC unroll 16")
+#endif
 #define PP_PREFETCH(address) __builtin_prefetch(address, 0, 2)
 #define PP_PRINTF(format_at, first_at) __attribute__((format(__printf__, format_at, first_at)))
 #else

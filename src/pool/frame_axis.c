@@ -1,10 +1,12 @@
 #include "pool/frame_axis.h"
 
+#include "core/compiler.h"
 #include "core/copy.h"
 
 enum {
     FEW_TAPS = 6,     /* up to here a fold beats a ladder */
     MOST_FOLDED = 16, /* the error bound allows no longer run of additions */
+    SPARING_TAPS = 4, /* nor than this, on each of many axes */
     NARROW_BYTES = 32
 };
 
@@ -14,8 +16,9 @@ static pp_line line_of(const pp_window *window, int64_t length, int64_t windows)
     return (pp_line){*window, (size_t)length, (size_t)windows, (size_t)from, (size_t)to};
 }
 
-static pp_axis_method method_for(const pp_line *line, size_t row_bytes) {
+static pp_axis_method method_for(const pp_line *line, size_t row_bytes, bool sparing) {
     const pp_window *window = &line->window;
+    if (sparing && window->kernel > SPARING_TAPS) return PP_AXIS_LADDER;
     const bool overlaps_little = window->kernel <= 4 * window->stride || line->windows <= 4;
     if (window->kernel > MOST_FOLDED) {
         return overlaps_little && window->dilation == 1 ? PP_AXIS_REDUCE : PP_AXIS_LADDER;
@@ -31,10 +34,10 @@ static pp_axis_method method_for(const pp_line *line, size_t row_bytes) {
 }
 
 pp_frame_axis pp_frame_axis_choose(int axis, const pp_window *window, int64_t length,
-                                   size_t row_bytes) {
+                                   size_t row_bytes, bool sparing) {
     const pp_line line = line_of(window, length, pp_window_count(window, length));
     return (pp_frame_axis){.axis = axis,
-                           .method = method_for(&line, row_bytes),
+                           .method = method_for(&line, row_bytes, sparing),
                            .line = line,
                            .row_bytes = row_bytes,
                            .src_row_bytes = row_bytes};
@@ -105,12 +108,13 @@ typedef struct line_job {
     ptrdiff_t src_line_step, dst_line_step;
 } line_job;
 
-static bool picks(const pp_frame_axis *axis, const pp_fold *rows) {
+PP_HOT bool picks(const pp_frame_axis *axis, const pp_fold *rows) {
     return rows->row_bytes == axis->row_bytes && (size_t)rows->dst_step == axis->row_bytes &&
            (size_t)rows->src_step == axis->pick.src_step;
 }
 
-static void run_rows(const line_job *job, char *dst, const char *src, const pp_fold *rows) {
+static PP_NOINLINE void run_other_rows(const line_job *job, char *dst, const char *src,
+                                       const pp_fold *rows) {
     if (rows->taps == 0) {
         for (ptrdiff_t row = 0; row < (ptrdiff_t)rows->rows; row++) {
             pp_lanes_fill(job->lanes, dst + row * rows->dst_step, rows->row_bytes);
@@ -126,15 +130,23 @@ static void run_rows(const line_job *job, char *dst, const char *src, const pp_f
         pp_shuffle_rows(&job->axis->pick, dst, src, rows->rows);
     } else if (rows->taps == 1) {
         pp_copy_rows(dst, rows->dst_step, src, rows->src_step, rows->rows, rows->row_bytes);
-    } else if (job->axis->method == PP_AXIS_REDUCE) {
-        pp_reduce_blocks(&job->axis->reduce, job->lanes, job->state, dst, src, rows);
     } else {
+        pp_reduce_blocks(&job->axis->reduce, job->lanes, job->state, dst, src, rows);
+    }
+}
+
+PP_HOT void run_rows(const line_job *job, char *dst, const char *src, const pp_fold *rows) {
+    const pp_frame_axis *axis = job->axis;
+    if (rows->taps > 1 && axis->method != PP_AXIS_REDUCE &&
+        axis->src_row_bytes == axis->row_bytes) {
         job->lanes->kernels->fold(dst, NULL, src, rows);
+    } else {
+        run_other_rows(job, dst, src, rows);
     }
 }
 
 /* Pools `windows` windows of every line, in as few and as long calls as their steps allow. */
-static void run_windows(const line_job *job, char *dst, const char *src, const pp_window *window,
+PP_HOT void run_windows(const line_job *job, char *dst, const char *src, const pp_window *window,
                         size_t windows, size_t taps) {
     const ptrdiff_t row = (ptrdiff_t)job->axis->row_bytes;
     const ptrdiff_t src_row = (ptrdiff_t)job->axis->src_row_bytes;
@@ -167,7 +179,7 @@ static void run_windows(const line_job *job, char *dst, const char *src, const p
     }
 }
 
-static void run_edges(const line_job *job, char *dst, const char *src, const pp_line *line,
+PP_HOT void run_edges(const line_job *job, char *dst, const char *src, const pp_line *line,
                       size_t from, size_t to) {
     const size_t row = job->axis->row_bytes;
     for (size_t i = from; i < to; i++) {
@@ -180,7 +192,7 @@ static void run_edges(const line_job *job, char *dst, const char *src, const pp_
 
 /* The lines climb as one stream. What a line inherits from the one before reaches only the windows
  * that start ahead of its padding, and those are not picked. */
-static void run_ladder(line_job *job, char *dst, const char *src, const pp_line *line) {
+static PP_NOINLINE void run_ladder(line_job *job, char *dst, const char *src, const pp_line *line) {
     const pp_frame_axis *axis = job->axis;
     const size_t row = axis->row_bytes;
     const size_t padded = (size_t)reach(&line->window, (int64_t)line->windows) * row;
@@ -202,7 +214,7 @@ static void run_ladder(line_job *job, char *dst, const char *src, const pp_line 
                 line->windows, 1);
 }
 
-static void run_inner(const line_job *job, char *dst, const char *src, const pp_line *line) {
+PP_HOT void run_inner(const line_job *job, char *dst, const char *src, const pp_line *line) {
     const pp_window *window = &line->window;
     const size_t row = job->axis->row_bytes;
     const size_t windows = line->inner_to - line->inner_from;

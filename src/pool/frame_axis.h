@@ -36,9 +36,10 @@ typedef struct pp_frame_axis {
     pp_ladder ladder;
 } pp_frame_axis;
 
-/** Chooses the method. The choice rests on the geometry alone, as it fixes a sum's order. */
+/** Chooses the method. The choice rests on the geometry alone, as it fixes a sum's order.
+ *  `sparing` is for a float sum over so many axes that each may use little of the error bound. */
 pp_frame_axis pp_frame_axis_choose(int axis, const pp_window *window, int64_t length,
-                                   size_t row_bytes);
+                                   size_t row_bytes, bool sparing);
 
 /** Makes the pass do the lift too, if it can and that pays. */
 bool pp_frame_axis_take_cells(pp_frame_axis *axis, const pp_lanes *lanes);

@@ -67,6 +67,7 @@ static bool choose_passes(pp_builder *builder, pp_pool_stage *pool, const pp_poo
         count += is_pooled(&shape->windows[axis]);
     pool->passes = pp_builder_allocate(builder, count * sizeof *pool->passes);
     if (!pool->passes) return false;
+    const bool sparing = pool->lanes.op == PP_SUM_F32 && count + is_pooled(&shape->windows[0]) > 3;
     size_t lines = 1;
     size_t row_cells = (size_t)input->frame_cells;
     for (int axis = 1; axis <= input->rank; axis++) {
@@ -74,7 +75,7 @@ static bool choose_passes(pp_builder *builder, pp_pool_stage *pool, const pp_poo
         row_cells /= (size_t)length;
         if (is_pooled(&shape->windows[axis])) {
             const pp_frame_axis pass = pp_frame_axis_choose(axis, &shape->windows[axis], length,
-                                                            row_cells * pool->lanes.bytes);
+                                                            row_cells * pool->lanes.bytes, sparing);
             pool->passes[pool->pass_count++] = (pp_frame_pass){pass, lines};
             lines = 1;
         } else {

@@ -8,24 +8,24 @@
 #include "core/compiler.h"
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
+#define BLOCK_(i, at, block, ...)                                                                  \
+    PP_VECTORISED for (size_t lane_ = 0; lane_ < (block); lane_++) {                               \
+        const size_t i = (at) + lane_;                                                             \
+        __VA_ARGS__;                                                                               \
+    }
+
 /* The last block steps back to end with the cells, in place of a long scalar remainder. */
 #define EACH_BLOCK_(i, cells, block, ...)                                                          \
-    for (size_t at_ = 0;; at_ += (block)) {                                                        \
-        const bool last_ = at_ + (block) >= (cells);                                               \
-        if (last_) at_ = (cells) - (block);                                                        \
-        PP_VECTORISED for (size_t lane_ = 0; lane_ < (block); lane_++) {                           \
-            const size_t i = at_ + lane_;                                                          \
-            __VA_ARGS__;                                                                           \
+    for (size_t at_ = 0, last_ = (cells) - (block);; at_ = last_) {                                \
+        for (; at_ <= last_; at_ += (block)) {                                                     \
+            BLOCK_(i, at_, block, __VA_ARGS__)                                                     \
         }                                                                                          \
-        if (last_) break;                                                                          \
+        if (at_ == (cells)) break;                                                                 \
     }
 
 #define WHOLE_BLOCKS_(i, cells, block, ...)                                                        \
     for (; !PP_ISA_IS_C && at_ + (block) <= (cells); at_ += (block)) {                             \
-        PP_VECTORISED for (size_t lane_ = 0; lane_ < (block); lane_++) {                           \
-            const size_t i = at_ + lane_;                                                          \
-            __VA_ARGS__;                                                                           \
-        }                                                                                          \
+        BLOCK_(i, at_, block, __VA_ARGS__)                                                         \
     }
 
 /** Runs the statements with `i` at each cell, at some of them twice: they must not read what they

@@ -43,13 +43,15 @@ PP_INLINE void FN(store)(char *at, vec v, size_t bytes, bool whole) {
 
 /* A column of the row at `row`. */
 PP_INLINE void FN(get)(vec *v, column part, const char *row) {
+    const char *at = row + part.at;
     EACH_VECTOR (i, part.count)
-        v[i] = FN(load)(row + part.at + i * VEC_BYTES, part.bytes, part.whole, (vec){0});
+        v[i] = FN(load)(at + i * VEC_BYTES, part.bytes, part.whole, (vec){0});
 }
 
 PP_INLINE void FN(put)(char *row, column part, const vec *v) {
+    char *at = row + part.at;
     EACH_VECTOR (i, part.count)
-        FN(store)(row + part.at + i * VEC_BYTES, v[i], part.bytes, part.whole);
+        FN(store)(at + i * VEC_BYTES, v[i], part.bytes, part.whole);
 }
 
 /* v = v op that column. */
