@@ -7,7 +7,8 @@
 #define PP_INLINE static inline __attribute__((always_inline))
 #define PP_NOINLINE __attribute__((noinline))
 #if defined(__clang__)
-#define PP_UNROLLED /* it unrolls these unasked, and a count would make it do so before inlining */
+#define PP_UNROLLED /* it unrolls these unasked, and a count would make it do so before inlining   \
+                     */
 #else
 #define PP_UNROLLED _Pragma("GCC unroll 16")
 #endif

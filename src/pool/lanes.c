@@ -61,6 +61,11 @@ static void set_weakest(pp_lanes *lanes, bool is_max) {
     memcpy(lanes->padding.bytes, &cell, lanes->bytes);
 }
 
+const pp_lane_kernels *pp_lanes_kernels(pp_lane_op op, pp_isa isa) {
+    const pp_lane_kernels *kernels = PP_TABLE_FOR(pp_pool_kernels, isa)->lanes[op];
+    return kernels ? kernels : pp_pool_kernels_c.lanes[op];
+}
+
 pp_lanes pp_lanes_choose(const pp_pool *pool, pp_dtype dtype, int64_t taps, bool endless,
                          pp_isa isa) {
     /* Each min follows its max in pp_lane_op. */
@@ -88,8 +93,7 @@ pp_lanes pp_lanes_choose(const pp_pool *pool, pp_dtype dtype, int64_t taps, bool
     }
     pp_fill(lanes.padding.bytes + lanes.bytes, PP_ALIGNMENT - lanes.bytes, lanes.padding.bytes,
             lanes.bytes);
-    lanes.kernels = PP_TABLE_FOR(pp_pool_kernels, isa)->lanes[lanes.op];
-    if (!lanes.kernels) lanes.kernels = pp_pool_kernels_c.lanes[lanes.op];
+    lanes.kernels = pp_lanes_kernels(lanes.op, isa);
     const pp_widening_kernels *widening = PP_TABLE_FOR(pp_widening_kernels, isa);
     if (lanes.op == PP_SUM_I16) lanes.widening = widening->i16[dtype];
     if (lanes.op == PP_SUM_I32) lanes.widening = widening->i32[dtype];

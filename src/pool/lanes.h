@@ -31,6 +31,9 @@ enum { PP_EXACT_MEAN_TAPS = 1 << 18 };
 pp_lanes pp_lanes_choose(const pp_pool *pool, pp_dtype dtype, int64_t taps, bool endless,
                          pp_isa isa);
 
+/** The kernels of `op`, on `isa` if it has them and otherwise in plain C. */
+const pp_lane_kernels *pp_lanes_kernels(pp_lane_op op, pp_isa isa);
+
 void pp_lanes_fill(const pp_lanes *lanes, char *dst, size_t bytes);
 
 /** dst = a op b, over `bytes`. `dst` may be either. */

@@ -1,7 +1,8 @@
 #include "pool/scan.h"
 
 enum {
-    LEAST_BLOCKS = 6, /* in a window, so that the ring is not much longer than it */
+
+    LEAST_BLOCKS = 6, /* in a window of large rows, so that the ring is not much longer than it */
     MOST_BLOCK_ROWS = 128,
     WIDE_BYTES = 1024,
     WIDE_ROWS_AT_ONCE = 4 /* each row at work is four streams for the cache to follow */
@@ -14,22 +15,30 @@ typedef struct scan_position {
     size_t newer;  /* the offset of the newer one of the two middles */
 } scan_position;
 
+/* A vector that a narrow row fills beats half of a wider one. */
+static pp_scan_kernel *kernel_for(const pp_lanes *lanes, int64_t row_bytes) {
+    const bool too_wide = lanes->isa == PP_ISA_AVX512 && row_bytes <= PP_SCAN_NARROW_BYTES;
+    return (too_wide ? pp_lanes_kernels(lanes->op, PP_ISA_AVX2) : lanes->kernels)->scan;
+}
+
 pp_scan pp_scan_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lanes *lanes, int64_t taps,
                      int64_t row_bytes, int64_t serial_rows) {
-    const int64_t least_blocks = row_bytes > WIDE_BYTES ? LEAST_BLOCKS : 2;
+    const int64_t step = pp_scan_step(row_bytes);
+    const int64_t least_blocks = row_bytes > PP_SCAN_LARGE_BYTES ? LEAST_BLOCKS : 2;
     const int64_t block =
         pp_min((taps - 1) / least_blocks, lanes->rounds ? serial_rows : MOST_BLOCK_ROWS);
     const int64_t ring_rows = pp_ceil_div(taps, block) * block;
-    pp_scan scan = {.row_bytes = (size_t)row_bytes,
-                    .ring_step = (size_t)pp_align(row_bytes),
+    pp_scan scan = {.kernel = kernel_for(lanes, row_bytes),
+                    .row_bytes = (size_t)row_bytes,
+                    .ring_step = (size_t)step,
                     .block_rows = (size_t)block,
                     .ring_rows = (size_t)ring_rows,
                     .reach = (size_t)taps - 1,
                     .longer_rows = (size_t)((taps - 1) % block)};
     scan.position = pp_reserve(layout, 1, sizeof(scan_position));
     scan.prefix = pp_reserve(layout, row_bytes, 1);
-    scan.middles = pp_reserve(layout, pp_align(row_bytes), 2);
-    scan.ring = pp_reserve(layout, pp_times(ring_rows, pp_align(row_bytes)), 1);
+    scan.middles = pp_reserve(layout, step, 2);
+    scan.ring = pp_reserve(layout, pp_times(ring_rows, step), 1);
     scan.totals = pp_ladder_plan(rungs, layout, lanes, (taps - 1) / block - 1, row_bytes);
     return scan;
 }
@@ -83,7 +92,7 @@ void pp_scan_run(const pp_scan *scan, const pp_lanes *lanes, char *state, char *
                                    state + scan->middles + middle + now->offset,
                                    state + scan->prefix + now->offset,
                                    now->phase ? NULL : &lanes->padding};
-        lanes->kernels->scan(dst ? dst + at : NULL, src + at, &rows, scale);
+        scan->kernel(dst ? dst + at : NULL, src + at, &rows, scale);
         at += rows.count * width;
         now->offset += width;
         if (now->offset < row) break;

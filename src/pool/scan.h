@@ -10,15 +10,21 @@
 #include "pool/ladder.h"
 
 typedef struct pp_scan {
+    pp_scan_kernel *kernel;
     size_t row_bytes, block_rows, ring_rows;
-    size_t ring_step;   /**< whole vectors: a load must not wait for a store to the row beside it */
+    size_t ring_step;
     size_t reach;       /**< rows from a window's oldest to its newest */
     size_t longer_rows; /**< so many of a block's first rows have one more whole block in view */
     size_t position, ring, prefix, middles; /**< offsets in the state */
     pp_ladder totals;
 } pp_scan;
 
-enum { PP_SCAN_LEAST_TAPS = 33 };
+enum { PP_SCAN_LEAST_TAPS = 17, PP_SCAN_NARROW_BYTES = 32, PP_SCAN_LARGE_BYTES = 1 << 16 };
+
+/** What a row takes in the ring: whole vectors, so that no load waits for a store beside it. */
+static inline int64_t pp_scan_step(int64_t row_bytes) {
+    return row_bytes <= PP_SCAN_NARROW_BYTES ? PP_SCAN_NARROW_BYTES : pp_align(row_bytes);
+}
 
 /** `rungs` is as for pp_ladder_plan. Float sums add `serial_rows` in a row at most. */
 pp_scan pp_scan_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lanes *lanes, int64_t taps,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* What a row of whole vectors costs the scan, in a ladder's rungs. */
-enum { SCAN_RUNGS = 6 };
+enum { SCAN_RUNGS = 4 };
 
 typedef struct running_position {
     size_t in_row, in_ring;
@@ -20,11 +20,14 @@ static pp_running_sum plan_running(pp_state_layout *layout, const pp_lanes *lane
     return running;
 }
 
-/* A ladder fills its vectors whatever the row; the scan spends a whole one on a row's last part. */
+/* A ladder fills its vectors whatever the row; the scan spends a whole one on a row's last part.
+ * On rows that outgrow the cache, it has to save more than a few rungs to make up for its traffic.
+ */
 static bool scan_is_cheaper(const pp_sliding_needs *needs) {
     const int64_t ladder = pp_times((int64_t)pp_ladder_rungs(needs->taps), needs->row_bytes);
-    return needs->taps >= PP_SCAN_LEAST_TAPS &&
-           pp_times(pp_align(needs->row_bytes), SCAN_RUNGS) < ladder;
+    const int64_t least_taps =
+        needs->row_bytes > PP_SCAN_LARGE_BYTES ? 4 * PP_SCAN_LEAST_TAPS : PP_SCAN_LEAST_TAPS;
+    return needs->taps >= least_taps && pp_times(pp_align(needs->row_bytes), SCAN_RUNGS) < ladder;
 }
 
 pp_sliding pp_sliding_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lanes *lanes,
