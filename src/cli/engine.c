@@ -35,7 +35,8 @@ static pp_input describe_input(const engine *work, int plane) {
     return input;
 }
 
-/* The library's message speaks of the chain; this adds what the command line can do about it. */
+/* The library's message speaks of the chain; this adds what the command line can do about it.
+ * A message also quotes the chain, so it is known by a phrase, which no name can be. */
 static bool fail_planning(engine *work, const char *chain, int plane, const pp_error *error,
                           failure *why) {
     failure_set(why, error->status == PP_ERROR_MEMORY ? FAILURE_OTHER : FAILURE_USAGE, "%s", "");
@@ -44,9 +45,9 @@ static bool fail_planning(engine *work, const char *chain, int plane, const pp_e
         failure_append(why, "on plane %c, which is %s: ", work->input.planes[plane].name,
                        describe_plane(&work->input, plane).text);
     failure_append(why, "%s", error->message);
-    if (error->status == PP_ERROR_LIMIT && strstr(error->message, "state"))
+    if (error->status == PP_ERROR_LIMIT && strstr(error->message, "bytes of state"))
         failure_append(why, "\n--max-state raises the limit, as in --max-state 16G.");
-    if (frame_rate(&work->input) == 0 && strstr(error->message, " rate"))
+    if (strstr(error->message, "needs the input's rate") || strstr(error->message, "needs a rate"))
         failure_append(why, "\n--rate gives the input a rate, as in --rate 48000.");
     work->wants_length = work->input.length == UNKNOWN_LENGTH && error->argument &&
                          strcmp(error->argument, "pad") == 0;
