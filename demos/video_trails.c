@@ -1,8 +1,7 @@
 /* Light trails: each pixel shows the brightest that it has been in the last 30 frames.
  *
  *     ffmpeg -i in.mp4 -s 640x360 -f rawvideo -pix_fmt rgb24 - | video_trails 640 360 |
- *         ffplay -f rawvideo -pixel_format rgb24 -video_size 640x360 -
- */
+ *         ffplay -f rawvideo -pixel_format rgb24 -video_size 640x360 - */
 #include <pulsepool/pulsepool.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -75,7 +75,6 @@ void transcript_compare(const job *j, const transcript *ours, const transcript *
         if (ours->planes == theirs->planes && !memcmp(our_cells, their_cells, out_bytes)) continue;
         for (size_t row = 0; row < ours->frames[p] * frame_rows; row++) {
             for (size_t channel = 0; channel < channels; channel++) {
-
                 double our =
                     cell_value(j->dtype, our_cells,
                                cell_index(ours->planes, room_rows, channels, row, channel));

@@ -3,13 +3,8 @@
 #define PP_CHAIN_REPORT_H
 
 #include "chain/word.h"
+#include "core/compiler.h"
 #include "pulsepool/error.h"
-
-#if defined(__GNUC__)
-#define PP_CHAIN_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
-#else
-#define PP_CHAIN_PRINTF(at)
-#endif
 
 /* Once it holds a fault, later ones are ignored, so readers may carry on and check once. */
 typedef struct pp_report {
@@ -25,7 +20,7 @@ static inline bool pp_report_failed(const pp_report *report) {
 void pp_report_plain(pp_report *report, pp_status status, const char *message);
 
 /* A fault in `word`: "'word': cause", then its line over a caret. `argument` may be NULL. */
-PP_CHAIN_PRINTF(5)
+PP_PRINTF(5, 6)
 void pp_report_word(pp_report *report, pp_status status, const char *argument, pp_word word,
                     const char *format, ...);
 

@@ -225,8 +225,7 @@ bool engine_start(engine *work, failure *why) {
     return resize_room(work, (size_t)default_pulse(&work->output), why);
 }
 
-/* A push cannot be taken in pieces, and frames that a chain puts in front all come with the first.
- */
+/* A push cannot be taken in pieces, and the first one brings all that a chain puts in front. */
 static bool make_room(engine *work, int64_t needed, failure *why) {
     if ((uint64_t)needed <= work->room) return true;
     stream_format indices = engine_indices_format(work);

@@ -7,8 +7,7 @@
 
 #include <inttypes.h>
 
-/* Silence is counted in polls, so time spent suspended or writing is not held against the device.
- */
+/* Silence is counted in polls, so the device is not blamed for time spent suspended or writing. */
 enum { POLLS_PER_SECOND = 200, MOST_SILENT_SECONDS = 3, MOST_CALLBACK_SECONDS = 60 };
 
 /* It sizes the memory; a longer block is pushed in pieces. */

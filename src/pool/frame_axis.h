@@ -1,6 +1,5 @@
 /** A pool along one axis of the frame. It keeps nothing from one call to the next.
- *  Its input is lines, one after the other; a line is `length` rows, and the window slides over
- * those. */
+ *  Its input is consecutive lines. A line is `length` rows, over which the window slides. */
 #ifndef PP_POOL_FRAME_AXIS_H
 #define PP_POOL_FRAME_AXIS_H
 
@@ -28,8 +27,7 @@ typedef struct pp_frame_axis {
     pp_axis_method method;
     pp_line line;
     size_t row_bytes;
-    size_t
-        src_row_bytes; /**< less than that if the pass reads the stream's cells, and lifts them */
+    size_t src_row_bytes; /**< less, if the pass reads the stream's cells and lifts them */
     size_t scratch;
     pp_shuffle pick;
     pp_reduce reduce;

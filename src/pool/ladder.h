@@ -1,6 +1,5 @@
 /** Plans the ladder: a window of any length at a cost that grows with its logarithm.
- *  Each rung makes windows 2 or 4 times as long. All the rungs together keep one window of history.
- */
+ *  Each rung makes windows 2 or 4 times as long. Together they keep one window of history. */
 #ifndef PP_POOL_LADDER_H
 #define PP_POOL_LADDER_H
 

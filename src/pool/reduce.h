@@ -1,8 +1,8 @@
 /** Collapses a block of consecutive rows into one, whether it arrives whole or bit by bit.
  *
- *  Narrow rows are taken several at a time, as one round of lanes, which are joined only at the
- * end. The rounds are cut into leaves at fixed places, and the leaves are joined pairwise on a
- * stack. So a sum's order depends on the block's length alone. */
+ *  Narrow rows are taken several at a time, as one round of lanes that are joined only at the end.
+ *  The rounds are cut into leaves at fixed places, and the leaves are joined pairwise on a stack.
+ *  So a sum's order depends on the block's shape alone. */
 #ifndef PP_POOL_REDUCE_H
 #define PP_POOL_REDUCE_H
 

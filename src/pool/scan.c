@@ -1,7 +1,7 @@
 #include "pool/scan.h"
 
 enum {
-
+    NARROW_BYTES = 32,
     LEAST_BLOCKS = 6, /* in a window of large rows, so that the ring is not much longer than it */
     MOST_BLOCK_ROWS = 128,
     WIDE_BYTES = 1024,
@@ -15,15 +15,20 @@ typedef struct scan_position {
     size_t newer;  /* the offset of the newer one of the two middles */
 } scan_position;
 
+/* What a row takes in the ring: whole vectors, so that no load waits for a store beside it. */
+static int64_t ring_step_for(int64_t row_bytes) {
+    return row_bytes <= NARROW_BYTES ? NARROW_BYTES : pp_align(row_bytes);
+}
+
 /* A vector that a narrow row fills beats half of a wider one. */
 static pp_scan_kernel *kernel_for(const pp_lanes *lanes, int64_t row_bytes) {
-    const bool too_wide = lanes->isa == PP_ISA_AVX512 && row_bytes <= PP_SCAN_NARROW_BYTES;
+    const bool too_wide = lanes->isa == PP_ISA_AVX512 && row_bytes <= NARROW_BYTES;
     return (too_wide ? pp_lanes_kernels(lanes->op, PP_ISA_AVX2) : lanes->kernels)->scan;
 }
 
 pp_scan pp_scan_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lanes *lanes, int64_t taps,
                      int64_t row_bytes, int64_t serial_rows) {
-    const int64_t step = pp_scan_step(row_bytes);
+    const int64_t step = ring_step_for(row_bytes);
     const int64_t least_blocks = row_bytes > PP_SCAN_LARGE_BYTES ? LEAST_BLOCKS : 2;
     const int64_t block =
         pp_min((taps - 1) / least_blocks, lanes->rounds ? serial_rows : MOST_BLOCK_ROWS);
@@ -50,8 +55,7 @@ void pp_scan_reset(const pp_scan *scan, const pp_lanes *lanes, char *state) {
     pp_ladder_reset(&scan->totals, lanes, state);
 }
 
-/* The two middles take turns: the older one gains the block's total, and so reaches back further.
- */
+/* The two middles take turns: one gains the block's total, and so reaches back further. */
 static void end_block(const pp_scan *scan, const pp_lanes *lanes, char *state, scan_position *now) {
     const char *total = state + scan->prefix;
     char *longer = state + scan->middles + now->newer;

@@ -1,7 +1,7 @@
-/** The scan: a long window over rows of a vector or more, at a cost that does not grow with it.
+/** The scan: a long window over wide rows, at a cost that hardly grows with it.
  *
  *  Rows are cut into blocks. A window is a suffix of one block, some whole ones, and a prefix of
- * the newest (van Herk; Gil and Werman). Each row that arrives turns one row of the block before it
+ *  the newest (van Herk; Gil and Werman). Each row that arrives turns one row of the block before
  *  into a suffix, in place, so no block is paid for at once. A ladder over the blocks' totals gives
  *  the whole ones. Nothing is subtracted, and blocks are short enough for the error bound. */
 #ifndef PP_POOL_SCAN_H
@@ -19,12 +19,7 @@ typedef struct pp_scan {
     pp_ladder totals;
 } pp_scan;
 
-enum { PP_SCAN_LEAST_TAPS = 17, PP_SCAN_NARROW_BYTES = 32, PP_SCAN_LARGE_BYTES = 1 << 16 };
-
-/** What a row takes in the ring: whole vectors, so that no load waits for a store beside it. */
-static inline int64_t pp_scan_step(int64_t row_bytes) {
-    return row_bytes <= PP_SCAN_NARROW_BYTES ? PP_SCAN_NARROW_BYTES : pp_align(row_bytes);
-}
+enum { PP_SCAN_LEAST_TAPS = 17, PP_SCAN_LARGE_BYTES = 1 << 16 };
 
 /** `rungs` is as for pp_ladder_plan. Float sums add `serial_rows` in a row at most. */
 pp_scan pp_scan_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lanes *lanes, int64_t taps,

@@ -21,8 +21,7 @@ static pp_running_sum plan_running(pp_state_layout *layout, const pp_lanes *lane
 }
 
 /* A ladder fills its vectors whatever the row; the scan spends a whole one on a row's last part.
- * On rows that outgrow the cache, it has to save more than a few rungs to make up for its traffic.
- */
+ * On rows that outgrow the cache, it must save several rungs to make up for its traffic. */
 static bool scan_is_cheaper(const pp_sliding_needs *needs) {
     const int64_t ladder = pp_times((int64_t)pp_ladder_rungs(needs->taps), needs->row_bytes);
     const int64_t least_taps =

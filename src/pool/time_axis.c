@@ -1,11 +1,9 @@
-/** Chooses the method for time, and holds the general one: a sliding window, then a pick for the
- * stride. */
+/** Chooses the method for time, and holds the general one: a sliding window, then a pick. */
 #include "pool/time_axis.h"
 
 #include <string.h>
 
-/* A stride of narrow frames that is no longer than this costs less to slide over than to collapse.
- */
+/* A short stride of narrow frames costs less to slide over than to collapse. */
 enum { NARROW_BYTES = 16, SHORT_STRIDE_BYTES = 64 };
 
 static void reset_sliding(const pp_time_axis *axis, char *state) {

@@ -17,8 +17,8 @@ struct pp_aligned_pair {
     size_t most_frames; /**< in one call of `write` */
 };
 
-/** As pp_stage_open, with the Delays that line the two inputs up. Either may be NULL after a
- * failure. */
+/** As pp_stage_open, with the Delays that line the two inputs up.
+ *  Either input may be NULL after a failure. */
 void *pp_pair_open(pp_builder *builder, size_t bytes, const pp_wire *left, const pp_wire *right,
                    const char *op, pp_pair_writer *write);
 

@@ -141,7 +141,8 @@ bool pp_builder_admit(pp_builder *builder, const pp_wire *source) {
                            PP_MAX_STAGES);
 }
 
-bool pp_builder_size_frame(pp_builder *builder, pp_facts *facts, const char *argument) {
+/* Works out the frame's cells and bytes from its shape and type. */
+static bool size_frame(pp_builder *builder, pp_facts *facts) {
     /* On a 32-bit machine, a frame of the widest lanes must still be addressable. */
     const int64_t most = pp_min(PP_MAX_COUNT, PTRDIFF_MAX / 16);
     facts->frame_cells = 1;
@@ -149,8 +150,8 @@ bool pp_builder_size_frame(pp_builder *builder, pp_facts *facts, const char *arg
         facts->frame_cells = pp_times(facts->frame_cells, facts->shape[axis]);
     }
     if (facts->frame_cells > most) {
-        return pp_builder_fail(builder, PP_ERROR_LIMIT, argument,
-                               "a frame may have %lld cells at most", (long long)most);
+        return pp_builder_fail(builder, PP_ERROR_LIMIT, NULL, "a frame may have %lld cells at most",
+                               (long long)most);
     }
     facts->frame_bytes = (size_t)facts->frame_cells * pp_dtype_bytes(facts->dtype);
     return true;
@@ -202,7 +203,7 @@ static void add_input(pp_builder *builder, const pp_input *input) {
         wire->facts.shape[axis] = input->shape[axis];
         wire->facts.frame_strides[axis] = 1;
     }
-    pp_builder_size_frame(builder, &wire->facts, NULL);
+    size_frame(builder, &wire->facts);
     builder->plan.input = builder->last = wire;
 }
 
@@ -271,7 +272,7 @@ void *pp_stage_open(pp_builder *builder, size_t bytes, const pp_stage_ops *ops,
 
 const pp_wire *pp_stage_close(pp_builder *builder, pp_wire *stage) {
     pp_facts *facts = &stage->facts;
-    if (!pp_builder_size_frame(builder, facts, NULL)) return NULL;
+    if (!size_frame(builder, facts)) return NULL;
     if (facts->has_length) {
         const pp_wire *other = stage->inputs[1] ? stage->inputs[1] : stage->inputs[0];
         const int64_t lengths[2] = {stage->inputs[0]->facts.length, other->facts.length};

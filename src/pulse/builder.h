@@ -53,8 +53,7 @@ enum { PP_BLOCK_BYTES = 8192 };
 
 /* The checks below say false after failing the builder. */
 
-/** Opens every pp_add_ function of a stage: checks the builder and `source`, and counts the stage.
- */
+/** Opens each stage's pp_add_ function: checks the builder and `source`, and counts the stage. */
 bool pp_builder_admit(pp_builder *builder, const pp_wire *source);
 
 /** That `wire` is this builder's, and may feed a stage or be its operand. */
@@ -69,9 +68,6 @@ bool pp_builder_check_dtype(pp_builder *builder, pp_dtype dtype, const char *arg
     pp_builder_check_reserved(builder, (pointer) ? (pointer)->reserved : NULL,                     \
                               sizeof(pointer)->reserved / sizeof(uint64_t))
 bool pp_builder_check_reserved(pp_builder *builder, const uint64_t *reserved, size_t count);
-
-/** Works out the frame's cells and bytes from its shape and type. */
-bool pp_builder_size_frame(pp_builder *builder, pp_facts *facts, const char *argument);
 
 /** A zeroed stage of `bytes`, whose facts and timing start as those of `source`.
  *  NULL if `source` is, or after failing the builder. */

@@ -80,8 +80,7 @@ static const pp_wire *add_param_step(pp_builder *builder, const pp_wire *source,
                                      int param) {
     const bool as_half = source->facts.dtype == PP_F16;
     const pp_wire *result = pp_lower_widen(builder, source);
-    /* Where frame j is made in the push that brings input j stride, the param's value is at hand.
-     */
+    /* Where frame j is made in the push that brings input j stride, the value is at hand. */
     const pp_timing sampled = pp_timing_start(source->timing.stride);
     if (source->timing.only_at_end || pp_timing_lead(source->timing, sampled) ||
         pp_timing_lead(sampled, source->timing)) {

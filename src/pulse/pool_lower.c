@@ -138,7 +138,6 @@ static bool plan_time(pp_builder *builder, pp_pool_stage *pool) {
         pp_time_total_plan(time, &needs);
     }
     pool->history_bytes = (size_t)(layout->bytes - start);
-
     return true;
 }
 

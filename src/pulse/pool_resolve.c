@@ -105,8 +105,7 @@ static bool resolve_padding(pp_builder *builder, const pp_pool *spec, int axis, 
         axis ? "" : "; the pad stage adds any amount");
 }
 
-/* `same` puts the most in front when the last stride has one frame, and the least when it is full.
- */
+/* `same` puts most in front when the last stride has one frame, and least when it is full. */
 static bool pad_time(pp_builder *builder, const pp_facts *input, pp_pool_shape *shape) {
     pp_window *window = &shape->windows[0];
     pp_window least = *window;

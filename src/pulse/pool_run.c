@@ -37,8 +37,7 @@ typedef struct pool_chunk {
     int64_t *indices;
 } pool_chunk;
 
-/* Where a part writes: the output if it is the `last`, and else the buffer that it is not reading.
- */
+/* Where a part writes: the output if it is the `last`, or else the buffer it is not reading. */
 PP_HOT char *target(const pool_chunk *chunk, const char *src, bool last, size_t out_cell) {
     if (last) return chunk->out + out_cell * chunk->pool->lanes.cell_bytes;
     char *first = chunk->state + chunk->pool->tiling.buffers[0];

@@ -1,5 +1,4 @@
-/** A pool as it runs. Its parts are fused, so that a tile of cells goes through all of them while
- * it is in the cache:
+/** A pool as it runs. Its parts are fused, so that a tile goes through them all while in cache:
  *
  *      lift -> a pass per frame axis, outermost first -> time -> finish
  *

@@ -1,6 +1,6 @@
 /* Follows the pages of an Ogg stream as they are read. libsndfile ends without an error both where
- * a stream is cut off and where a second one is chained to it; the pages tell these from the end.
- */
+ * a stream is cut off and where a second one is chained to it; the pages tell these from a
+ * proper end. */
 #ifndef CLI_IO_OGG_PAGES_H
 #define CLI_IO_OGG_PAGES_H
 
