@@ -5,6 +5,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64|i[3-6]86)$" AND CMAKE_C_
     set(pulsepool_flags_sse2 -msse2)
     set(pulsepool_flags_avx2 -mavx2)
     set(pulsepool_flags_avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+    # Unoptimised, GCC's intrinsics are macros that convert their own masks.
+    list(APPEND pulsepool_flags_avx512 $<$<NOT:$<CONFIG:Release>>:-Wno-sign-conversion>)
     if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
         # There GCC aligns the stack to 16 bytes only, yet spills wider vectors as if aligned.
         target_compile_options(pulsepool_internal INTERFACE -Wa,-muse-unaligned-vector-move)

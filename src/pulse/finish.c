@@ -155,7 +155,7 @@ pp_status pp_builder_finish(pp_builder *builder, const pp_wire *output, pp_plan 
                             pp_error *error) {
     if (builder && !plan)
         pp_builder_fail(builder, PP_ERROR_ARGUMENT, NULL, "there is nowhere to put the plan");
-    if (pp_builder_status(builder, NULL) == PP_OK) complete(builder, output);
+    if (builder && builder->error.status == PP_OK) complete(builder, output);
     const pp_status status = pp_builder_status(builder, error);
     if (status != PP_OK) pp_builder_destroy(builder);
     if (plan) *plan = status == PP_OK ? &builder->plan : NULL;
