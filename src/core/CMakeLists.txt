@@ -1,2 +1,2 @@
-target_sources(pulsepool PRIVATE copy.c dtype.c half.c isa.c layout.c shuffle.c status.c transpose.c)
+target_sources(pulsepool PRIVATE arithmetic.c copy.c dtype.c half.c isa.c layout.c shuffle.c status.c transpose.c)
 pulsepool_add_kernels(shuffle simd/shuffle.c)

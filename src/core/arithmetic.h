@@ -36,14 +36,14 @@ static inline int64_t pp_ceil_div(int64_t a, int64_t b) {
 }
 
 /** a + b, saturating at plus or minus INT64_MAX. */
-static inline int64_t pp_plus(int64_t a, int64_t b) {
+inline int64_t pp_plus(int64_t a, int64_t b) {
     if (b > 0 && a > INT64_MAX - b) return INT64_MAX;
     if (b < 0 && a < -INT64_MAX - b) return -INT64_MAX;
     return a + b;
 }
 
 /** a * b, saturating likewise. `b` is not negative. */
-static inline int64_t pp_times(int64_t a, int64_t b) {
+inline int64_t pp_times(int64_t a, int64_t b) {
     if (b != 0 && a > INT64_MAX / b) return INT64_MAX;
     if (b != 0 && a < -INT64_MAX / b) return -INT64_MAX;
     return a * b;

@@ -32,7 +32,6 @@ typedef void pp_follow_kernel(void *dst, const void *src, size_t frames, size_t 
 /** What does not apply to the type is NULL. */
 typedef struct pp_type_kernels {
     pp_map_kernel *abs, *square, *sqrt, *reciprocal;
-    pp_map_kernel *log, *power_db, *amplitude_db; /**< f32 only; the number is the floor */
     pp_map_kernel *with_number[PP_OP_COUNT];
     pp_pair_kernel *with_cells[PP_OP_COUNT];
     pp_map_kernel *cast_from[PP_DTYPE_COUNT];
@@ -47,6 +46,14 @@ typedef struct pp_pointwise_kernels {
 } pp_pointwise_kernels;
 
 PP_DECLARE_TABLES(pp_pointwise_kernels);
+
+/** For f32; the number is the floor. A table of their own, so that firmware which takes no
+ * logarithm links none. */
+typedef struct pp_log_kernels {
+    pp_map_kernel *log, *power_db, *amplitude_db;
+} pp_log_kernels;
+
+PP_DECLARE_TABLES(pp_log_kernels);
 
 /** The kernels of a type, on `isa` if it has them and otherwise in plain C. */
 const pp_type_kernels *pp_type_kernels_for(pp_dtype dtype, pp_isa isa);

@@ -45,13 +45,13 @@ pp_step pp_pow_step(pp_dtype dtype, double p, pp_isa isa) {
 }
 
 pp_step pp_log_step(pp_dtype dtype, double floor, pp_isa isa) {
-    return (pp_step){dtype == PP_F32 ? pp_type_kernels_for(dtype, isa)->log : floored_log_double,
+    return (pp_step){dtype == PP_F32 ? PP_TABLE_FOR(pp_log_kernels, isa)->log : floored_log_double,
                      {floor, 0},
                      "log"};
 }
 
 pp_step pp_db_step(pp_dtype dtype, double floor, bool amplitude, pp_isa isa) {
-    const pp_type_kernels *kernels = pp_type_kernels_for(dtype, isa);
+    const pp_log_kernels *kernels = PP_TABLE_FOR(pp_log_kernels, isa);
     pp_map_kernel *run = amplitude ? amplitude_db_double : power_db_double;
     if (dtype == PP_F32) run = amplitude ? kernels->amplitude_db : kernels->power_db;
     return (pp_step){run, {floor, 0}, "db"};

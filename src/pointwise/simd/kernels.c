@@ -91,9 +91,9 @@ PP_INLINE uint64_t lesser(uint64_t a, uint64_t b) {
 #include "pointwise/simd/type_template.h"
 #endif
 
-#if PP_WITH_F32_LANES
 #include "pointwise/simd/logarithm.h"
-#define HAS_LOGARITHMS
+
+#if PP_WITH_F32_LANES
 #define TYPE f32
 #define CELL float
 #define IS_STREAM 1

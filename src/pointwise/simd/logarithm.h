@@ -38,3 +38,5 @@ PP_INLINE double natural_log(double x) {
 LOGARITHM(log, 1, x)
 LOGARITHM(power_db, 4.342944819032518, x)
 LOGARITHM(amplitude_db, 4.342944819032518, x *x)
+
+const pp_log_kernels PP_PASTE(pp_log_kernels, PP_ISA) = {log_f32, power_db_f32, amplitude_db_f32};

@@ -3,8 +3,7 @@
  *    for an integer  LOWEST, HIGHEST; REAL, the float that it is rounded from; and up to 32 bits
  *                    WIDE, a signed integer that holds a sum of two cells
  *    IS_STREAM       0 if this build has the type only as lanes of a pool
- *    HOLDS_SUMS      if pools keep their sums and means in it
- *    HAS_LOGARITHMS  for f32 */
+ *    HOLDS_SUMS      if pools keep their sums and means in it */
 
 #define FN(name) PP_PASTE(name, TYPE)
 #ifdef LEAST_NORMAL
@@ -64,9 +63,6 @@ static const pp_type_kernels FN(kernels) = {
     .mean_of_i16 = FN(mean_of_i16),
 #endif
 #endif
-#ifdef HAS_LOGARITHMS
-    .log = FN(log), .power_db = FN(power_db), .amplitude_db = FN(amplitude_db),
-#endif
 };
 // clang-format on
 
@@ -85,4 +81,3 @@ static const pp_type_kernels FN(kernels) = {
 #undef WIDE
 #undef HOLDS_SUMS
 #undef HAS_MEANS
-#undef HAS_LOGARITHMS
