@@ -10,14 +10,15 @@ typedef enum pp_layout {
     /** `data` is an array of pointers, as a `float **`: one per cell of the last frame axis (one in
      *  all for scalar frames). Each leads to that channel's cells, dense over the other axes. */
     PP_PLANAR,
-    /** `data` is the first cell of the first frame, and `strides` lead to the others. */
+    /** `data` is the first cell of the first frame, and `strides` lead to the others. In an
+     *  input, a stride of 0 repeats cells; in an output it is refused, as they would overlap. */
     PP_STRIDED
 } pp_layout;
 
 typedef struct pp_in_buffer {
     pp_layout layout;
     const void *data;
-    ptrdiff_t strides[PP_MAX_AXES]; /**< PP_STRIDED: signed bytes per step, time first */
+    ptrdiff_t strides[PP_MAX_AXES]; /**< signed bytes per step, time first; 0 unless PP_STRIDED */
     uint64_t reserved[2];
 } pp_in_buffer;
 

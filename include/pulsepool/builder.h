@@ -47,7 +47,8 @@ PP_API const pp_wire *pp_builder_input(pp_builder *builder);
 PP_API const pp_facts *pp_wire_facts(const pp_wire *wire);
 
 /** The frames of `wire` in numerator/denominator seconds: the nearest count, computed exactly,
- *  halves up. Fails the builder and returns -1 if there is no rate or the count is past 2^62. */
+ *  halves up. Fails the builder and returns -1 if there is no rate or the count is past 2^62.
+ *  The count can be 0, which a struct such as pp_pool would take for its default. */
 PP_API int64_t pp_builder_frames(pp_builder *builder, const pp_wire *wire, int64_t numerator,
                                  int64_t denominator);
 

@@ -11,7 +11,7 @@ PP_API pp_status pp_plan_parse(const char *chain, const pp_input *input, const p
 
 /** Adds a chain to a builder, with `source` as its `in`, and gives its last statement's wire. This
  *  is how text and typed calls mix, and how a parsed plan gets into the caller's memory.
- *  After a failure, destroy the builder. */
+ *  The text sees only its own names and params. The builder keeps a failure, as for any call. */
 PP_API pp_status pp_builder_parse(pp_builder *builder, const pp_wire *source, const char *chain,
                                   const pp_wire **output, pp_error *error);
 

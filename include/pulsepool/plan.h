@@ -62,7 +62,8 @@ typedef struct pp_plan_info {
     uint64_t reserved[6];
 } pp_plan_info;
 
-/** One stage as it really runs. Numbers that do not apply to its kind are 0; text is static. */
+/** One stage as it really runs. Numbers that do not apply to its kind are 0; text is static.
+ *  This is for people to read: a later release may lower a chain to other stages and methods. */
 typedef struct pp_stage_info {
     /** "PulsePad", "Delay", "Pool", "Map", "Join", "Follow", "Pad", "Skip", "Stft", "Mel"... */
     const char *kind;

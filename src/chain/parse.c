@@ -3,6 +3,7 @@
 
 #include "chain/stages.h"
 #include "chain/values.h"
+#include "pulse/builder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -223,17 +224,18 @@ pp_status pp_builder_parse(pp_builder *builder, const pp_wire *source, const cha
                            const pp_wire **output, pp_error *error) {
     pp_report report = {0};
     if (output) *output = NULL;
-    if (!builder || !chain || !output)
+    if (pp_builder_status(builder, NULL) != PP_OK) return pp_builder_status(builder, error);
+    if (!chain || !output)
         pp_report_plain(&report, PP_ERROR_ARGUMENT,
-                        "the builder, the chain and the place for its output must not be NULL");
-    else if (pp_builder_status(builder, NULL) != PP_OK)
-        return pp_builder_status(builder, error);
+                        "the chain and the place for its output must not be NULL");
     else if (!pp_wire_facts(source))
         pp_report_plain(&report, PP_ERROR_ARGUMENT,
                         "a chain's source must be a stream, such as pp_builder_input gives");
     else
         *output = parse_text(builder, source, chain, &report);
-    return hand_over(&report, error);
+    /* The builder keeps the failure, for a caller who checks only at the end. */
+    hand_over(&report, &builder->error);
+    return pp_builder_status(builder, error);
 }
 
 pp_status pp_plan_parse(const char *chain, const pp_input *input, const pp_options *options,

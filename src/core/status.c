@@ -7,7 +7,8 @@ const char *pp_version(void) {
 const char *pp_status_message(pp_status status) {
     switch (status) {
     case PP_OK: return "no error";
-    case PP_ERROR_ARGUMENT: return "an argument is null, or has a value that means nothing";
+    case PP_ERROR_ARGUMENT:
+        return "an argument is null or means nothing, or the plan cannot run in place";
     case PP_ERROR_CHAIN: return "the chain is wrong, or does not fit its input";
     case PP_ERROR_LIMIT: return "the chain or its input is past a limit";
     case PP_ERROR_UNSUPPORTED: return "this build leaves that stage or type out";

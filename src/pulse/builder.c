@@ -171,9 +171,14 @@ static bool check_input(pp_builder *builder, const pp_input *input) {
         fault = "pulse must not be negative";
     } else if (input->has_length && (input->length < 0 || input->length > PP_MAX_POSITION)) {
         fault = "length must be from 0 to 2^62";
+    } else if (!input->has_length && input->length) {
+        fault = "length counts only with has_length set";
     }
-    for (int axis = 0; !fault && axis < input->rank; axis++) {
-        if (input->shape[axis] < 1) fault = "frame must have at least one cell on each axis";
+    for (int axis = 0; !fault && axis < PP_MAX_RANK; axis++) {
+        if (axis < input->rank && input->shape[axis] < 1)
+            fault = "frame must have at least one cell on each axis";
+        if (axis >= input->rank && input->shape[axis])
+            fault = "shape has more axes than its rank says";
     }
     return !fault || pp_builder_fail(builder, PP_ERROR_ARGUMENT, NULL, "the input's %s", fault);
 }

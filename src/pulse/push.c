@@ -88,8 +88,9 @@ static size_t deliver_flow(pp_stream *stream, const host_call *call, const char 
 }
 
 static bool has_valid_outputs(const host_call *call) {
-    return call->room == 0 || (pp_view_is_valid(&call->out[0]) &&
-                               (!call->out[1].facts || pp_view_is_valid(&call->out[1])));
+    return call->room == 0 ||
+           (pp_view_is_writable(&call->out[0], call->room) &&
+            (!call->out[1].facts || pp_view_is_writable(&call->out[1], call->room)));
 }
 
 static pp_status push(pp_stream *stream, host_call *call, size_t *produced) {

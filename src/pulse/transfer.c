@@ -18,10 +18,20 @@ static char *plane_of(const pp_view *view, size_t channel) {
 
 bool pp_view_is_valid(const pp_view *view) {
     if ((unsigned)view->layout > PP_STRIDED || !view->data) return false;
+    if (view->layout != PP_STRIDED && view->strides && (view->strides[0] | view->strides[1]))
+        return false;
     for (size_t channel = 0; view->layout == PP_PLANAR && channel < channels_of(view); channel++) {
         if (!plane_of(view, channel)) return false;
     }
     return true;
+}
+
+bool pp_view_is_writable(const pp_view *view, size_t frames) {
+    for (int axis = 0; view->layout == PP_STRIDED && axis <= view->facts->rank; axis++) {
+        const bool steps = axis ? view->facts->shape[axis - 1] > 1 : frames > 1;
+        if (steps && view->strides[axis] == 0) return false;
+    }
+    return pp_view_is_valid(view);
 }
 
 char *pp_view_start(const pp_view *view) {

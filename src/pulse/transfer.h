@@ -14,8 +14,11 @@ typedef struct pp_view {
     size_t cell_bytes;
 } pp_view;
 
-/** Whether the layout is known, and no pointer that leads to a frame is null. */
+/** Whether the layout is known, has strides only if it uses them, and no null pointer. */
 bool pp_view_is_valid(const pp_view *view);
+
+/** Whether it is valid, and no stride of 0 puts two cells of `frames` frames in one place. */
+bool pp_view_is_writable(const pp_view *view, size_t frames);
 
 /** The first cell, in any layout. */
 char *pp_view_start(const pp_view *view);

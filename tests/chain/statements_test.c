@@ -85,6 +85,21 @@ START_TEST(a_builder_that_has_failed_keeps_its_own_error) {
 }
 END_TEST
 
+START_TEST(a_builder_keeps_a_failure_of_the_text) {
+    pp_builder *builder;
+    pp_plan *plan;
+    pp_error error;
+    const pp_wire *wire;
+    ck_assert_int_eq(pp_builder_create(&stereo, NULL, &builder, NULL), PP_OK);
+    const pp_wire *in = pp_builder_input(builder);
+    ck_assert_int_eq(pp_builder_parse(builder, in, "abs | maxx k=3", &wire, NULL), PP_ERROR_CHAIN);
+    ck_assert_ptr_null(pp_add_abs(builder, in));
+    ck_assert_int_eq(pp_builder_finish(builder, in, &plan, &error), PP_ERROR_CHAIN);
+    ck_assert_ptr_nonnull(strstr(error.message, "maxx"));
+    ck_assert_int_eq(error.column, 7);
+}
+END_TEST
+
 START_TEST(null_arguments_are_refused) {
     pp_plan *plan;
     pp_builder *builder;
@@ -147,6 +162,7 @@ Suite *test_suite(void) {
     tcase_add_test(tests, params_keep_their_names_values_and_order);
     tcase_add_test(tests, text_and_typed_calls_mix);
     tcase_add_test(tests, a_builder_that_has_failed_keeps_its_own_error);
+    tcase_add_test(tests, a_builder_keeps_a_failure_of_the_text);
     tcase_add_test(tests, null_arguments_are_refused);
     tcase_add_test(tests, text_may_be_64_kib_and_no_more);
     tcase_add_test(tests, a_chain_may_have_256_stages_and_no_more);

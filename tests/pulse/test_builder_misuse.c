@@ -36,6 +36,9 @@ static const pp_input wrong_inputs[] = {
     {PP_F32, .rate = 30000, .rate_divisor = -1},
     {PP_F32, .pulse = -1},
     {PP_F32, .has_length = true, .length = -1},
+    {PP_F32, .length = 100},
+    {PP_F32, .shape = {2}},
+    {PP_F32, .rank = 1, .shape = {4, 3}},
 };
 
 START_TEST(an_input_that_means_nothing_is_refused) {

@@ -102,6 +102,26 @@ START_TEST(missing_or_surplus_descriptors_are_refused) {
 }
 END_TEST
 
+START_TEST(forgotten_strides_and_layouts_are_refused) {
+    const pp_in_buffer good_in = {.data = in};
+    const pp_in_buffer no_layout_in = {.data = in, .strides = {16, 4}};
+    const pp_out_buffer good_out = {.data = out};
+    const pp_out_buffer wrong[] = {
+        {.data = out, .strides = {16, 4}},
+        {.layout = PP_STRIDED, .data = out, .strides = {8}},
+        {.layout = PP_STRIDED, .data = out, .strides = {0, 4}},
+    };
+    ASSERT_FAILS(pp_stream_push_buffers(stream, &no_layout_in, 1, 2, &good_out, 1, 4, &produced),
+                 PP_ERROR_ARGUMENT);
+    for (size_t i = 0; i < COUNT_OF(wrong); i++) {
+        ASSERT_FAILS(pp_stream_push_buffers(stream, &good_in, 1, 2, &wrong[i], 1, 4, &produced),
+                     PP_ERROR_ARGUMENT);
+        ASSERT_FAILS(pp_stream_flush_buffers(stream, &wrong[i], 1, 4, &produced),
+                     PP_ERROR_ARGUMENT);
+    }
+}
+END_TEST
+
 START_TEST(a_descriptor_that_means_nothing_is_refused) {
     static float plane[4];
     float *one_missing[] = {plane, NULL};
@@ -207,6 +227,7 @@ Suite *test_suite(void) {
     tcase_add_test(tcase, a_negative_count_cast_to_size_t_is_refused);
     tcase_add_test(tcase, missing_or_surplus_descriptors_are_refused);
     tcase_add_test(tcase, a_descriptor_that_means_nothing_is_refused);
+    tcase_add_test(tcase, forgotten_strides_and_layouts_are_refused);
     tcase_add_test(tcase, in_place_is_refused_unless_the_plan_is_clocked);
     tcase_add_test(tcase, an_unknown_param_or_a_nan_is_refused);
     tcase_add_test(tcase, a_copy_from_another_plans_stream_is_refused);
