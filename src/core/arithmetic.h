@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/** The largest stride, look-ahead or length. Two of them still add up without overflow checks. */
+/** The largest stride, look-ahead or length. Spans can be added to it without checks. */
 #define PP_MAX_POSITION (INT64_C(1) << 62)
 
 static inline int64_t pp_min(int64_t a, int64_t b) {

@@ -107,3 +107,28 @@ void pp_reduce_add(const pp_reduce *reduce, const pp_lanes *lanes, char *state, 
         lanes->kernels->pile(dst, src + (pile.at - at) * reduce->row_bytes, stack, &pile);
     }
 }
+
+/* Joins the live entries of some lanes into the lowest, which every later round counts as live. */
+static void settle_lanes(const pp_reduce *reduce, const pp_lanes *lanes, char *stack,
+                         const char *end, size_t bytes, size_t rounds) {
+    const size_t step = reduce->row_bytes << reduce->spread_bits;
+    size_t live = (rounds & (((size_t)1 << reduce->leaf_bits) - 1)) != 0;
+    for (size_t leaf = rounds >> reduce->leaf_bits; leaf; leaf &= leaf - 1)
+        live++;
+    if (live > 1) {
+        lanes->kernels->fold(stack, NULL, stack + (live - 1) * step,
+                             &(pp_fold){bytes, live, -(ptrdiff_t)step, 1, 0, 0});
+    }
+    for (size_t at = live ? step : 0; at < (size_t)(end - stack); at += step)
+        pp_lanes_fill(lanes, stack + at, bytes);
+}
+
+void pp_reduce_skip(const pp_reduce *reduce, const pp_lanes *lanes, char *state, size_t at) {
+    const size_t step = reduce->row_bytes << reduce->spread_bits;
+    const size_t ahead = (at & (((size_t)1 << reduce->spread_bits) - 1)) * reduce->row_bytes;
+    const size_t rounds = at >> reduce->spread_bits;
+    char *stack = state + reduce->lanes + (reduce->spread_bits ? step : 0);
+    const char *end = state + reduce->lanes + reduce->state_bytes;
+    if (ahead) settle_lanes(reduce, lanes, stack, end, ahead, rounds + 1);
+    settle_lanes(reduce, lanes, stack + ahead, end, step - ahead, rounds);
+}

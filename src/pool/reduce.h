@@ -32,4 +32,13 @@ void pp_reduce_blocks(const pp_reduce *reduce, const pp_lanes *lanes, char *stat
 void pp_reduce_add(const pp_reduce *reduce, const pp_lanes *lanes, char *state, char *dst,
                    const char *src, pp_piece piece, size_t at, size_t length);
 
+/** The furthest row that pp_reduce_skip can go to in a block of `length`. */
+static inline size_t pp_reduce_skip_limit(const pp_reduce *reduce, size_t length) {
+    return length - ((size_t)1 << reduce->spread_bits);
+}
+
+/** Has the effect of padding from row `at` on, up to any later row within the limit, at the cost of
+ *  a few rows. The results are the same bits. */
+void pp_reduce_skip(const pp_reduce *reduce, const pp_lanes *lanes, char *state, size_t at);
+
 #endif

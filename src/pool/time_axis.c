@@ -58,9 +58,9 @@ static void run_sliding_and_pick(const pp_time_axis *axis, char *state, const pp
 }
 
 void pp_time_axis_plan(pp_time_axis *axis, const pp_time_needs *needs) {
-    static const pp_time_method sliding = {NULL, true, reset_sliding, run_sliding};
-    static const pp_time_method picked = {NULL, true, reset_sliding, run_sliding_and_pick};
-    static const pp_time_method pick_only = {"pick", false, NULL, run_pick};
+    static const pp_time_method sliding = {NULL, true, reset_sliding, run_sliding, NULL};
+    static const pp_time_method picked = {NULL, true, reset_sliding, run_sliding_and_pick, NULL};
+    static const pp_time_method pick_only = {"pick", false, NULL, run_pick, NULL};
     const pp_window *window = &axis->window;
     const int64_t frame_bytes = (int64_t)axis->frame_bytes;
     axis->pick = pp_shuffle_pick(axis->frame_bytes, (size_t)pp_times(window->stride, frame_bytes),

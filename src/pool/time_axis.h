@@ -30,6 +30,9 @@ typedef struct pp_time_method {
     bool scales;
     void (*reset)(const pp_time_axis *axis, char *state);
     void (*run)(const pp_time_axis *axis, char *state, const pp_time_call *call);
+    /** Passes over frames of padding, short of the one that ends a window, if that is quicker than
+     *  running them. Says how many. May be NULL. */
+    size_t (*skip)(const pp_time_axis *axis, char *state);
 } pp_time_method;
 
 struct pp_time_axis {

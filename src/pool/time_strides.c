@@ -106,8 +106,26 @@ static void run(const pp_time_axis *axis, char *state, const pp_time_call *call)
     if (call->piece.offset + bytes == axis->frame_bytes) *kept_phase = phase;
 }
 
+/* A stride can be far longer than the state that it needs, and so can the padding that ends it. */
+static size_t skip(const pp_time_axis *axis, char *state) {
+    enum { LEAST_SKIPPED = 16 };
+    size_t *phase = (size_t *)(state + axis->strides.phase);
+    const size_t stride = (size_t)axis->window.stride;
+    const bool in_head = *phase < axis->strides.rest;
+    size_t to =
+        axis->strides.count ? pp_reduce_skip_limit(&axis->strides.whole, stride) : stride - 1;
+    if (in_head)
+        to = pp_min_size(to, pp_reduce_skip_limit(&axis->strides.head, axis->strides.rest));
+    if (to < *phase + LEAST_SKIPPED) return 0;
+    if (in_head) pp_reduce_skip(&axis->strides.head, axis->lanes, state, *phase);
+    if (axis->strides.count) pp_reduce_skip(&axis->strides.whole, axis->lanes, state, *phase);
+    const size_t skipped = to - *phase;
+    *phase = to;
+    return skipped;
+}
+
 void pp_time_strides_plan(pp_time_axis *axis, const pp_time_needs *needs) {
-    static const pp_time_method method = {"reduce", false, reset, run};
+    static const pp_time_method method = {"reduce", false, reset, run, skip};
     const int64_t stride = axis->window.stride;
     const int64_t count = axis->window.kernel / stride;
     const int64_t rest = axis->window.kernel % stride;

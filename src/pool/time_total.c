@@ -129,7 +129,8 @@ static void run_integer_sum(const pp_time_axis *axis, char *state, const pp_time
         int64_t *dst = (int64_t *)call->dst + frame * cells;
         for (size_t i = 0; i < cells; i++) {
             if (axis->total.divides) {
-                dst[i] = integer_mean(totals[i], covered * (uniform ? uniform : divisors[i]));
+                dst[i] =
+                    integer_mean(totals[i], pp_times(covered, uniform ? uniform : divisors[i]));
             } else {
                 dst[i] = !totals[i].wraps      ? totals[i].low
                          : totals[i].wraps > 0 ? INT64_MAX
@@ -140,9 +141,9 @@ static void run_integer_sum(const pp_time_axis *axis, char *state, const pp_time
 }
 
 void pp_time_total_plan(pp_time_axis *axis, const pp_time_needs *needs) {
-    static const pp_time_method best = {"total", false, reset_best, run_best};
-    static const pp_time_method floats = {"total", false, reset_sum, run_float_sum};
-    static const pp_time_method integers = {"total", false, reset_sum, run_integer_sum};
+    static const pp_time_method best = {"total", false, reset_best, run_best, NULL};
+    static const pp_time_method floats = {"total", false, reset_sum, run_float_sum, NULL};
+    static const pp_time_method integers = {"total", false, reset_sum, run_integer_sum, NULL};
     enum { FRAMES_REDUCED_AT_ONCE = 4096 };
     const pp_lanes *lanes = axis->lanes;
     axis->method = !lanes->sums ? &best : lanes->rounds ? &floats : &integers;

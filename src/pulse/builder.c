@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { DEFAULT_PULSE = 1024, ARENA_ALIGNMENT = _Alignof(max_align_t) };
+enum { DEFAULT_PULSE = 1024, ARENA_ALIGNMENT = _Alignof(pp_any_field) };
 
 pp_status pp_refuse(pp_error *error, pp_status status, const char *message) {
     if (error) {

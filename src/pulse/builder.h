@@ -6,6 +6,13 @@
 #include "core/config.h"
 #include "pulse/plan.h"
 
+/** Aligned for anything in a plan. MSVC has no max_align_t. */
+typedef union pp_any_field {
+    long double number;
+    int64_t count;
+    void *pointer;
+} pp_any_field;
+
 /** The builder's memory becomes the plan's. */
 struct pp_builder {
     pp_plan plan;

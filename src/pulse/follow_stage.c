@@ -1,4 +1,5 @@
 /** Followers: stages whose every cell keeps a level. */
+#include <float.h>
 #include <math.h>
 
 #include "core/copy.h"
@@ -59,9 +60,10 @@ const pp_wire *pp_add_smooth(pp_builder *builder, const pp_wire *source, double 
     const pp_type_kernels *kernels = admit(builder, source, "smooth");
     if (!kernels || !check_factor(builder, up, "up") || !check_factor(builder, down, "down"))
         return NULL;
-    if (!isfinite(init))
-        return pp_builder_fail(builder, PP_ERROR_CHAIN, "init",
-                               "smooth must start from a finite level");
+    if (!isfinite(init) || (source->facts.dtype == PP_F32 && fabs(init) > FLT_MAX))
+        return pp_builder_fail(
+            builder, PP_ERROR_CHAIN, "init",
+            "smooth must start from a level that is finite in the stream's type");
     return add_follower(builder, source, "smooth", kernels->smooth, (pp_follower){up, down}, init);
 }
 

@@ -7,7 +7,7 @@
 
 typedef struct pp_allocation {
     struct pp_allocation *next;
-    max_align_t memory[];
+    pp_any_field memory[];
 } pp_allocation;
 
 static void *allocate(pp_builder *builder, size_t bytes) {

@@ -67,7 +67,7 @@ static bool choose_passes(pp_builder *builder, pp_pool_stage *pool, const pp_poo
         count += is_pooled(&shape->windows[axis]);
     pool->passes = pp_builder_allocate(builder, count * sizeof *pool->passes);
     if (!pool->passes) return false;
-    const bool sparing = pool->lanes.op == PP_SUM_F32 && count + is_pooled(&shape->windows[0]) > 3;
+    const bool sparing = pool->lanes.op == PP_SUM_F32 && shape->pooled_axes > 3;
     size_t lines = 1;
     size_t row_cells = (size_t)input->frame_cells;
     for (int axis = 1; axis <= input->rank; axis++) {
@@ -190,6 +190,8 @@ const pp_wire *pp_add_pool(pp_builder *builder, const pp_wire *source, const pp_
         !pp_pool_resolve(builder, source, pool, &shape)) {
         return NULL;
     }
+    for (int axis = 0; axis <= source->facts.rank; axis++)
+        shape.pooled_axes += is_pooled(&shape.windows[axis]);
     if (PP_WITH_FRAME_POOLS && time_goes_first(&shape, &source->facts)) {
         pp_pool_shape in_time = shape;
         for (int axis = 1; axis < PP_MAX_AXES; axis++)

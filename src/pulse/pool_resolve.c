@@ -154,6 +154,18 @@ static bool check_built(pp_builder *builder, const pp_pool_shape *shape, int ran
                                     "this build leaves out %s, through PULSEPOOL_WITHOUT", part);
 }
 
+/* Without include_pad, a divisor counts real cells, and a frame has few enough of those. */
+static bool check_divisor(pp_builder *builder, const pp_pool_shape *shape, int rank) {
+    int64_t taps = 1;
+    for (int axis = 1; PP_WITH_FRAME_POOLS && shape->spec.include_pad && axis <= rank; axis++)
+        taps = pp_times(taps, shape->windows[axis].kernel);
+    return taps <= PP_MAX_COUNT ||
+           pp_builder_fail(
+               builder, PP_ERROR_LIMIT, "kernel",
+               "with include_pad, a window may have %d taps at most on the frame's axes together",
+               PP_MAX_COUNT);
+}
+
 bool pp_pool_resolve(pp_builder *builder, const pp_wire *source, const pp_pool *spec,
                      pp_pool_shape *shape) {
     *shape = (pp_pool_shape){.spec = *spec};
@@ -163,5 +175,6 @@ bool pp_pool_resolve(pp_builder *builder, const pp_wire *source, const pp_pool *
                    ? resolve_axis(builder, &source->facts, shape, axis)
                    : check_absent_axis(builder, spec, axis, source->facts.rank);
     }
-    return fits && check_built(builder, shape, source->facts.rank);
+    return fits && check_divisor(builder, shape, source->facts.rank) &&
+           check_built(builder, shape, source->facts.rank);
 }

@@ -234,15 +234,17 @@ PP_INLINE void move_past(const pool_chunk *chunk) {
     position->wait += chunk->results * (size_t)chunk->pool->pad.window.stride - chunk->frames;
 }
 
+PP_INLINE size_t pass_over(char *state, size_t frames) {
+    position_in(state)->arrived += (int64_t)frames;
+    position_in(state)->wait -= frames;
+    return frames;
+}
+
 /* Passes over those of `offered` frames that lie in a gap, and says how many that was. */
 PP_INLINE size_t skip_gap(const pp_pool_stage *pool, char *state, size_t offered) {
-    pp_time_position *position = position_in(state);
+    const size_t wait = position_in(state)->wait;
     const size_t span = (size_t)pool->pad.window.span;
-    if (!pool->gap || position->wait < span) return 0;
-    const size_t skipped = pp_min_size(offered, position->wait + 1 - span);
-    position->arrived += (int64_t)skipped;
-    position->wait -= skipped;
-    return skipped;
+    return pool->gap && wait >= span ? pass_over(state, pp_min_size(offered, wait + 1 - span)) : 0;
 }
 
 /* The time axis is not told of gaps, so a chunk stops short of the next one. */
@@ -275,6 +277,8 @@ static size_t feed(const pp_pool_stage *pool, char *state, const pp_turn *turn, 
     size_t fed = 0;
     while (fed < offered) {
         fed += skip_gap(pool, state, offered - fed);
+        if (!frames && pool->time.method && pool->time.method->skip)
+            fed += pass_over(state, pool->time.method->skip(&pool->time, state));
         pool_chunk chunk = {
             .pool = pool,
             .state = state,

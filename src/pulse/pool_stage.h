@@ -23,6 +23,7 @@ typedef struct pp_pool_shape {
     pp_time_reach reach;
     pp_window windows[PP_MAX_AXES];
     bool needs_length;
+    int pooled_axes; /**< of the whole pool, even where it runs as two stages */
 } pp_pool_shape;
 
 /** False after failing the builder. */

@@ -31,7 +31,10 @@ static ptrdiff_t lay_out(const pp_tensor_type *type, int axis, int64_t first, pp
         step_bytes *= (ptrdiff_t)type->shape[at];
         if (at < time && type->shape[at] != 1) *layout = PP_STRIDED;
     }
-    return cells ? (ptrdiff_t)first * strides[0] : 0;
+    const ptrdiff_t offset = cells ? (ptrdiff_t)first * strides[0] : 0;
+    for (int at = 0; *layout == PP_DENSE && at < type->rank; at++)
+        strides[at] = 0;
+    return offset;
 }
 
 pp_in_buffer pp_tensor_in_buffer(const pp_tensor_type *type, int axis, const void *data,

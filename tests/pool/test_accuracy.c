@@ -47,7 +47,8 @@ START_TEST(along_time) {
     char chain[64];
     for (size_t i = 0; i < COUNT_OF(kernels) && kernels[i] * width < 400000; i++) {
         const int k = kernels[i], strides[] = {1, 3, k / 4, k};
-        const pp_input input = {PP_F32, .rank = 1, .shape = {width}, .length = 2 * k};
+        const pp_input input = {PP_F32, .rank = 1, .shape = {width}, .has_length = true,
+                                .length = 2 * k};
         for (size_t j = 0; j < COUNT_OF(strides); j++) {
             snprintf(chain, sizeof chain, "sum k=%d s=%d", k, strides[j]);
             assert_accurate(chain, &input, k);
@@ -62,7 +63,8 @@ START_TEST(along_a_frame_axis) {
     char chain[64];
     for (size_t i = 0; i < COUNT_OF(kernels) && kernels[i] * width < 400000; i++) {
         const int k = kernels[i], strides[] = {1, 3, k / 4, k};
-        const pp_input input = {PP_F32, .rank = 2, .shape = {2 * k, width}, .length = 1};
+        const pp_input input = {PP_F32, .rank = 2, .shape = {2 * k, width}, .has_length = true,
+                                .length = 1};
         for (size_t j = 0; j < COUNT_OF(strides); j++) {
             snprintf(chain, sizeof chain, "sum k=1,%d s=1,%d", k, strides[j]);
             assert_accurate(chain, &input, k);
@@ -72,11 +74,39 @@ START_TEST(along_a_frame_axis) {
 }
 END_TEST
 
+/* Dust along each axis from the 1, so that what every pass rounds away adds up. */
+START_TEST(along_four_axes_with_time_first) {
+    enum { FRAMES = 4224, STRIDE = 128, SIDE = 16, CELLS = SIDE * SIDE * SIDE, MIDDLE = 1920 };
+    float *in = calloc((size_t)FRAMES * CELLS, sizeof *in);
+    ck_assert_ptr_nonnull(in);
+    float *one = in + (size_t)MIDDLE * CELLS;
+    for (size_t frame = 0; frame < FRAMES; frame += STRIDE)
+        in[frame * CELLS] = dust;
+    for (size_t i = 1; i < SIDE; i++)
+        one[i * CELLS] = one[i * SIDE * SIDE] = one[i * SIDE] = one[i] = dust;
+    for (size_t frame = 16; frame < STRIDE; frame *= 2)
+        one[frame * CELLS] = dust;
+    *one = 1;
+    double exact = 0;
+    for (size_t i = 0; i < (size_t)FRAMES * CELLS; i++)
+        exact += in[i];
+    const pp_input input = {PP_F32, .rank = 3, .shape = {SIDE, SIDE, SIDE}};
+    pp_plan *plan =
+        plan_or_fail("sum k=4224,16,16,16 s=128,4,4,4 pad=0,0:15,0:15,0:15", &input, NULL);
+    struct outcome outcome = run_in_pulses(plan, in, FRAMES, 100);
+    ck_assert_double_eq_tol(*(float *)outcome.values, exact, 4e-6 * exact);
+    outcome_free(&outcome);
+    pp_plan_destroy(plan);
+    free(in);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("accuracy");
     TCase *tcase = tcase_create("accuracy");
     tcase_add_loop_test(tcase, along_time, 0, COUNT_OF(widths));
     tcase_add_loop_test(tcase, along_a_frame_axis, 0, COUNT_OF(widths));
+    tcase_add_test(tcase, along_four_axes_with_time_first);
     suite_add_tcase(suite, tcase);
     return suite;
 }

@@ -97,6 +97,37 @@ START_TEST(a_frame_stops_at_2_to_the_31_less_1_cells) {
 }
 END_TEST
 
+START_TEST(a_divisor_on_the_frame_axes_stops_at_2_to_the_31_less_1) {
+    const pp_input cell = {PP_U8, .rank = 2, .shape = {1, 1}};
+    assert_refused("avg k=all,65536,32768 pad=0,65535:0,32767:0 include_pad", &cell, NULL);
+    info_of("avg k=all,65535,32768 pad=0,65534:0,32767:0 include_pad", &cell, NULL);
+}
+END_TEST
+
+/* Frame by frame, this padding would be 8 TB. */
+START_TEST(a_flush_passes_over_the_padding_of_a_long_stride) {
+    enum { CELLS = 1000 };
+    static float frames[2][CELLS];
+    frames[0][7] = 1, frames[1][7] = 4;
+    const pp_input wide = {PP_F32, .rank = 1, .shape = {CELLS}};
+    pp_plan *plan = plan_or_fail("avg k=2000000000 s=2000000000 ceil", &wide, NULL);
+    struct outcome outcome = run_in_pulses(plan, frames, 2, 1);
+    ck_assert_uint_eq(outcome.frames, 1);
+    ck_assert_float_eq(((float *)outcome.values)[7], 2.5F);
+    outcome_free(&outcome);
+    pp_plan_destroy(plan);
+}
+END_TEST
+
+START_TEST(a_level_that_f32_cannot_hold_is_refused) {
+    pp_plan *plan;
+    ck_assert_int_eq(
+        pp_plan_parse("smooth up=0.5 init=1e39", &(pp_input){.dtype = PP_F32}, NULL, &plan, NULL),
+        PP_ERROR_CHAIN);
+    info_of("smooth up=0.5 init=1e39", &(pp_input){.dtype = PP_F64}, NULL);
+}
+END_TEST
+
 START_TEST(state_stops_at_4_gib_unless_an_option_moves_the_limit) {
     pp_input input = {.dtype = PP_U8, .rank = 1, .shape = {1 << 20}, .pulse = 1};
     assert_refused("max k=5000", &input, NULL);
@@ -134,6 +165,9 @@ Suite *test_suite(void) {
     tcase_add_test(tcase, the_total_stride_stops_at_2_to_the_62);
     tcase_add_test(tcase, the_lookahead_stops_at_2_to_the_62);
     tcase_add_test(tcase, a_frame_stops_at_2_to_the_31_less_1_cells);
+    tcase_add_test(tcase, a_divisor_on_the_frame_axes_stops_at_2_to_the_31_less_1);
+    tcase_add_test(tcase, a_flush_passes_over_the_padding_of_a_long_stride);
+    tcase_add_test(tcase, a_level_that_f32_cannot_hold_is_refused);
     tcase_add_test(tcase, state_stops_at_4_gib_unless_an_option_moves_the_limit);
     tcase_add_test(tcase, state_that_64_bits_cannot_count_is_refused);
     suite_add_tcase(suite, tcase);

@@ -42,11 +42,12 @@ static void make_example(example *e, int seed, const char *before, const char *a
     e->frames = (int)roll(dice, 0, chance(dice, 30) ? e->n + 1 : 7 * e->n);
     e->input = (pp_input){.dtype = PP_F32,
                           .rank = e->channels > 1 || chance(dice, 50),
-                          .shape = {e->channels},
+
                           .rate = 8000,
                           .pulse = roll_size(dice, 1, 256),
                           .has_length = true,
                           .length = e->frames};
+    e->input.shape[0] = e->input.rank ? e->channels : 0;
     for (int i = 0; i < e->frames * e->channels; i++)
         e->samples[i] = (float)roll(dice, -1000, 1000) / 1000;
     snprintf(e->chain, sizeof e->chain, "%sstft n=%d win=%d hop=%d window=%s power=%g%s%s", before,
