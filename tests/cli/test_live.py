@@ -125,10 +125,10 @@ class Ending(ProgramTest):
         doublings = [f"w{i + 1} = w{i} | concat w{i}" for i in range(11)]
         chain = "; ".join(["w0 = cast to=f64", *doublings, "w11 | pad after=1"])
         process = self.start("live", chain, "--rate", 48000, "--duration", 0.25)
-        receive_until(process.stdout, b"time")
+        head = receive_until(process.stdout, b"time")
         time.sleep(1.5)
         output, messages = process.communicate()
-        lines = output.splitlines()[1:]
+        lines = (head + output).splitlines()[1:]
         dropped = int(re.search(rb"lost .* (\d+) frames dropped", messages)[1])
         self.assertGreater(dropped, 0)
         self.assertEqual(len(lines) + dropped, 12001)
