@@ -101,12 +101,33 @@ START_TEST(along_four_axes_with_time_first) {
 }
 END_TEST
 
+/* With dust only on the axes through the 1, every axis's pass adds lone grains to it. */
+START_TEST(along_six_axes_at_once) {
+    enum { AXES = 6, TAPS = 16, CELLS = 1 << 24 };
+    float *in = allocate(CELLS, sizeof *in);
+    in[0] = 1;
+    for (size_t step = 1; step < CELLS; step *= TAPS)
+        for (size_t tap = 1; tap < TAPS; tap++)
+            in[tap * step] = dust;
+    const pp_input input = {PP_F32, .rank = AXES - 1, .shape = {TAPS, TAPS, TAPS, TAPS, TAPS}};
+    pp_plan *plan = plan_or_fail("sum k=16,16,16,16,16,16", &input, NULL);
+    struct outcome outcome = run_in_pulses(plan, in, TAPS, 1);
+    ck_assert_uint_eq(outcome.frames, 1);
+    ck_assert_double_eq_tol(*(const float *)outcome.values, 1 + (double)dust * AXES * (TAPS - 1),
+                            4e-6);
+    outcome_free(&outcome);
+    pp_plan_destroy(plan);
+    free(in);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("accuracy");
     TCase *tcase = tcase_create("accuracy");
     tcase_add_loop_test(tcase, along_time, 0, COUNT_OF(widths));
     tcase_add_loop_test(tcase, along_a_frame_axis, 0, COUNT_OF(widths));
     tcase_add_test(tcase, along_four_axes_with_time_first);
+    tcase_add_test(tcase, along_six_axes_at_once);
     suite_add_tcase(suite, tcase);
     return suite;
 }
