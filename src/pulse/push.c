@@ -75,7 +75,7 @@ static size_t deliver_flow(pp_stream *stream, const host_call *call, const char 
                        pp_view_start(values) + first * values->facts->frame_bytes);
     }
     char *staged = (char *)stream + plan->out_staging.offset;
-    const int64_t block = pp_times((int64_t)plan->out_staging.frames, values->facts->stride);
+    const int64_t block = pp_times((int64_t)plan->out_staging.frames, plan->info.output.stride);
     size_t made = 0;
     for (size_t fed = 0, count; fed < frames; fed += count) {
         count = pp_at_most(frames - fed, block);
