@@ -124,13 +124,14 @@ static void run_integer_sum(const pp_time_axis *axis, char *state, const pp_time
         for (size_t i = 0; i < cells; i++)
             totals[i] = add_integer(totals[i], src[i]);
         if (call->results == 0) continue;
-        const int64_t covered = frames_covered(axis, call->position.arrived + (int64_t)frame);
+        const int64_t covered =
+            pp_max(frames_covered(axis, call->position.arrived + (int64_t)frame), 1);
         const int64_t uniform = axis->total.frame_divisor;
         int64_t *dst = (int64_t *)call->dst + frame * cells;
         for (size_t i = 0; i < cells; i++) {
             if (axis->total.divides) {
                 dst[i] =
-                    integer_mean(totals[i], pp_times(covered, uniform ? uniform : divisors[i]));
+                    integer_mean(totals[i], pp_times(uniform ? uniform : divisors[i], covered));
             } else {
                 dst[i] = !totals[i].wraps      ? totals[i].low
                          : totals[i].wraps > 0 ? INT64_MAX
