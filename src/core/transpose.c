@@ -9,9 +9,7 @@
 PP_INLINE char *plane_of(const pp_planes *planes, size_t channel, size_t cell_bytes) {
     if (!planes->pointers)
         return planes->base + (ptrdiff_t)channel * planes->step + planes->first * cell_bytes;
-    char *plane;
-    memcpy(&plane, (const char *)planes->pointers + channel * sizeof plane, sizeof plane);
-    return plane + planes->first * cell_bytes;
+    return pp_plane_pointer(planes->pointers, channel) + planes->first * cell_bytes;
 }
 
 PP_INLINE void turn_cells(const pp_planes *planes, char *frames, size_t cell, bool interleaves) {

@@ -2,6 +2,8 @@
 #ifndef PP_CORE_TRANSPOSE_H
 #define PP_CORE_TRANSPOSE_H
 
+#include <string.h>
+
 #include "pulsepool/types.h"
 
 /** Bytes past the interleaved frames that must be there to be read or overwritten. */
@@ -14,6 +16,13 @@ typedef struct pp_planes {
     size_t channels, cell_bytes;
     size_t first, cells; /**< which cells of each plane */
 } pp_planes;
+
+/** The caller's array holds pointers of its own type, so it is not read as one of ours. */
+static inline char *pp_plane_pointer(const void *pointers, size_t channel) {
+    char *plane;
+    memcpy(&plane, (const char *)pointers + channel * sizeof plane, sizeof plane);
+    return plane;
+}
 
 void pp_interleave(char *frames, const pp_planes *planes);
 void pp_deinterleave(const pp_planes *planes, const char *frames);

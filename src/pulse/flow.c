@@ -22,9 +22,8 @@ void pp_flow_try_start(pp_stream *stream) {
     stream->flows = true;
 }
 
-PP_INLINE pp_offer block_of(pp_stream *stream, const pp_wire *wire, const char *in) {
-    return (pp_offer){wire->buffer ? (const char *)stream + wire->buffer : in,
-                      pp_port_of(stream, wire)->filled};
+PP_INLINE pp_offer whole_block(pp_stream *stream, const pp_wire *wire, const char *in) {
+    return (pp_offer){pp_block_of(stream, wire, in), pp_port_of(stream, wire)->filled};
 }
 
 size_t pp_flow_through_all(pp_stream *stream, const char *in, size_t frames, char *out) {
@@ -37,8 +36,8 @@ size_t pp_flow_through_all(pp_stream *stream, const char *in, size_t frames, cha
         const size_t block = pp_min_size(frames, plan->flow_frames);
         size_t made = stream->input.filled = block;
         for (const pp_wire *stage = plan->input->next; stage; stage = stage->next) {
-            const pp_offer first = block_of(stream, stage->inputs[0], in);
-            if (stage->inputs[1]) extras.other = block_of(stream, stage->inputs[1], in);
+            const pp_offer first = whole_block(stream, stage->inputs[0], in);
+            if (stage->inputs[1]) extras.other = whole_block(stream, stage->inputs[1], in);
             made = stage->flow(stage, base + stage->state, stage->next ? base + stage->buffer : out,
                                first.frames, first.count, &extras);
             pp_port *port = pp_port_of(stream, stage);

@@ -53,7 +53,7 @@ PP_INLINE pp_offer offer_from(pp_stream *stream, const pp_wire *source, int64_t 
                               const char *in) {
     const pp_port *port = pp_port_of(stream, source);
     const size_t count = (size_t)(port->produced - consumed);
-    const char *buffer = source->buffer ? (const char *)stream + source->buffer : in;
+    const char *buffer = pp_block_of(stream, source, in);
     return (pp_offer){buffer + (port->filled - count) * source->facts.frame_bytes, count};
 }
 

@@ -25,6 +25,12 @@ static inline pp_port *pp_port_of(pp_stream *stream, const pp_wire *wire) {
     return (pp_port *)((char *)stream + wire->port);
 }
 
+/** Where a wire's latest block lies. The input has no buffer: its frames stay at `in`. */
+static inline const char *pp_block_of(const pp_stream *stream, const pp_wire *wire,
+                                      const char *in) {
+    return wire->buffer ? (const char *)stream + wire->buffer : in;
+}
+
 /** Frames given to the caller so far. */
 static inline int64_t pp_runner_given(pp_stream *stream) {
     return stream->zeros + pp_port_of(stream, stream->plan->output)->produced;

@@ -1,7 +1,5 @@
 #include "pulse/transfer.h"
 
-#include <string.h>
-
 #include "core/copy.h"
 #include "core/transpose.h"
 
@@ -9,19 +7,12 @@ static size_t channels_of(const pp_view *view) {
     return view->facts->rank ? (size_t)view->facts->shape[view->facts->rank - 1] : 1;
 }
 
-/* The caller's array holds pointers of its own type, so it is not read as one of ours. */
-static char *plane_of(const pp_view *view, size_t channel) {
-    char *plane;
-    memcpy(&plane, view->data + channel * sizeof plane, sizeof plane);
-    return plane;
-}
-
 bool pp_view_is_valid(const pp_view *view) {
     if ((unsigned)view->layout > PP_STRIDED || !view->data) return false;
     if (view->layout != PP_STRIDED && view->strides && (view->strides[0] | view->strides[1]))
         return false;
     for (size_t channel = 0; view->layout == PP_PLANAR && channel < channels_of(view); channel++) {
-        if (!plane_of(view, channel)) return false;
+        if (!pp_plane_pointer(view->data, channel)) return false;
     }
     return true;
 }
@@ -35,7 +26,7 @@ bool pp_view_is_writable(const pp_view *view, size_t frames) {
 }
 
 char *pp_view_start(const pp_view *view) {
-    return view->layout == PP_PLANAR ? plane_of(view, 0) : view->data;
+    return view->layout == PP_PLANAR ? pp_plane_pointer(view->data, 0) : view->data;
 }
 
 static bool has_dense_strides(const pp_view *view) {
