@@ -109,7 +109,7 @@ void outputs_end_view(outputs *out, bool keeps_picture) {
 
 static bool finish_all(outputs *out) {
     for (int i = 0; i < out->count; i++)
-        if (!writer_finish(&out->writers[i])) return false;
+        if (!writer_finish(&out->writers[i])) return fail_writing(out, i);
     return true;
 }
 

@@ -86,6 +86,17 @@ class OutputSafety(ProgramTest):
         self.assertIn(b"'out.npy' is not written", receive_all(process.stderr))
         self.assertEqual((process.wait(), os.listdir()), (1, []))
 
+    def test_a_pipe_found_closed_only_at_the_end_is_no_success_either(self):
+        for kind in ("npy", "png"):
+            with self.subTest(kind):
+                words = [*RAW_BYTES, "--format", kind, "--indices", "where.npy"]
+                process = self.start("run", "max k=2 indices", *words)
+                process.stdout.close()
+                process.stdin.write(b"abc")
+                process.stdin.close()
+                self.assertIn(b"'where.npy' is not written", receive_all(process.stderr))
+                self.assertEqual((process.wait(), os.listdir()), (1, []))
+
     def test_being_terminated_leaves_nothing_behind(self):
         process = self.start_midway()
         process.terminate()
