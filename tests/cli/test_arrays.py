@@ -105,6 +105,17 @@ class Raw(ProgramTest):
         self.assert_fails(2, ["run", "in", "x.pcm"], "--dtype")
         self.assert_fails(2, ["run", "in", "x.npy", "--dtype", "f32"], "has a header")
 
+    def test_no_audio_file_is_taken_for_raw_frames(self):
+        np.save("x.npy", noise((480, 2)))
+        for kind in ("wav", "rf64", "w64", "aiff", "caf", "au", "flac", "ogg", "opus", "mp3"):
+            with self.subTest(kind):
+                self.call("run", "in", "x.npy", "--rate", 48000, "-o", f"x.{kind}")
+                self.assert_fails(2, ["run", "in", f"x.{kind}", "--dtype", "u8"], "has a header")
+        tagged = ffmpeg("-i", "x.wav", "-f", "mp3", "-")
+        self.assert_fails(2, ["run", "in", "-", "--dtype", "u8"], "has a header", stdin=tagged)
+        Path("flac.bin").write_bytes(Path("x.flac").read_bytes())
+        self.assert_same(self.pool("in", "flac.bin"), self.pool("in", "x.flac"))
+
 
 class Csv(ProgramTest):
     def lines(self, chain, array, *options):

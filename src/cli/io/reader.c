@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum input_kind { INPUT_UNKNOWN, INPUT_NPY, INPUT_Y4M, INPUT_WAV } input_kind;
+typedef enum input_kind { INPUT_UNKNOWN, INPUT_NPY, INPUT_Y4M, INPUT_AUDIO } input_kind;
 
 enum { SIGNATURE_BYTES = 12 };
 
@@ -16,11 +16,21 @@ static bool holds(const unsigned char *bytes, size_t count, size_t offset, const
     return count >= offset + strlen(text) && memcmp(bytes + offset, text, strlen(text)) == 0;
 }
 
+/* The usual kinds, by marks that are too long to start raw frames by chance. */
+static bool is_marked_as_audio(const unsigned char *head, size_t count) {
+    static const char *const marks[][2] = {{"RIFF", "WAVE"}, {"RF64", "WAVE"}, {"FORM", "AIF"},
+                                           {"riff", ""},     {"caff", ""},     {".snd", ""},
+                                           {"fLaC", ""},     {"OggS", ""},     {"ID3\2", ""},
+                                           {"ID3\3", ""},    {"ID3\4", ""}};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (holds(head, count, 0, marks[i][0]) && holds(head, count, 8, marks[i][1])) return true;
+    return false;
+}
+
 static input_kind kind_by_signature(const unsigned char *head, size_t count) {
     if (holds(head, count, 0, NPY_MAGIC)) return INPUT_NPY;
     if (holds(head, count, 0, Y4M_MAGIC)) return INPUT_Y4M;
-    if (holds(head, count, 0, "RIFF") && holds(head, count, 8, "WAVE")) return INPUT_WAV;
-    return INPUT_UNKNOWN;
+    return is_marked_as_audio(head, count) ? INPUT_AUDIO : INPUT_UNKNOWN;
 }
 
 static void append_shell_word(failure *why, const char *word) {
@@ -48,7 +58,9 @@ static bool open_raw(reader *in, const reader_options *options) {
     /* Only what has already come is looked at: a first frame may be shorter than a signature. */
     const unsigned char *head;
     size_t count = source_peek(&in->source, 1, &head);
-    if (kind_by_signature(head, count) != INPUT_UNKNOWN)
+    /* An MP3 without tags has no such mark. */
+    if (kind_by_signature(head, count) != INPUT_UNKNOWN ||
+        word_is_among(path_extension(in->source.path), "mp3"))
         return refuse(in->source.why,
                       "--dtype is for raw frames, but %s has a header that describes it; "
                       "leave out --dtype and --shape",
