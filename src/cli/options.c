@@ -124,7 +124,7 @@ static const option table[] = {
      .help = "a .npy's time axis (default 0; -1 is the last)"},
     {"--plane", NULL, "P", READING, take_plane,
      .expected = "y, u, v or a",
-     .help = "read one plane of a video: y, u or v"},
+     .help = "read one plane of a video: y, u, v or a"},
     {"--device", NULL, "DEVICE", COMMAND_LIVE, FIELD(device),
      .help = "record from this one: its number, or part of its name"},
     {"--channels", NULL, "N", COMMAND_LIVE, take_channels,

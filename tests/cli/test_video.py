@@ -10,6 +10,7 @@ from support import CLIP, ProgramTest, ffmpeg, noise, tool, windows
 FRAMES = 7
 Y4M = ["-strict", "-1", "-f", "yuv4mpegpipe", "-"]
 CHROMA_STEPS = {"gray": None, "yuv420p": (2, 2), "yuv422p": (1, 2), "yuv444p": (1, 1)}
+EIGHT_BIT_STEPS = CHROMA_STEPS | {"yuv411p": (1, 4), "yuva444p": (1, 1)}
 DEPTHS = ["", "9le", "10le", "12le", "14le", "16le"]
 # Decoded once, as that takes far longer than all else.
 SMALL_CLIP = ffmpeg("-i", CLIP, "-frames:v", FRAMES, "-s", "128x72", "-pix_fmt", "yuv444p", *Y4M)
@@ -19,11 +20,13 @@ def clip(pixel_format="yuv420p"):
     return ffmpeg("-i", "-", "-s", "64x36", "-pix_fmt", pixel_format, *Y4M, stdin=SMALL_CLIP)
 
 
-def planes_of(raw, width, height, steps, dtype=np.uint8):
+def planes_of(raw, width, height, steps, dtype=np.uint8, alpha=False):
     """Raw planar video as an array of [time, height, width] per plane."""
     shapes = [(height, width)]
     if steps:
         shapes += 2 * [(-(-height // steps[0]), -(-width // steps[1]))]
+    if alpha:
+        shapes.append((height, width))
     ends = np.cumsum([rows * columns for rows, columns in shapes])
     parts = np.split(np.frombuffer(raw, dtype).reshape(-1, ends[-1]), ends[:-1], axis=1)
     return [part.reshape(-1, *shape) for part, shape in zip(parts, shapes, strict=True)]
@@ -69,7 +72,7 @@ class Video(ProgramTest):
             )
         ffmpeg(*reading, *decoding)
         for name, (family, depth) in zip(names, formats, strict=True):
-            layout = CHROMA_STEPS[family], "<u2" if depth else "u1"
+            layout = EIGHT_BIT_STEPS[family], "<u2" if depth else "u1", family == "yuva444p"
             before = planes_of(Path(f"{name}.in").read_bytes(), width, height, *layout)
             after = planes_of(
                 Path(f"{name}.out").read_bytes(), (width + 1) // 2, (height + 1) // 2, *layout
@@ -85,7 +88,7 @@ class Video(ProgramTest):
 
     def test_odd_sizes_round_trip(self):
         # Above 8 bits, ffmpeg 5 cannot read its own subsampled Y4M at odd widths.
-        formats = [(family, "") for family in CHROMA_STEPS] + [
+        formats = [(family, "") for family in EIGHT_BIT_STEPS] + [
             ("gray", "16le"),
             ("yuv444p", "10le"),
         ]
@@ -137,6 +140,24 @@ class Video(ProgramTest):
         for name, plane in zip("yuv", planes_of(raw_of(video), 64, 36, (2, 2)), strict=True):
             self.assert_same(self.pool("in", "CLIP.Y4M", "--plane", name), plane)
         self.assertEqual(probe(self.filter("in", video, "--plane", "y"))["pix_fmt"], "gray")
+
+    def test_alpha_is_a_fourth_plane(self):
+        frames = noise((3, 4, 2, 5), np.uint8)
+        body = b"".join(b"FRAME\n" + frame.tobytes() for frame in frames)
+        video = b"YUV4MPEG2 W5 H2 F1:1 C444alpha\n" + body
+        expected = windows(frames, 2).max(-1)
+        self.assertEqual(raw_of(self.filter("max k=2", video)), expected.tobytes())
+        self.assert_same(self.pool("max k=2", video), expected)
+        self.assert_same(self.pool("max k=2", video, "--plane", "a"), expected[:, 3])
+
+    def test_alpha_and_411_are_not_written_above_8_bits(self):
+        words = ["run", "cast to=u16", "-", "-o", "out.y4m"]
+        for pixel_format, mention in [("yuva444p", "alpha"), ("yuv411p", "4:1:1")]:
+            with self.subTest(pixel_format):
+                video = clip(pixel_format)
+                self.assert_fails(2, words, mention, "cast to=u8", stdin=video)
+                luma = self.filter("cast to=u16", video, "--plane", "y")
+                self.assertEqual(probe(luma)["pix_fmt"], "gray16le")
 
     def test_planes_of_one_size_stack_in_an_array(self):
         planes = planes_of(raw_of(SMALL_CLIP), 128, 72, (1, 1))

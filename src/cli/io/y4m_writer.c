@@ -73,8 +73,12 @@ static bool check_frames(writer *out) {
                       "Y4M holds u8 or u16, but the chain gives %s; end it with `cast to=%s`, or "
                       "write .npy",
                       pp_dtype_name(format->dtype), format->video.bits > 8 ? "u16" : "u8");
-    if (format->plane_count == 4 && format->dtype != PP_U8)
-        return refuse(out->sink.why, "Y4M holds alpha only at 8 bits; end with `cast to=u8`");
+    /* ffmpeg has no name for deeper ones, and would misread them. */
+    bool has_alpha = format->plane_count == 4;
+    bool is_411 = format->plane_count > 1 && format->video.chroma_step_x == 4;
+    if ((has_alpha || is_411) && format->dtype != PP_U8)
+        return refuse(out->sink.why, "Y4M holds %s only at 8 bits; end with `cast to=u8`",
+                      has_alpha ? "alpha" : "4:1:1");
     return true;
 }
 
