@@ -28,19 +28,25 @@ static bool is_played(const job *run) {
     return run->out.count == 0 && run->in.source.seekable && frame_rate(&run->in.format) > 0;
 }
 
-static bool prepare(job *run, const options *given, const char *chain, const char *input,
-                    failure *why) {
-    if (!outputs_check_names(given, chain, input, why) ||
-        !reader_open(&run->in, input, &given->reading, &run->input_failure) ||
-        !engine_plan_for_reader(&run->work, chain, &run->in, given, why) ||
-        !outputs_open(&run->out, &run->work, why))
-        return false;
+static bool allocate_block(job *run, failure *why) {
     size_t most = MOST_READ_BYTES / frame_bytes(&run->in.format) + 1;
     if (is_played(run))
         most = (size_t)fmin((double)most,
                             ceil(frame_rate(&run->in.format) / PLAYED_PULSES_PER_SECOND));
     run->block_room = (size_t)run->work.pulse < most ? (size_t)run->work.pulse : most;
-    return block_allocate(&run->block, &run->in.format, run->block_room, why);
+    failure no_memory = {0};
+    if (block_allocate(&run->block, &run->in.format, run->block_room, &no_memory)) return true;
+    /* More memory would not help if the header claims a frame that is not there. */
+    if (reader_check_first_frame(&run->in)) *why = no_memory;
+    return false;
+}
+
+static bool prepare(job *run, const options *given, const char *chain, const char *input,
+                    failure *why) {
+    return outputs_check_names(given, chain, input, why) &&
+           reader_open(&run->in, input, &given->reading, &run->input_failure) &&
+           engine_plan_for_reader(&run->work, chain, &run->in, given, why) &&
+           outputs_open(&run->out, &run->work, why) && allocate_block(run, why);
 }
 
 static void show_state(job *run) {

@@ -51,11 +51,23 @@ class Limits(ProgramTest):
                 with self.subTest(header[:9], path=path):
                     self.assert_refused(1, ["run", "abs", path], "65536", "limit", stdin=stdin)
 
-    def test_a_small_file_that_claims_a_huge_frame_within_the_limit(self):
-        for header in [
-            npy_header(1, 16384, 16384),
-            b"YUV4MPEG2 W32768 H32768 F30:1 Cmono\nFRAME\n",
+    def test_a_small_input_that_claims_a_huge_frame_is_called_truncated(self):
+        for content, *options in [
+            (npy_header(1, 16384, 16384),),
+            (npy_header(1, 16384, 16384) + bytes(100),),
+            (npy_header(16384, 16384, 2) + bytes(100), "--axis", -1),
+            (b"YUV4MPEG2 W32768 H32768 F30:1 Cmono\nFRAME\n" + bytes(100),),
+            (bytes(100), "--dtype", "u8", "--shape", "32768,32768"),
         ]:
-            Path("in").write_bytes(header + bytes(100))
-            with self.subTest(header[:9]):
-                self.assert_refused(1, ["run", "abs", "in"], "pulsepool: ")
+            Path("in").write_bytes(content)
+            for path, stdin in [("in", b""), ("-", content)]:
+                with self.subTest(content[:9], path=path, options=options):
+                    words = ["run", "abs", path, *options]
+                    self.assert_refused(1, words, "is truncated: read 0 ", stdin=stdin)
+
+    def test_a_huge_frame_that_is_there_is_out_of_memory(self):
+        with open("in.npy", "wb") as file:
+            file.write(npy_header(1, 8192, 8192))
+            file.truncate(file.tell() + (256 << 20))
+        done = self.call("run", "abs", "in.npy", status=1, preexec_fn=cap_memory_and_time)
+        self.assertIn(f"out of memory: {256 << 20} bytes", done.stderr)

@@ -21,7 +21,6 @@ typedef struct audio_reader {
     audio_input input;
     SNDFILE *file;
     SF_INFO info;
-    int64_t promised_frames;   /* by the header; or UNKNOWN_LENGTH */
     size_t stored_frame_bytes; /* if plain samples are read raw; otherwise 0 */
     ogg_pages pages;
     short pcm16[PCM16_CHUNK_SAMPLES];
@@ -66,29 +65,29 @@ static void check_ogg_end(reader *in) {
 static bool ends_within_frame(const reader *in) {
     const audio_reader *audio = in->state;
     int64_t whole_bytes = in->frames_read * (int64_t)audio->stored_frame_bytes;
-    return audio->stored_frame_bytes > 0 && audio->promised_frames == UNKNOWN_LENGTH &&
+    return audio->stored_frame_bytes > 0 && in->promised_frames == UNKNOWN_LENGTH &&
            audio->input.position > whole_bytes + whole_bytes % 2;
 }
 
 static void check_end(reader *in) {
     const audio_reader *audio = in->state;
     if (audio->input.pages) check_ogg_end(in);
-    if (in->frames_read < audio->promised_frames || ends_within_frame(in))
-        reader_fail_truncated(in, in->frames_read, audio->promised_frames);
+    if (in->frames_read < in->promised_frames || ends_within_frame(in))
+        reader_fail_truncated(in, in->frames_read, in->promised_frames);
 }
 
 static void fail_decoding(reader *in, int64_t frames) {
     const audio_reader *audio = in->state;
     if (in->source.why->kind != FAILURE_NONE) return;
-    reader_fail_truncated(in, frames, audio->promised_frames);
+    reader_fail_truncated(in, frames, in->promised_frames);
     failure_append(in->source.why, ", or it is damaged there. libsndfile says: %s",
                    sf_strerror(audio->file));
 }
 
 static size_t frames_to_ask(reader *in, size_t room) {
     const audio_reader *audio = in->state;
-    int64_t left = audio->promised_frames - in->frames_read;
-    if (audio->promised_frames != UNKNOWN_LENGTH && left < (int64_t)room) room = (size_t)left;
+    int64_t left = in->promised_frames - in->frames_read;
+    if (in->promised_frames != UNKNOWN_LENGTH && left < (int64_t)room) room = (size_t)left;
     /* At a fault, the MP3 decoder gives none of what it was asked for. */
     bool is_mpeg = container_of(audio) == SF_FORMAT_MPEG;
     if ((in->source.seekable && !is_mpeg) || room == 0) return room;
@@ -195,7 +194,7 @@ static bool reopen_as_raw(reader *in, const audio_encoding *encoding) {
     int64_t claimed = frames_at_size(in, AUDIO_ENDLESS_BYTES);
     int64_t bytes_each = (int64_t)encoding->bytes * audio->info.channels;
     bool is_true = is_true_length(in, data_offset, (double)claimed * (double)bytes_each);
-    in->format.length = audio->promised_frames = is_true ? claimed : UNKNOWN_LENGTH;
+    in->format.length = in->promised_frames = is_true ? claimed : UNKNOWN_LENGTH;
     int64_t stored = (in->source.size - data_offset) / bytes_each;
     if (in->source.seekable && (!is_true || stored < claimed))
         in->format.length = stored > 0 ? stored : 0;
@@ -218,7 +217,7 @@ static void find_coded_length(reader *in) {
         claimed = audio->info.frames;
     bool is_known = claimed > 0 && claimed < INT64_C(1) << 40;
     if (audio->input.pages && !in->source.seekable) is_known = false;
-    audio->promised_frames = is_known ? claimed : UNKNOWN_LENGTH;
+    in->promised_frames = is_known ? claimed : UNKNOWN_LENGTH;
     if (is_known) in->format.length = audio->info.frames;
     if (!is_known && in->source.seekable) in->measure = measure_audio;
 }

@@ -12,7 +12,7 @@ enum { SLAB_BYTES = 4 << 20, LEAST_READ_BYTES = 512 };
 typedef struct npy_reader {
     npy_header header;
     int time_axis;
-    int64_t promised_frames, data_offset;
+    int64_t data_offset;
     size_t cell_bytes, run_count, run_bytes; /* run_bytes is of one frame */
     unsigned char *slab;
     size_t slab_room, slab_frames, slab_used;
@@ -64,10 +64,10 @@ static size_t load_slab(reader *in) {
     int64_t left = in->format.length - in->frames_read;
     size_t frames = left < (int64_t)npy->slab_room ? (size_t)left : npy->slab_room;
     if (npy->run_count == 1) return read_in_order(in, npy->slab, frames);
-    bool whole = (int64_t)npy->slab_room == npy->promised_frames;
+    bool whole = (int64_t)npy->slab_room == in->promised_frames;
     size_t read_bytes = frames * npy->run_bytes * (whole ? npy->run_count : 1);
     for (size_t run = 0; run < (whole ? 1 : npy->run_count); run++) {
-        int64_t first = (int64_t)run * npy->promised_frames + in->frames_read;
+        int64_t first = (int64_t)run * in->promised_frames + in->frames_read;
         if (source_read_at(&in->source, npy->data_offset + first * (int64_t)npy->run_bytes,
                            npy->slab + run * npy->slab_room * npy->run_bytes,
                            read_bytes) < read_bytes)
@@ -118,8 +118,8 @@ static size_t read_npy(reader *in, unsigned char *const planes[], size_t room) {
     size_t frames = left < (int64_t)room ? (size_t)left : room;
     bool in_order = npy->run_count == 1 && (!npy->header.fortran_order || npy->header.rank <= 2);
     if (frames > 0) frames = (in_order ? read_in_order : read_reordered)(in, planes[0], frames);
-    if (frames == 0 && in->frames_read < npy->promised_frames)
-        reader_fail_truncated(in, in->frames_read, npy->promised_frames);
+    if (frames == 0 && in->frames_read < in->promised_frames)
+        reader_fail_truncated(in, in->frames_read, in->promised_frames);
     if (npy->header.big_endian != host_is_big_endian())
         swap_bytes(planes[0], frames * plane_cells(in->format.planes), npy->cell_bytes);
     return frames;
@@ -154,7 +154,7 @@ static bool describe_frames(reader *in, int axis) {
         return fail(in->source.why, "%s is %s, whose frames are past the limit of %d cells",
                     in->source.name, array.text, PP_MAX_COUNT);
     in->format = format_of_frames(header->dtype, header->rank - 1, shape);
-    in->format.length = npy->promised_frames = header->shape[npy->time_axis];
+    in->format.length = in->promised_frames = header->shape[npy->time_axis];
     return frame_bytes(&in->format) > 0 ||
            fail(in->source.why,
                 "%s is %s, so its frames have no cells; if the empty axis is time, say so with "
@@ -166,7 +166,7 @@ static bool describe_frames(reader *in, int axis) {
 static void limit_length_to_file(reader *in) {
     const npy_reader *npy = in->state;
     int64_t frames = (in->source.size - npy->data_offset) / (int64_t)npy->run_bytes -
-                     (int64_t)(npy->run_count - 1) * npy->promised_frames;
+                     (int64_t)(npy->run_count - 1) * in->promised_frames;
     if (frames < in->format.length) in->format.length = frames > 0 ? frames : 0;
 }
 

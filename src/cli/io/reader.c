@@ -106,7 +106,7 @@ static bool apply_rate(reader *in, const reader_options *options) {
 }
 
 bool reader_open(reader *in, const char *path, const reader_options *options, failure *why) {
-    *in = (reader){0};
+    *in = (reader){.promised_frames = UNKNOWN_LENGTH};
     if (options->rank > 0 && !options->dtype)
         return refuse(why, "'--shape' describes raw frames, which need a type too, as --dtype u8");
     if (!source_open(&in->source, path, why)) return false;
@@ -129,6 +129,16 @@ void reader_close(reader *in) {
 void reader_read(reader *in, frame_block *block, size_t room) {
     block->frames = in->source.why->kind == FAILURE_NONE ? in->read(in, block->planes, room) : 0;
     in->frames_read += (int64_t)block->frames;
+}
+
+bool reader_check_first_frame(reader *in) {
+    /* Audio frames are small, and may be stored in fewer bytes than they decode to. */
+    if (in->format.audio_subtype || in->promised_frames == 0) return true;
+    size_t bytes = frame_bytes(&in->format), got = source_read(&in->source, NULL, bytes);
+    bool is_empty = got == 0 && in->promised_frames == UNKNOWN_LENGTH;
+    if (got == bytes || is_empty) return true;
+    reader_fail_truncated(in, 0, in->promised_frames);
+    return false;
 }
 
 void reader_fail_truncated(reader *in, int64_t frames, int64_t promised) {

@@ -22,7 +22,8 @@ struct reader {
     source source;
     stream_format format;
     int64_t frames_read;
-    bool has_time_axis; /* the format lets the user say which axis is time */
+    bool has_time_axis;      /* the format lets the user say which axis is time */
+    int64_t promised_frames; /* by the header; or UNKNOWN_LENGTH */
 
     /* Each format's open function sets `format` and these. `state` is freed for it. */
     void *state;
@@ -39,6 +40,10 @@ void reader_close(reader *in);
 /* Reads up to `room` frames, but from a pipe waits only for the first. No frames means the end.
  * A damaged input gives its good frames, and sets the failure. */
 void reader_read(reader *in, frame_block *block, size_t room);
+
+/* For a caller that has no memory for a frame: passes over the first, and fails if the input is
+ * truncated within it. Nothing can be read afterwards. */
+bool reader_check_first_frame(reader *in);
 
 /* For formats: the input has stopped after `frames` frames, short of the `promised` ones or, if
  * that is UNKNOWN_LENGTH, in the middle of something. */
