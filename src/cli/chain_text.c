@@ -4,12 +4,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Enough past the limit for the parser to see that a longer file is too long. */
 enum { MOST_FILE_BYTES = PP_MAX_CHAIN_BYTES + 8 };
 
 const char *chain_file(const char *operand) {
     return operand[0] == '@' ? operand + 1 : NULL;
+}
+
+void chain_suggest_file(const char *operand, failure *why) {
+    if (!chain_file(operand) && access(operand, F_OK) == 0)
+        failure_append(why, "\nA chain in a file is named as @%s.", operand);
 }
 
 static bool read_text(const char *path, char *text, failure *why) {

@@ -49,6 +49,7 @@ static bool fail_planning(engine *work, const char *chain, int plane, const pp_e
         failure_append(why, "\n--max-state raises the limit, as in --max-state 16G.");
     if (strstr(error->message, "needs the input's rate") || strstr(error->message, "needs a rate"))
         failure_append(why, "\n--rate gives the input a rate, as in --rate 48000.");
+    chain_suggest_file(chain, why);
     work->wants_length = work->input.length == UNKNOWN_LENGTH && error->argument &&
                          strcmp(error->argument, "pad") == 0;
     return false;

@@ -1,3 +1,4 @@
+#include "chain_text.h"
 #include "commands.h"
 #include "io/system.h"
 #include "signals.h"
@@ -47,11 +48,13 @@ static bool dispatch(const options *given, failure *why) {
                       chosen->most_operands ? "\nPut the chain in quotes, as 'abs | max k=256'."
                                             : "");
     if (count == 2 && access(operands[0], F_OK) == 0 && access(operands[1], F_OK) != 0 &&
-        *path_extension(operands[0]))
-        return refuse(why,
-                      "'%s' is a file, but the chain comes first: pulsepool %s %s\n"
-                      "A chain in a file is named as @%s.",
-                      operands[0], chosen->name, chosen->usage, operands[0]);
+        *path_extension(operands[0])) {
+        failure_set(why, FAILURE_USAGE,
+                    "'%s' is a file, but the chain comes first: pulsepool %s %s", operands[0],
+                    chosen->name, chosen->usage);
+        chain_suggest_file(operands[0], why);
+        return false;
+    }
     return chosen->run(given, operands, why);
 }
 
