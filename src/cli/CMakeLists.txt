@@ -6,8 +6,8 @@ pkg_check_modules(LIBPNG REQUIRED IMPORTED_TARGET libpng>=1.6)
 
 # All but main, so that tests and fuzzers can link it.
 add_library(pulsepool_cli STATIC
-    chain_text.c clock.c devices.c engine.c failure.c help.c live.c options.c outputs.c plan.c
-    plan_json.c plan_table.c progress.c run.c signals.c values.c
+    allocate.c chain_text.c clock.c devices.c engine.c failure.c help.c live.c options.c outputs.c
+    plan.c plan_json.c plan_table.c progress.c run.c signals.c values.c words.c
     io/audio_encoding.c io/audio_input.c io/audio_reader.c io/audio_writer.c io/cells.c
     io/csv_writer.c io/format.c io/mp3_start.c
     io/npy_header.c io/npy_reader.c io/npy_writer.c io/ogg_pages.c

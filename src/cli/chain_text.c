@@ -1,5 +1,7 @@
 #include "chain_text.h"
 
+#include "allocate.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,9 @@
 #include "engine.h"
 
+#include "allocate.h"
 #include "chain_text.h"
-#include "io/system.h"
 #include "values.h"
+#include "words.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "chain_text.h"
 #include "commands.h"
-#include "io/system.h"
 #include "signals.h"
+#include "words.h"
 
 #include <errno.h>
 #include <string.h>

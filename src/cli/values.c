@@ -1,6 +1,6 @@
 #include "values.h"
 
-#include "io/system.h"
+#include "words.h"
 
 #include <ctype.h>
 #include <errno.h>

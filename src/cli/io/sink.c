@@ -2,6 +2,7 @@
 
 #include "io/system.h"
 #include "signals.h"
+#include "words.h"
 
 #include <errno.h>
 #include <fcntl.h>

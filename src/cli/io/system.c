@@ -6,7 +6,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 static const char *scratch_directory(void) {
@@ -40,18 +39,4 @@ void widen_pipe(int descriptor) {
 #else
     (void)descriptor;
 #endif
-}
-
-const char *path_extension(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && !strchr(dot, '/') ? dot + 1 : "";
-}
-
-bool word_is_among(const char *word, const char *list) {
-    while (*list) {
-        size_t length = strcspn(list, " ");
-        if (length == strlen(word) && strncasecmp(word, list, length) == 0) return true;
-        list += length + (list[length] == ' ');
-    }
-    return false;
 }

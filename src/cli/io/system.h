@@ -16,10 +16,4 @@ bool check_scratch_file(FILE *scratch, failure *why);
  * Does nothing to other files. */
 void widen_pipe(int descriptor);
 
-/* What follows the last dot of the file's own name; "" if there is none. */
-const char *path_extension(const char *path);
-
-/* Whether `word` is in a list that is separated by spaces, in any letter case. */
-bool word_is_among(const char *word, const char *list);
-
 #endif

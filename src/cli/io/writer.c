@@ -1,6 +1,6 @@
 #include "io/writer.h"
 
-#include "io/system.h"
+#include "words.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,6 @@
 #include "live/capture.h"
 
+#include "allocate.h"
 #include "clock.h"
 
 #include <math.h>

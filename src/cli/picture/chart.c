@@ -1,5 +1,7 @@
 #include "picture/chart.h"
 
+#include "allocate.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "picture/terminal.h"
 
-#include "io/system.h"
 #include "signals.h"
+#include "words.h"
 
 #include <langinfo.h>
 #include <locale.h>

@@ -1,5 +1,6 @@
 #include "picture/view.h"
 
+#include "allocate.h"
 #include "clock.h"
 #include "picture/rows.h"
 #include "picture/terminal.h"

@@ -1,0 +1,18 @@
+#include "words.h"
+
+#include <string.h>
+#include <strings.h>
+
+const char *path_extension(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && !strchr(dot, '/') ? dot + 1 : "";
+}
+
+bool word_is_among(const char *word, const char *list) {
+    while (*list) {
+        size_t length = strcspn(list, " ");
+        if (length == strlen(word) && strncasecmp(word, list, length) == 0) return true;
+        list += length + (list[length] == ' ');
+    }
+    return false;
+}

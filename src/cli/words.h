@@ -1,0 +1,13 @@
+/* Telling names apart: of files, formats and units. */
+#ifndef CLI_WORDS_H
+#define CLI_WORDS_H
+
+#include <stdbool.h>
+
+/* What follows the last dot of the file's own name; "" if there is none. */
+const char *path_extension(const char *path);
+
+/* Whether `word` is in a list that is separated by spaces, in any letter case. */
+bool word_is_among(const char *word, const char *list);
+
+#endif
