@@ -19,8 +19,10 @@ endif()
 configure_file(cmake/pulsepool.pc.in pulsepool.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/pulsepool.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-install(FILES README.md LICENSE TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+add_custom_target(pulsepool_manual ALL
+    COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DFOLDER=${PROJECT_BINARY_DIR}/manual
+            -P ${PROJECT_SOURCE_DIR}/cmake/Manual.cmake VERBATIM)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/manual/ TYPE DOC)
 if(PULSEPOOL_PROGRAM AND NOT CMAKE_CROSSCOMPILING)
     add_custom_command(OUTPUT pulsepool.1 DEPENDS pulsepool_program cmake/ManPage.cmake
         COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:pulsepool_program> -DPAGE=pulsepool.1

@@ -4,6 +4,10 @@ foreach(name chains_run recipes)
     set_tests_properties(docs_${name} PROPERTIES ENVIRONMENT
         "PULSEPOOL=$<TARGET_FILE:pulsepool_program>;RECORDING=${PULSEPOOL_TEST_RECORDING}")
 endforeach()
+if(PULSEPOOL_INSTALL)
+    add_test(NAME docs_links COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_links.py)
+    set_tests_properties(docs_links PROPERTIES ENVIRONMENT MANUAL=${PROJECT_BINARY_DIR}/manual)
+endif()
 
 set(script ${CMAKE_CURRENT_SOURCE_DIR}/c_examples.py)
 set(pages ${PROJECT_SOURCE_DIR}/docs/c-api.md ${PROJECT_SOURCE_DIR}/docs/timing.md)
