@@ -21,3 +21,12 @@ foreach(name IN LISTS examples)
              COMMAND Python3::Interpreter ${script} check ${name}.txt $<TARGET_FILE:docs_${name}>)
     set_tests_properties(docs_${name} PROPERTIES LABELS c)
 endforeach()
+
+set(page ${PROJECT_SOURCE_DIR}/docs/tensors.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+execute_process(COMMAND ${Python3_EXECUTABLE} ${script} fragments ${CMAKE_CURRENT_BINARY_DIR} ${page}
+                COMMAND_ERROR_IS_FATAL ANY)
+pulsepool_add_test(docs_tensors test_tensors.c)
+target_include_directories(test_docs_tensors PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+# Casts would clutter the manual.
+target_compile_options(test_docs_tensors PRIVATE -Wno-sign-conversion)

@@ -1,6 +1,7 @@
 """The manual's C programs: each is a `c` block with a main, and then a `text` block of its output.
 
 c_examples.py extract FOLDER PAGE...    writes NAME.c and NAME.txt, and prints the names
+c_examples.py fragments FOLDER PAGE     writes blocks that have no main as NAME.inc, for a test
 c_examples.py check EXPECTED COMMAND... runs a program, and compares its output
 """
 
@@ -30,6 +31,11 @@ def extract(folder: str, *pages: str) -> None:
     print(";".join(names), end="")
 
 
+def fragments(folder: str, page: str) -> None:
+    for number, (code, _) in enumerate(C_BLOCK.findall(Path(page).read_text("utf-8")), 1):
+        write_if_changed(Path(folder, f"{Path(page).stem}_{number}.inc"), code)
+
+
 def check(expected: str, *command: str) -> None:
     output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
     if output != Path(expected).read_text("utf-8"):
@@ -37,4 +43,4 @@ def check(expected: str, *command: str) -> None:
 
 
 if __name__ == "__main__":
-    {"extract": extract, "check": check}[sys.argv[1]](*sys.argv[2:])
+    {"extract": extract, "fragments": fragments, "check": check}[sys.argv[1]](*sys.argv[2:])

@@ -1,5 +1,6 @@
 import doctest
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -31,3 +32,14 @@ def test_the_manual_shows_what_happens():
     examples = doctest.DocTestParser().get_doctest(text, {}, "python.md", None, 0)
     outcome = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
     assert outcome.attempted and not outcome.failed
+
+
+def test_the_readme_gives_the_peak_of_every_10_ms():
+    [code] = re.findall(
+        r"^```python\n(.*?)^```", (ROOT / "README.md").read_text("utf-8"), re.M | re.S
+    )
+    samples = np.random.default_rng(1).uniform(-1, 1, (4800, 2)).astype(np.float32)
+    names = {"pulsepool": pulsepool, "samples": samples}
+    exec(code, names)
+    expected = abs(samples).reshape(10, 480, 2).max(axis=1)
+    np.testing.assert_array_equal(names["envelope"], expected, strict=True)
