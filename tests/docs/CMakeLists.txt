@@ -28,5 +28,3 @@ execute_process(COMMAND ${Python3_EXECUTABLE} ${script} fragments ${CMAKE_CURREN
                 COMMAND_ERROR_IS_FATAL ANY)
 pulsepool_add_test(docs_tensors test_tensors.c)
 target_include_directories(test_docs_tensors PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-# Casts would clutter the manual.
-target_compile_options(test_docs_tensors PRIVATE -Wno-sign-conversion)
