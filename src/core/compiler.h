@@ -7,12 +7,12 @@
 #define PP_INLINE static inline __attribute__((always_inline))
 #define PP_NOINLINE __attribute__((noinline))
 #if defined(__clang__)
-#define PP_UNROLLED /* it unrolls these unasked, and a count would make it do so before inlining   \
-                     */
+/* Clang unrolls these unasked, and a count would make it do so before inlining. */
+#define PP_UNROLLED
 #else
 #define PP_UNROLLED _Pragma("GCC unroll 16")
 #endif
-#define PP_PREFETCH(address) __builtin_prefetch(address, 0, 2)
+#define PP_PREFETCH(address) __builtin_prefetch((const void *)(address), 0, 3)
 #define PP_PRINTF(format_at, first_at) __attribute__((format(__printf__, format_at, first_at)))
 #else
 #define PP_INLINE static inline
@@ -31,11 +31,14 @@
 #define PP_VECTORISED
 #endif
 
-/** Inlined on a push's path, unless the build is for size. */
+/** PP_HOT is inlined on a push's path, and PP_SHORTCUTS allows quicker ways to the same bits,
+ *  unless the build is for size. */
 #ifdef __OPTIMIZE_SIZE__
 #define PP_HOT static
+#define PP_SHORTCUTS 0
 #else
 #define PP_HOT PP_INLINE
+#define PP_SHORTCUTS 1
 #endif
 
 #define PP_PASTE_(a, b) a##_##b

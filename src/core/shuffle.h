@@ -14,6 +14,7 @@ typedef size_t pp_shuffle_kernel(const pp_shuffle *shuffle, char *dst, const cha
 
 struct pp_shuffle {
     size_t row_bytes, src_step, repeats;
+    size_t span_bytes;         /**< from the start of a row, how much of the source it needs */
     pp_shuffle_kernel *kernel; /**< NULL if vectors gain nothing */
     size_t vector_rows;        /**< the rows of the source that one vector of results comes from */
     unsigned char order[64];   /**< for each unit of that vector, the unit of the source to take */
@@ -32,7 +33,13 @@ void pp_shuffle_rows(const pp_shuffle *shuffle, char *dst, const char *src, size
 typedef struct pp_permute {
     size_t unit_bytes, vector_bytes;
     pp_shuffle_kernel *kernel;
+    pp_shuffle_kernel *repeat; /**< likewise, or reading only the half vector that repeats need */
 } pp_permute;
+
+/** As a pick, for a kernel of the caller's own, which also reads on from each row to `span_bytes`.
+ *  If that gains nothing, `vector_rows` is 0. */
+pp_shuffle pp_shuffle_windows(size_t row_bytes, size_t src_step, size_t span_bytes,
+                              const pp_permute *permute);
 
 /** The best first; the list ends at a NULL kernel. */
 typedef struct pp_shuffle_kernels {

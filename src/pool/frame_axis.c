@@ -7,13 +7,14 @@ enum {
     FEW_TAPS = 6,     /* up to here a fold beats a ladder */
     MOST_FOLDED = 16, /* the error bound allows no longer run of additions */
     SPARING_TAPS = 4, /* nor than this, on each of many axes */
-    NARROW_BYTES = 32
+    NARROW_BYTES = 32,
+    LONG_LINE_BYTES = 2048
 };
 
 static pp_line line_of(const pp_window *window, int64_t length, int64_t windows) {
     const int64_t from = pp_min(pp_ceil_div(window->before, window->stride), windows);
     const int64_t to = pp_max(pp_min(pp_window_complete(window, length), windows), from);
-    return (pp_line){*window, (size_t)length, (size_t)windows, (size_t)from, (size_t)to};
+    return (pp_line){*window, (size_t)length, (size_t)windows, (size_t)from, (size_t)to, 0, 0};
 }
 
 static pp_axis_method method_for(const pp_line *line, size_t row_bytes, bool sparing) {
@@ -60,6 +61,30 @@ static int64_t reach(const pp_window *window, int64_t windows) {
     return (windows - 1) * window->stride + window->span;
 }
 
+/* Whether a ladder's lines are worth a few calls each, to save copying them twice. */
+static bool is_long(const pp_frame_axis *axis) {
+    return axis->line.window.stride == 1 && axis->line.length * axis->row_bytes >= LONG_LINE_BYTES;
+}
+
+/* It folds a line at a time, unless one line's windows lead straight to the next one's. */
+static void plan_picked_fold(pp_frame_axis *axis, const pp_lane_kernels *kernels, int64_t step) {
+    enum { LEAST_WINDOWS = 4 };
+    const pp_line *line = &axis->line;
+    const size_t inner = line->inner_to - line->inner_from;
+    const bool tiles = (int64_t)inner * step == (int64_t)line->length && inner == line->windows;
+    if (!kernels->fold_picked || axis->method > PP_AXIS_FLAT || line->window.kernel == 1 ||
+        axis->row_bytes > NARROW_BYTES || step == 1 || (!tiles && inner < LEAST_WINDOWS) ||
+        line->window.span > 2 * PP_ALIGNMENT || step > 2 * PP_ALIGNMENT)
+        return;
+    axis->windows = pp_shuffle_windows(
+        axis->row_bytes, (size_t)step * axis->row_bytes,
+        (size_t)line->window.span * axis->row_bytes,
+        &(pp_permute){.unit_bytes = kernels->pick_unit, .vector_bytes = kernels->vector_bytes});
+    if (axis->windows.vector_rows == 0) return;
+    axis->method = PP_AXIS_PICKED;
+    axis->tiles = tiles;
+}
+
 void pp_frame_axis_plan(pp_frame_axis *axis, pp_rung *rungs, pp_state_layout *layout,
                         const pp_lanes *lanes, int64_t lines, int64_t windows) {
     const pp_window *window = &axis->line.window;
@@ -67,6 +92,7 @@ void pp_frame_axis_plan(pp_frame_axis *axis, pp_rung *rungs, pp_state_layout *la
     const int64_t step = axis->line.windows > 1 ? window->stride : length;
     axis->pick = pp_shuffle_pick(axis->row_bytes, (size_t)pp_times(step, (int64_t)axis->row_bytes),
                                  lanes->isa);
+    plan_picked_fold(axis, lanes->kernels, step);
     if (axis->method == PP_AXIS_FLAT) {
         const int64_t rows = lines > 1 ? length : pp_min(length, reach(window, windows));
         axis->scratch = pp_reserve(layout, pp_times(lines, rows), axis->row_bytes);
@@ -74,15 +100,22 @@ void pp_frame_axis_plan(pp_frame_axis *axis, pp_rung *rungs, pp_state_layout *la
         axis->reduce =
             pp_reduce_plan(layout, lanes, pp_min(window->kernel, length), axis->row_bytes, true);
     } else if (axis->method == PP_AXIS_LADDER) {
-        axis->scratch =
-            pp_reserve(layout, pp_times(lines, reach(window, windows)), axis->row_bytes);
+        const int64_t rows = is_long(axis) ? pp_max(window->before, window->after)
+                                           : pp_times(lines, reach(window, windows));
+        axis->scratch = pp_reserve(layout, rows, axis->row_bytes);
         axis->ladder = pp_ladder_plan(rungs, layout, lanes, window->kernel,
                                       pp_times(window->dilation, (int64_t)axis->row_bytes));
     }
 }
 
 void pp_frame_axis_reset(const pp_frame_axis *axis, const pp_lanes *lanes, char *state) {
-    if (axis->method == PP_AXIS_LADDER) pp_ladder_reset(&axis->ladder, lanes, state);
+    const pp_window *window = &axis->line.window;
+    if (axis->method != PP_AXIS_LADDER) return;
+    pp_ladder_reset(&axis->ladder, lanes, state);
+    if (is_long(axis)) {
+        pp_lanes_fill(lanes, state + axis->scratch,
+                      (size_t)pp_max(window->before, window->after) * axis->row_bytes);
+    }
 }
 
 pp_line pp_frame_axis_band(const pp_frame_axis *axis, size_t first, size_t windows,
@@ -95,7 +128,7 @@ pp_line pp_frame_axis_band(const pp_frame_axis *axis, size_t first, size_t windo
     window.before = from - start;
     *first_row = (size_t)from;
     if (from == start && to - from == reach(&window, count))
-        return (pp_line){window, (size_t)(to - from), (size_t)count, 0, (size_t)count};
+        return (pp_line){window, (size_t)(to - from), (size_t)count, 0, (size_t)count, 0, 0};
     return line_of(&window, to - from, count);
 }
 
@@ -104,6 +137,7 @@ typedef struct line_job {
     const pp_frame_axis *axis;
     const pp_lanes *lanes;
     char *state;
+    const pp_line *line;
     size_t lines;
     ptrdiff_t src_line_step, dst_line_step;
 } line_job;
@@ -119,13 +153,15 @@ static PP_NOINLINE void run_other_rows(const line_job *job, char *dst, const cha
         for (ptrdiff_t row = 0; row < (ptrdiff_t)rows->rows; row++) {
             pp_lanes_fill(job->lanes, dst + row * rows->dst_step, rows->row_bytes);
         }
-    } else if (job->axis->src_row_bytes != job->axis->row_bytes) {
-        const pp_lanes *lanes = job->lanes;
-        for (ptrdiff_t row = 0; row < (ptrdiff_t)rows->rows; row++) {
-            lanes->widening.fold(dst + row * rows->dst_step, src + row * rows->src_step,
-                                 rows->row_bytes / lanes->bytes, rows->taps,
-                                 (size_t)rows->tap_step / lanes->cell_bytes);
-        }
+    } else if (pp_frame_axis_lifts(job->axis)) {
+        const pp_line *line = job->line;
+        const size_t cells = rows->row_bytes / job->lanes->bytes;
+        const pp_cell_taps window = {rows->taps, (size_t)rows->tap_step, 1 + line->more_frames,
+                                     line->frame_bytes,
+                                     (size_t)line->window.stride * job->axis->src_row_bytes};
+        for (ptrdiff_t row = 0; row < (ptrdiff_t)rows->rows; row++)
+            job->lanes->widening.fold(dst + row * rows->dst_step, src + row * rows->src_step, cells,
+                                      &window);
     } else if (rows->taps == 1 && picks(job->axis, rows)) {
         pp_shuffle_rows(&job->axis->pick, dst, src, rows->rows);
     } else if (rows->taps == 1) {
@@ -137,8 +173,7 @@ static PP_NOINLINE void run_other_rows(const line_job *job, char *dst, const cha
 
 PP_HOT void run_rows(const line_job *job, char *dst, const char *src, const pp_fold *rows) {
     const pp_frame_axis *axis = job->axis;
-    if (rows->taps > 1 && axis->method != PP_AXIS_REDUCE &&
-        axis->src_row_bytes == axis->row_bytes) {
+    if (rows->taps > 1 && axis->method != PP_AXIS_REDUCE && !pp_frame_axis_lifts(axis)) {
         job->lanes->kernels->fold(dst, NULL, src, rows);
     } else {
         run_other_rows(job, dst, src, rows);
@@ -190,8 +225,36 @@ PP_HOT void run_edges(const line_job *job, char *dst, const char *src, const pp_
     }
 }
 
-/* The lines climb as one stream. What a line inherits from the one before reaches only the windows
- * that start ahead of its padding, and those are not picked. */
+/* Sends `bytes` of a line, or of padding if `src` is NULL, up the ladder. The first `*unwanted`
+ * results are dropped; returns where the next one goes. */
+static char *climb(const line_job *job, char *dst, const char *src, size_t bytes,
+                   size_t *unwanted) {
+    pp_ladder_kernel *ladder = job->lanes->kernels->ladder;
+    const size_t dropped = pp_min_size(*unwanted, bytes);
+    if (!src) src = job->state + job->axis->scratch;
+    if (dropped) ladder(NULL, src, dropped, &job->axis->ladder, job->state, NULL);
+    ladder(dst, src + dropped, bytes - dropped, &job->axis->ladder, job->state, NULL);
+    *unwanted -= dropped;
+    return dst + (bytes - dropped);
+}
+
+/* Long lines at a stride of 1 climb from where they lie to where they go. */
+static PP_NOINLINE void run_long_ladder(const line_job *job, char *dst, const char *src,
+                                        const pp_line *line) {
+    const size_t row = job->axis->row_bytes;
+    const size_t before = (size_t)line->window.before * row;
+    const size_t real = line->length * row;
+    const size_t after = (size_t)reach(&line->window, (int64_t)line->windows) * row - before - real;
+    for (size_t i = 0; i < job->lines; i++, src += real) {
+        size_t unwanted = (size_t)(line->window.span - 1) * row;
+        if (before) dst = climb(job, dst, NULL, before, &unwanted);
+        dst = climb(job, dst, src, real, &unwanted);
+        if (after) dst = climb(job, dst, NULL, after, &unwanted);
+    }
+}
+
+/* Other lines climb as one stream. What a line inherits from the one before reaches only the
+ * windows that start ahead of its padding, and those are not picked. */
 static PP_NOINLINE void run_ladder(line_job *job, char *dst, const char *src, const pp_line *line) {
     const pp_frame_axis *axis = job->axis;
     const size_t row = axis->row_bytes;
@@ -221,6 +284,14 @@ PP_HOT void run_inner(const line_job *job, char *dst, const char *src, const pp_
     size_t taps = (size_t)window->kernel;
     src += (line->inner_from * (size_t)window->stride - (size_t)window->before) *
            job->axis->src_row_bytes;
+    if (job->axis->method == PP_AXIS_PICKED) {
+        for (ptrdiff_t i = 0; i < (ptrdiff_t)job->lines; i++) {
+            job->lanes->kernels->fold_picked(dst + line->inner_from * row + i * job->dst_line_step,
+                                             src + i * job->src_line_step, &job->axis->windows,
+                                             windows, taps, (size_t)window->dilation * row);
+        }
+        return;
+    }
     if (job->axis->method == PP_AXIS_FLAT && taps > 1) {
         const size_t last =
             (job->lines - 1) * line->length + (windows - 1) * (size_t)window->stride;
@@ -233,16 +304,21 @@ PP_HOT void run_inner(const line_job *job, char *dst, const char *src, const pp_
     run_windows(job, dst + line->inner_from * row, src, window, windows, taps);
 }
 
-void pp_frame_axis_run(const pp_frame_axis *axis, const pp_lanes *lanes, char *state, char *dst,
-                       const char *src, const pp_line *line, size_t lines) {
+static PP_NOINLINE void run_lines(const pp_frame_axis *axis, const pp_lanes *lanes, char *state,
+                                  char *dst, const char *src, const pp_line *line, size_t lines) {
     line_job job = {axis,
                     lanes,
                     state,
+                    line,
                     lines,
                     (ptrdiff_t)(line->length * axis->src_row_bytes),
                     (ptrdiff_t)(line->windows * axis->row_bytes)};
     if (axis->method == PP_AXIS_LADDER) {
-        run_ladder(&job, dst, src, line);
+        if (is_long(axis)) {
+            run_long_ladder(&job, dst, src, line);
+        } else {
+            run_ladder(&job, dst, src, line);
+        }
         return;
     }
     run_edges(&job, dst, src, line, 0, line->inner_from);
@@ -250,7 +326,18 @@ void pp_frame_axis_run(const pp_frame_axis *axis, const pp_lanes *lanes, char *s
     run_edges(&job, dst, src, line, line->inner_to, line->windows);
 }
 
+void pp_frame_axis_run(const pp_frame_axis *axis, const pp_lanes *lanes, char *state, char *dst,
+                       const char *src, const pp_line *line, size_t lines) {
+    if (axis->tiles) {
+        lanes->kernels->fold_picked(dst, src, &axis->windows, lines * line->windows,
+                                    (size_t)line->window.kernel,
+                                    (size_t)line->window.dilation * axis->row_bytes);
+    } else {
+        run_lines(axis, lanes, state, dst, src, line, lines);
+    }
+}
+
 const char *pp_axis_method_name(pp_axis_method method) {
-    static const char *const names[] = {"fold", "fold, pick", "reduce", "ladder"};
+    static const char *const names[] = {"fold", "fold, pick", "pick, fold", "reduce", "ladder"};
     return names[method];
 }

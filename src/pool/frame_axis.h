@@ -11,6 +11,8 @@
 typedef enum pp_axis_method {
     PP_AXIS_FOLD,   /**< few taps: each window straight from them */
     PP_AXIS_FLAT,   /**< likewise for narrow rows: every position at once, then a pick */
+    PP_AXIS_PICKED, /**< either of those, with the same bits, where a permute can do the pick first
+                     */
     PP_AXIS_REDUCE, /**< many taps, in windows that overlap little */
     PP_AXIS_LADDER  /**< many taps otherwise */
 } pp_axis_method;
@@ -20,6 +22,8 @@ typedef struct pp_line {
     pp_window window;
     size_t length, windows;
     size_t inner_from, inner_to; /**< the windows that touch no padding */
+    /** A pass that lifts also sums the same rows of the next `more_frames`, `frame_bytes` apart. */
+    size_t more_frames, frame_bytes;
 } pp_line;
 
 typedef struct pp_frame_axis {
@@ -30,6 +34,8 @@ typedef struct pp_frame_axis {
     size_t src_row_bytes; /**< less, if the pass reads the stream's cells and lifts them */
     size_t scratch;
     pp_shuffle pick;
+    pp_shuffle windows; /**< for PP_AXIS_PICKED */
+    bool tiles;         /**< then: all windows are inner, and evenly spaced across the lines */
     pp_reduce reduce;
     pp_ladder ladder;
 } pp_frame_axis;
@@ -41,6 +47,11 @@ pp_frame_axis pp_frame_axis_choose(int axis, const pp_window *window, int64_t le
 
 /** Makes the pass do the lift too, if it can and that pays. */
 bool pp_frame_axis_take_cells(pp_frame_axis *axis, const pp_lanes *lanes);
+
+/** Whether it does so. It then fetches its input ahead by itself. */
+static inline bool pp_frame_axis_lifts(const pp_frame_axis *axis) {
+    return axis->src_row_bytes != axis->row_bytes;
+}
 
 /** How many rungs pp_frame_axis_plan needs room for. */
 size_t pp_frame_axis_rungs(const pp_frame_axis *axis);

@@ -5,6 +5,7 @@
 
 #include "core/config.h"
 #include "core/dtype.h"
+#include "core/shuffle.h"
 #include "delay/overlap.h"
 
 typedef enum pp_lane_op {
@@ -55,8 +56,14 @@ typedef struct pp_fold {
  *  `dst` may be the seed or one of the taps. */
 typedef void pp_fold_kernel(char *dst, const char *seed, const char *src, const pp_fold *fold);
 
-/** The most lanes, in bytes, that a reduction spreads over, whatever the vector's width. */
-enum { PP_SPREAD_BYTES = 1088 };
+/** A fold of `rows` windows of narrow rows, several to a vector. `windows` comes from
+ *  pp_shuffle_windows, for the lanes' instruction set. */
+typedef void pp_fold_picked_kernel(char *dst, const char *src, const pp_shuffle *windows,
+                                   size_t rows, size_t taps, size_t tap_step);
+
+/** The bytes of lanes that a long reduction spreads over, whatever the vector's width: for rows of
+ *  a power of two, and at most. */
+enum { PP_ROUND_BYTES = 256, PP_SPREAD_BYTES = 1088 };
 
 /** A fold of consecutive taps that are too narrow for a vector. Tap i goes to lane i mod `spread`,
  *  a power of two up to `taps`; then the upper half of the lanes joins the lower until one is left.
@@ -81,25 +88,29 @@ typedef struct pp_lags {
 } pp_lags;
 
 /** output = input op its `lags`. A sum must count each tap once, so unless the window is a whole
- *  number of the top rung's, a second total gathers the rest from the rungs below. */
+ *  number of the top rung's, a second total gathers the window's digits from all the rungs.
+ *  A rung of three lags gives the bits of two rungs with one each. */
 typedef struct pp_rung {
-    pp_overlap history; /**< with no capacity: a single vector, as every lag fits in one */
+    pp_overlap history;
+    size_t cursor; /**< its offset in the state */
     size_t step_bytes;
     pp_lags lags, gathered;
-    bool starts; /**< the gathered total starts as this rung's input */
-    bool ends;   /**< and here it becomes the output */
 } pp_rung;
 
-/** A sliding window over a flat stream of lanes, as rungs that each widen the one before. */
+/** A sliding window over a flat stream of lanes, as rungs that each widen the one before. The low
+ *  ones have no ring, as a load that meets a recent store is slow: their history is the latest
+ *  vector, or from `held` on the latest few, and their lags are made in registers. */
 typedef struct pp_ladder {
-    const pp_rung *rungs;
-    size_t rung_count;
-    size_t cursors; /**< the offset in the state of a size_t per rung */
+    const pp_rung *rungs, *held, *ringed, *end;
+    bool gathers;
 } pp_ladder;
 
 /** A division of float sums that a kernel does on its way out. */
 typedef struct pp_scale {
-    double factor;
+    union {
+        float f32;
+        double f64;
+    } factor;
     bool divides; /**< otherwise it multiplies, by a reciprocal that is exact */
 } pp_scale;
 
@@ -107,6 +118,19 @@ typedef struct pp_scale {
  *  `scale` may be NULL. */
 typedef void pp_ladder_kernel(char *dst, const char *src, size_t bytes, const pp_ladder *ladder,
                               char *state, const pp_scale *scale);
+
+enum { PP_STEPLADDER_TAPS = 8, PP_STEPLADDER_ROWS = 4 };
+
+/** A short ladder, with its bits, for whole rows of a vector or more. It goes down a few rows at a
+ *  time, so all its lags are registers. */
+typedef struct pp_stepladder {
+    size_t row_bytes;
+    size_t history; /**< the offset of `taps - 1` vectors for each that a row starts */
+} pp_stepladder;
+
+/** As a pp_ladder_kernel, but `dst` is neither `src` nor NULL. */
+typedef void pp_stepladder_kernel(char *dst, const char *src, size_t bytes,
+                                  const pp_stepladder *ladder, char *state, const pp_scale *scale);
 
 /** Consecutive rows of one block of a scan, which scan.h describes. */
 typedef struct pp_scan_rows {
@@ -123,18 +147,23 @@ typedef struct pp_scan_rows {
 typedef void pp_scan_kernel(char *dst, const char *src, const pp_scan_rows *rows,
                             const pp_scale *scale);
 
-/** Adds `src` to integer `sums` and takes off the cells in `ring`, which it then replaces.
- *  `dst`, unless NULL, gets the sums. `src` and `ring` hold the stream's own cells. */
-typedef void pp_running_kernel(void *dst, const void *src, void *sums, void *ring, size_t cells);
+/** Adds each row of `src` to integer `sums`, and takes off the row in `ring` that it replaces.
+ *  `dst`, unless NULL, gets the sums after each. `src` and `ring` hold the stream's own cells. */
+typedef void pp_running_kernel(void *dst, const void *src, void *sums, void *ring, size_t row_cells,
+                               size_t rows);
 
 typedef struct pp_lane_kernels {
     pp_fold_kernel *fold;
+    pp_fold_picked_kernel *fold_picked; /**< NULL without permutes */
     pp_reduce_kernel *reduce;
     pp_pile_kernel *pile;
     pp_ladder_kernel *ladder;
     pp_scan_kernel *scan;
-    size_t tile_bytes;  /**< the most that the ladder writes to a history at once */
-    size_t slide_bytes; /**< the longest lag that it serves from one vector */
+    pp_stepladder_kernel *stepladders[PP_STEPLADDER_TAPS + 1]; /**< by taps; NULL in plain C */
+    size_t vector_bytes;
+    size_t pick_unit;  /**< the bytes that an index of `fold_picked` moves */
+    size_t tile_bytes; /**< the most that the ladder writes to a ring at once */
+    size_t held_bytes; /**< the longest lag that it makes in registers */
 } pp_lane_kernels;
 
 /** An instruction set leaves NULL the operations that it has no gain on. */
@@ -142,9 +171,15 @@ typedef struct pp_pool_kernels {
     const pp_lane_kernels *lanes[PP_LANE_OP_COUNT];
 } pp_pool_kernels;
 
-/** Sums one or more `taps` rows of the stream's own cells, `tap_cells` apart. */
-typedef void pp_widening_fold(void *dst, const void *src, size_t cells, size_t taps,
-                              size_t tap_cells);
+/** The rows that one window sums: `taps` of them in each of `layers` frames. */
+typedef struct pp_cell_taps {
+    size_t taps, tap_step;
+    size_t layers, layer_step;
+    size_t next_step; /**< to the next window, which need not exist */
+} pp_cell_taps;
+
+/** Sums rows of the stream's own cells, and meanwhile fetches the next window's into the cache. */
+typedef void pp_widening_fold(void *dst, const char *src, size_t cells, const pp_cell_taps *window);
 
 /** Sums of small integers that need no lift. They pay on rows of PP_WIDENING_CELLS or more. */
 typedef struct pp_widening {

@@ -19,7 +19,7 @@ typedef struct pp_scan {
     pp_ladder totals;
 } pp_scan;
 
-enum { PP_SCAN_LEAST_TAPS = 17, PP_SCAN_LARGE_BYTES = 1 << 16 };
+enum { PP_SCAN_LARGE_BYTES = 1 << 16 };
 
 /** `rungs` is as for pp_ladder_plan. Float sums add `serial_rows` in a row at most. */
 pp_scan pp_scan_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lanes *lanes, int64_t taps,

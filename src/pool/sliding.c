@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* What a row of whole vectors costs the scan, in a ladder's rungs. */
-enum { SCAN_RUNGS = 4 };
+enum { SCAN_RUNGS = 4, WIDE_BYTES = 512 };
 
 typedef struct running_position {
     size_t in_row, in_ring;
@@ -20,13 +20,30 @@ static pp_running_sum plan_running(pp_state_layout *layout, const pp_lanes *lane
     return running;
 }
 
-/* A ladder fills its vectors whatever the row; the scan spends a whole one on a row's last part.
- * On rows that outgrow the cache, it must save several rungs to make up for its traffic. */
+/* A ladder fills its vectors whatever the row; the scan spends a whole one on a row's last part,
+ * and some work on each block. On rows that outgrow the cache, it must save several rungs to make
+ * up for its traffic. */
 static bool scan_is_cheaper(const pp_sliding_needs *needs) {
     const int64_t ladder = pp_times((int64_t)pp_ladder_rungs(needs->taps), needs->row_bytes);
-    const int64_t least_taps =
-        needs->row_bytes > PP_SCAN_LARGE_BYTES ? 4 * PP_SCAN_LEAST_TAPS : PP_SCAN_LEAST_TAPS;
-    return needs->taps >= least_taps && pp_times(pp_align(needs->row_bytes), SCAN_RUNGS) < ladder;
+    if (needs->row_bytes > PP_SCAN_LARGE_BYTES) return needs->taps > 64;
+    if (needs->row_bytes >= WIDE_BYTES) return needs->taps > 8;
+    return needs->taps > 16 && pp_align(needs->row_bytes) * SCAN_RUNGS < ladder;
+}
+
+static bool suits_stepladder(const pp_lane_kernels *kernels, const pp_sliding_needs *needs) {
+    return needs->has_whole_rows && needs->taps <= PP_STEPLADDER_TAPS &&
+           kernels->stepladders[needs->taps] && needs->row_bytes >= (int64_t)kernels->vector_bytes;
+}
+
+static void plan_stepladder(pp_sliding *sliding, pp_state_layout *layout,
+                            const pp_sliding_needs *needs) {
+    const pp_lane_kernels *kernels = sliding->lanes->kernels;
+    const size_t bytes = (size_t)(pp_align(needs->row_bytes) * (needs->taps - 1));
+    sliding->method = PP_SLIDE_STEPLADDER;
+    sliding->steps.kernel = kernels->stepladders[needs->taps];
+    sliding->steps.shape = (pp_stepladder){(size_t)needs->row_bytes, pp_reserve(layout, 1, bytes)};
+    sliding->steps.history_bytes = bytes;
+    sliding->steps.unwanted = pp_reserve(layout, needs->row_bytes, 1);
 }
 
 pp_sliding pp_sliding_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lanes *lanes,
@@ -40,6 +57,8 @@ pp_sliding pp_sliding_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lan
         sliding.method = PP_SLIDE_SCAN;
         sliding.scan = pp_scan_plan(rungs, layout, lanes, needs->taps, needs->row_bytes,
                                     needs->is_only_axis ? 32 : 16);
+    } else if (PP_SHORTCUTS && suits_stepladder(lanes->kernels, needs)) {
+        plan_stepladder(&sliding, layout, needs);
     } else {
         sliding.ladder = pp_ladder_plan(rungs, layout, lanes, needs->taps, needs->row_bytes);
     }
@@ -50,6 +69,9 @@ void pp_sliding_reset(const pp_sliding *sliding, char *state) {
     const pp_running_sum *running = &sliding->running;
     if (sliding->method == PP_SLIDE_LADDER) {
         pp_ladder_reset(&sliding->ladder, sliding->lanes, state);
+    } else if (PP_SHORTCUTS && sliding->method == PP_SLIDE_STEPLADDER) {
+        pp_lanes_fill(sliding->lanes, state + sliding->steps.shape.history,
+                      sliding->steps.history_bytes);
     } else if (sliding->method == PP_SLIDE_SCAN) {
         pp_scan_reset(&sliding->scan, sliding->lanes, state);
     } else {
@@ -60,22 +82,37 @@ void pp_sliding_reset(const pp_sliding *sliding, char *state) {
 }
 
 const char *pp_sliding_name(const pp_sliding *sliding) {
-    static const char *const names[] = {"ladder", "scan", "running sum"};
+    static const char *const names[] = {"ladder", "stepladder", "scan", "running sum"};
     return names[sliding->method];
+}
+
+void pp_slide_unwanted_steps(const pp_sliding *sliding, char *state, const char *src,
+                             size_t bytes) {
+    const pp_stepladder *shape = &sliding->steps.shape;
+    for (size_t at = 0; at < bytes; at += shape->row_bytes)
+        sliding->steps.kernel(state + sliding->steps.unwanted, src + at, shape->row_bytes, shape,
+                              state, NULL);
 }
 
 void pp_slide_running(const pp_sliding *sliding, char *state, char *dst, const char *src,
                       size_t bytes) {
     const pp_running_sum *running = &sliding->running;
     const size_t lane_bytes = sliding->lanes->bytes;
+    const size_t cell_bytes = sliding->lanes->cell_bytes;
+    const size_t end =
+        lane_bytes == sizeof(int16_t) ? bytes / sizeof(int16_t) : bytes / sizeof(int32_t);
     running_position *now = (running_position *)(state + running->position);
-    for (size_t at = 0, cells; at * lane_bytes < bytes; at += cells) {
-        cells = pp_min_size(running->row_cells - now->in_row, bytes / lane_bytes - at);
-        sliding->lanes->widening.running(
-            dst ? dst + at * lane_bytes : NULL, src + at * sliding->lanes->cell_bytes,
-            state + running->sums + now->in_row * lane_bytes,
-            state + running->ring + now->in_ring * sliding->lanes->cell_bytes, cells);
+    for (size_t at = 0; at < end;) {
+        const size_t cells = pp_min_size(running->row_cells - now->in_row, end - at);
+        const size_t most = pp_min_size(end - at, running->ring_cells - now->in_ring);
+        const size_t rows = cells == running->row_cells && most > cells ? most / cells : 1;
+        sliding->lanes->widening.running(dst ? dst + at * lane_bytes : NULL, src + at * cell_bytes,
+                                         state + running->sums + now->in_row * lane_bytes,
+                                         state + running->ring + now->in_ring * cell_bytes, cells,
+                                         rows);
         now->in_row = now->in_row + cells == running->row_cells ? 0 : now->in_row + cells;
-        now->in_ring = now->in_ring + cells == running->ring_cells ? 0 : now->in_ring + cells;
+        now->in_ring += rows * cells;
+        if (now->in_ring == running->ring_cells) now->in_ring = 0;
+        at += rows * cells;
     }
 }

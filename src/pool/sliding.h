@@ -3,10 +3,12 @@
 #ifndef PP_POOL_SLIDING_H
 #define PP_POOL_SLIDING_H
 
+#include "core/compiler.h"
 #include "pool/scan.h"
 
 typedef enum pp_sliding_method {
     PP_SLIDE_LADDER,
+    PP_SLIDE_STEPLADDER,
     PP_SLIDE_SCAN,
     PP_SLIDE_RUNNING /**< wide rows of small integers, whose sums are exact under subtraction */
 } pp_sliding_method;
@@ -21,6 +23,11 @@ typedef struct pp_sliding {
     const pp_lanes *lanes;
     union {
         pp_ladder ladder;
+        struct {
+            pp_stepladder_kernel *kernel;
+            pp_stepladder shape;
+            size_t history_bytes, unwanted; /**< the latter is the offset of a row */
+        } steps;
         pp_scan scan;
         pp_running_sum running;
     };
@@ -28,11 +35,13 @@ typedef struct pp_sliding {
 
 typedef struct pp_sliding_needs {
     int64_t taps, row_bytes;
-    bool is_only_axis; /**< so a float sum has the whole error bound to itself */
-    bool has_cells;    /**< the source can be had before its lift */
+    bool is_only_axis;   /**< so a float sum has the whole error bound to itself */
+    bool has_cells;      /**< the source can be had before its lift */
+    bool has_whole_rows; /**< in every call, and never in place */
 } pp_sliding_needs;
 
-/** The choice rests on `needs` alone, as it fixes a sum's order. `rungs` is as for a ladder. */
+/** A float sum's order rests on the taps, the row and `is_only_axis` alone. `rungs` is as for a
+ *  ladder. */
 pp_sliding pp_sliding_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lanes *lanes,
                            const pp_sliding_needs *needs);
 
@@ -49,11 +58,18 @@ static inline bool pp_sliding_takes_cells(const pp_sliding *sliding) {
 void pp_slide_running(const pp_sliding *sliding, char *state, char *dst, const char *src,
                       size_t bytes);
 
+void pp_slide_unwanted_steps(const pp_sliding *sliding, char *state, const char *src, size_t bytes);
+
 /** As a pp_ladder_kernel. `bytes` counts lanes, whatever `src` holds. */
 static inline void pp_slide(const pp_sliding *sliding, char *state, char *dst, const char *src,
                             size_t bytes, const pp_scale *scale) {
     if (sliding->method == PP_SLIDE_LADDER) {
         sliding->lanes->kernels->ladder(dst, src, bytes, &sliding->ladder, state, scale);
+    } else if (PP_SHORTCUTS && sliding->method == PP_SLIDE_STEPLADDER) {
+        if (dst)
+            sliding->steps.kernel(dst, src, bytes, &sliding->steps.shape, state, scale);
+        else
+            pp_slide_unwanted_steps(sliding, state, src, bytes);
     } else if (sliding->method == PP_SLIDE_SCAN) {
         pp_scan_run(&sliding->scan, sliding->lanes, state, dst, src, bytes, scale);
     } else {

@@ -32,11 +32,34 @@ PP_INLINE size_t pair_up(const pp_aligned_pair *pair, char *state, char *out, pp
     return made;
 }
 
-static size_t flow(const pp_wire *wire, char *state, char *out, const char *in, size_t frames,
-                   const pp_flow_extras *extras) {
+static PP_NOINLINE size_t flow_any(const pp_wire *wire, char *state, char *out, const char *in,
+                                   size_t frames, const pp_flow_extras *extras) {
     pp_offer sides[2] = {{in, frames}, extras->other};
     bool owes;
     return pair_up((const pp_aligned_pair *)wire, state, out, sides, SIZE_MAX, &owes);
+}
+
+/* Mostly both sides bring as many frames, and the partners of one side's lie in a row: beside them,
+ * or in the other side's Delay. */
+static size_t flow(const pp_wire *wire, char *state, char *out, const char *in, size_t frames,
+                   const pp_flow_extras *extras) {
+    const pp_aligned_pair *pair = (const pp_aligned_pair *)wire;
+    const bool late = pp_ring_held(&pair->delays[0], state) > 0;
+    const pp_ring *delay = &pair->delays[!late];
+    const char *sides[2] = {in, extras->other.frames};
+    const char *early = sides[!late];
+    const bool waits = pp_ring_held(delay, state) > 0;
+    size_t run = frames;
+    if (waits) sides[!late] = pp_ring_at(delay, state, 0, &run);
+    if (extras->other.count != frames || frames - 1 >= pp_min_size(run, pair->most_frames) ||
+        pp_ring_held(&pair->delays[late], state))
+        return flow_any(wire, state, out, in, frames, extras);
+    pair->write(pair, state, out, sides, frames);
+    if (waits) {
+        pp_ring_drop(delay, state, frames);
+        pp_ring_append(delay, state, early, frames);
+    }
+    return frames;
 }
 
 static size_t run(const pp_wire *wire, char *state, pp_turn *turn) {
@@ -73,7 +96,7 @@ void *pp_pair_open(pp_builder *builder, size_t bytes, const pp_wire *left, const
     pp_wire *wire = &pair->wire;
     wire->inputs[1] = (pp_wire *)right;
     wire->timing = pp_timing_after_join(left->timing, right->timing);
-    wire->flow = flow;
+    wire->flow = PP_SHORTCUTS ? flow : flow_any;
     pair->write = write;
     pair->most_frames = SIZE_MAX;
     for (int side = 0; side < 2; side++) {

@@ -70,9 +70,10 @@ void pp_pool_plan_scale(pp_pool_stage *pool) {
     pool->time_scales = pool->divide && pool->frame_divisor && pool->time.method &&
                         pool->time.method->scales && pool->lanes.rounds &&
                         !(PP_WITH_F64_LANES && pool->divide == divide_whole);
-    if (pool->time_scales)
-        pool->scale = (pp_scale){has_exact_reciprocal ? 1 / (double)divisor : (double)divisor,
-                                 !has_exact_reciprocal};
+    if (!pool->time_scales) return;
+    pool->scale.divides = !has_exact_reciprocal;
+    pp_store_number(&pool->scale.factor, pool->lanes.dtype,
+                    has_exact_reciprocal ? 1 / (double)divisor : (double)divisor);
 }
 
 /* Fills the divisors of pass `index` and those inside it, and returns where they end. */

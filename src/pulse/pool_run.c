@@ -156,29 +156,38 @@ PP_HOT void run_lines(const pool_chunk *chunk, const char *frames, size_t first,
 }
 
 /* Only a band's first step reads the frame, so memory would idle through the rest of them. */
-static void prefetch(const char *from, size_t bytes) {
-    for (size_t at = 0; at < bytes; at += PP_ALIGNMENT)
-        PP_PREFETCH(from + at);
+static void prefetch_next(const pp_pool_stage *pool, const char *line, const pp_line *band,
+                          size_t row) {
+    const pp_frame_axis *axis = &pool->passes[0].axis;
+    const size_t row_bytes = pool->tiling.row_cells * pool->lanes.cell_bytes;
+    const size_t from = row + band->length;
+    const size_t to =
+        pp_min_size(from + band->windows * (size_t)band->window.stride, axis->line.length);
+    if (pp_frame_axis_lifts(axis)) return;
+    for (size_t at = from * row_bytes; at < to * row_bytes; at += PP_ALIGNMENT)
+        PP_PREFETCH(line + at);
 }
 
+/* More than one frame is a whole window in time, which the first pass sums as it lifts. */
 static void run_bands(const pool_chunk *chunk, const char *frame, size_t line) {
     const pp_pool_stage *pool = chunk->pool;
     const pp_tiling *tiling = &pool->tiling;
+    const size_t line_cell = line * tiling->line_cells;
     for (size_t first = 0; first < tiling->line_windows; first += tiling->windows) {
         size_t row;
-        const pp_line band =
-            pp_frame_axis_band(&pool->passes[0].axis, first, tiling->windows, &row);
+        pp_line band = pp_frame_axis_band(&pool->passes[0].axis, first, tiling->windows, &row);
+        band.more_frames = chunk->frames - 1;
+        band.frame_bytes = pool->wire.inputs[0]->facts.frame_bytes;
         const size_t out_cell = (line * tiling->line_windows + first) * tiling->window_cells;
-        const char *src = lift(chunk, frame, line * tiling->line_cells + row * tiling->row_cells,
+        const char *src = lift(chunk, frame, line_cell + row * tiling->row_cells,
                                band.length * tiling->row_cells);
-        const size_t next_cell =
-            line * tiling->line_cells + (row + band.length) * tiling->row_cells;
-        const size_t next_rows = pp_min_size(band.windows * (size_t)band.window.stride,
-                                             pool->passes[0].axis.line.length - row - band.length);
-        prefetch(frame + next_cell * pool->lanes.cell_bytes,
-                 next_rows * tiling->row_cells * pool->lanes.cell_bytes);
+        prefetch_next(pool, frame + line_cell * pool->lanes.cell_bytes, &band, row);
         src = run_passes(chunk, src, &band, 1, out_cell);
-        run_time(chunk, src, out_cell, band.windows * tiling->window_cells);
+        if (band.more_frames) {
+            finish(chunk, src, out_cell, band.windows * tiling->window_cells);
+        } else {
+            run_time(chunk, src, out_cell, band.windows * tiling->window_cells);
+        }
     }
 }
 
@@ -317,8 +326,8 @@ size_t pp_pool_stage_run(const pp_wire *wire, char *state, pp_turn *turn) {
     return made;
 }
 
-static size_t flow(const pp_wire *wire, char *state, char *out, const char *in, size_t frames,
-                   const pp_flow_extras *extras) {
+static PP_NOINLINE size_t flow(const pp_wire *wire, char *state, char *out, const char *in,
+                               size_t frames, const pp_flow_extras *extras) {
     const pp_pool_stage *pool = (const pp_pool_stage *)wire;
     size_t made = 0;
     (void)extras;
@@ -330,6 +339,9 @@ static size_t flow(const pp_wire *wire, char *state, char *out, const char *in, 
                             .has_full_windows = true,
                             .out = out + made * wire->facts.frame_bytes};
         chunk.frames = before_gap(&chunk, pp_min_size(frames - fed, pool->flow_frames));
+        if (PP_WITH_FRAME_POOLS && chunk.position.wait + 1 == pool->summed_frames &&
+            frames - fed >= pool->summed_frames)
+            chunk.frames = pool->summed_frames;
         choose_finish(&chunk);
         count_results(&chunk);
         run_frames(&chunk, in + fed * wire->inputs[0]->facts.frame_bytes);
@@ -338,6 +350,50 @@ static size_t flow(const pp_wire *wire, char *state, char *out, const char *in, 
         fed += chunk.frames;
     }
     return made;
+}
+
+/* The usual push is a single chunk of whole frames, and needs none of the loops above. */
+PP_INLINE size_t flow_tile(bool lifts_or_passes, const pp_wire *wire, char *state, char *out,
+                           const char *in, size_t frames, const pp_flow_extras *extras) {
+    const pp_pool_stage *pool = (const pp_pool_stage *)wire;
+    if (frames - 1 >= pool->flow_frames) return flow(wire, state, out, in, frames, extras);
+    pool_chunk chunk = {.pool = pool,
+                        .state = state,
+                        .position = *position_in(state),
+                        .frames = frames,
+                        .has_full_windows = true,
+                        .out = out};
+    choose_finish(&chunk);
+    count_results(&chunk);
+    move_past(&chunk);
+    if (lifts_or_passes) {
+        run_lines(&chunk, in, 0, pool->tiling.frame_lines);
+    } else {
+        run_time(&chunk, in, 0, (size_t)wire->facts.frame_cells);
+    }
+    return chunk.results;
+}
+
+static size_t flow_all_parts(const pp_wire *wire, char *state, char *out, const char *in,
+                             size_t frames, const pp_flow_extras *extras) {
+    return flow_tile(true, wire, state, out, in, frames, extras);
+}
+
+static size_t flow_time(const pp_wire *wire, char *state, char *out, const char *in, size_t frames,
+                        const pp_flow_extras *extras) {
+    return flow_tile(false, wire, state, out, in, frames, extras);
+}
+
+/* A plain pool along one axis of a small frame, such as the loudest channel, is one pass. */
+static size_t flow_pass(const pp_wire *wire, char *state, char *out, const char *in, size_t frames,
+                        const pp_flow_extras *extras) {
+    const pp_pool_stage *pool = (const pp_pool_stage *)wire;
+    const pp_frame_pass *pass = pool->passes;
+    if (frames - 1 >= pool->flow_frames) return flow(wire, state, out, in, frames, extras);
+    position_in(state)->arrived += (int64_t)frames;
+    pp_frame_axis_run(&pass->axis, &pool->lanes, state, out, in, &pass->axis.line,
+                      frames * pass->lines);
+    return frames;
 }
 
 /* A plain sliding window in time is one call of a kernel, on frames of any size. */
@@ -351,14 +407,31 @@ static size_t flow_sliding(const pp_wire *wire, char *state, char *out, const ch
     return frames;
 }
 
+static pp_flow_step *flow_for(const pp_pool_stage *pool) {
+    const bool finishes = pool->finish_count || (pool->divide && !pool->time_scales);
+    const bool slides =
+        pool->reach == PP_REACH_WINDOW && pool->time.method && pool->pad.window.stride == 1;
+    if (only_pools_time(pool) && slides && !finishes) return flow_sliding;
+    if (!PP_SHORTCUTS || pool->gap || !pool->tiling.frames) return flow;
+    if (pool->pass_count == 1 && !pool->lift_count && !pool->time.method && !finishes)
+        return flow_pass;
+    return only_pools_time(pool) ? flow_time : flow_all_parts;
+}
+
+/* Windows in time that share no frame leave no history, and integers may be summed in any order. */
+static bool can_sum_frames_first(const pp_pool_stage *pool) {
+    const pp_window *time = &pool->time.window;
+    return PP_WITH_FRAME_POOLS && pool->pass_count && !pool->tiling.lines &&
+           pp_frame_axis_lifts(&pool->passes[0].axis) && pool->reach == PP_REACH_WINDOW &&
+           time->kernel == time->stride && time->dilation == 1;
+}
+
 void pp_pool_plan_flow(pp_pool_stage *pool) {
     if (pool->reach == PP_REACH_WHOLE || pool->wire.has_indices) return;
     const int64_t stride = pool->pad.window.stride;
     const int64_t tile_frames = (int64_t)pool->tiling.frames;
-    const bool is_plain =
-        only_pools_time(pool) && !pool->finish_count && (!pool->divide || pool->time_scales);
-    const bool slides = pool->reach == PP_REACH_WINDOW && pool->time.method && stride == 1;
-    pool->wire.flow = is_plain && slides ? flow_sliding : flow;
+    pool->wire.flow = flow_for(pool);
+    if (can_sum_frames_first(pool)) pool->summed_frames = (size_t)pool->time.window.kernel;
     pool->wire.flows_from = pp_max(pool->pad.first_full, 1);
     /* Frames that are read where they lie need no tile; only their results do. */
     const int64_t frames = only_pools_time(pool) ? tile_frames * stride : tile_frames;

@@ -74,7 +74,8 @@ typedef struct pp_pool_stage {
     bool time_scales;      /**< away from the ends, the time axis divides by `scale` itself */
     pp_scale scale;
     size_t history_bytes;
-    size_t flow_frames; /**< the most frames that are sure to be one chunk in a flow */
+    size_t flow_frames;   /**< the most frames that are sure to be one chunk in a flow */
+    size_t summed_frames; /**< a whole window in time, if the first pass can sum it; otherwise 0 */
 } pp_pool_stage;
 
 /* Steps of the lowering, in its order. The first two follow the passes, and the others the time

@@ -20,7 +20,7 @@ static int64_t widest_window_cells(const pp_pool_stage *pool) {
 
 /* Whether a frame is split rests on the spec alone, as the time axis may order its sums by it. */
 void pp_pool_plan_tiling(const pp_builder *builder, pp_pool_stage *pool) {
-    static const pp_line one_cell = {{1, 1, 1, 1, 0, 0, false}, 1, 1, 0, 1};
+    static const pp_line one_cell = {{1, 1, 1, 1, 0, 0, false}, 1, 1, 0, 1, 0, 0};
     const pp_wire *source = pool->wire.inputs[0];
     const bool has_passes = PP_WITH_FRAME_POOLS && pool->pass_count;
     const pp_line *line = has_passes ? &pool->passes[0].axis.line : &one_cell;

@@ -145,23 +145,29 @@ static host_call dense_call(const pp_plan *plan, const void *in, size_t frames, 
 
 static PP_NOINLINE pp_status push_dense(pp_stream *stream, const void *in, size_t frames, void *out,
                                         size_t room, size_t *produced) {
+    if (produced) *produced = 0;
+    if (!stream || !produced) return PP_ERROR_ARGUMENT;
     host_call call = dense_call(stream->plan, in, frames, out, room);
     return push(stream, &call, produced);
 }
 
+/* Whether the push can go straight into the flow. It calls nothing, so it needs no registers saved.
+ */
+PP_INLINE bool is_routine(pp_stream *stream, const void *in, size_t frames, void *out,
+                          size_t room) {
+    const pp_plan *plan = stream->plan;
+    return stream->flows && in && out && in != out && !((uintptr_t)in & plan->in_misalignment) &&
+           !((uintptr_t)out & plan->out_misalignment) &&
+           frames - 1 < (uint64_t)(plan->most_input - stream->input.produced) &&
+           (frames <= room || surely_fits(stream, frames, room));
+}
+
 pp_status pp_stream_push(pp_stream *stream, const void *in, size_t frames, void *out, size_t room,
                          size_t *produced) {
-    if (produced) *produced = 0;
-    if (!stream || !produced) return PP_ERROR_ARGUMENT;
-    const pp_plan *plan = stream->plan;
-    const uintptr_t misaligned =
-        ((uintptr_t)in & plan->in_misalignment) | ((uintptr_t)out & plan->out_misalignment);
-    if (!stream->flows || misaligned || !in || !out || in == out) {
+    if (!stream || !produced || !is_routine(stream, in, frames, out, room))
         return push_dense(stream, in, frames, out, room, produced);
-    }
-    const pp_status status = admit(stream, frames, &room);
-    if (status == PP_OK) *produced = pp_flow(stream, in, frames, out);
-    return status;
+    *produced = pp_flow(stream, in, frames, out);
+    return PP_OK;
 }
 
 pp_status pp_stream_flush(pp_stream *stream, void *out, size_t room, size_t *produced) {

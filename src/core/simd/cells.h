@@ -23,8 +23,12 @@
         if (at_ == (cells)) break;                                                                 \
     }
 
-#define WHOLE_BLOCKS_(i, cells, block, ...)                                                        \
+#define WHOLE_BLOCKS_(i, cells, block, first, ...)                                                 \
     for (; !PP_ISA_IS_C && at_ + (block) <= (cells); at_ += (block)) {                             \
+        {                                                                                          \
+            const size_t i = at_;                                                                  \
+            first;                                                                                 \
+        }                                                                                          \
         BLOCK_(i, at_, block, __VA_ARGS__)                                                         \
     }
 
@@ -48,16 +52,19 @@
     }
 #endif
 
-/** Likewise, but once at each cell, so the statements may update what they read. */
-#define EACH_CELL_ONCE(i, cells, bytes, ...)                                                       \
+/** Likewise, but once at each cell, so the statements may update what they read. `each_line` comes
+ *  before every whole 64 bytes, with `i` at their start. */
+#define EACH_LINE_AND_CELL(i, cells, bytes, each_line, ...)                                        \
     {                                                                                              \
         size_t at_ = 0;                                                                            \
-        WHOLE_BLOCKS_(i, cells, 64 / (bytes), __VA_ARGS__)                                         \
-        WHOLE_BLOCKS_(i, cells, (bytes) < 4 ? 8U : 4U, __VA_ARGS__)                                \
+        WHOLE_BLOCKS_(i, cells, 64 / (bytes), each_line, __VA_ARGS__)                              \
+        WHOLE_BLOCKS_(i, cells, (bytes) < 4 ? 8U : 4U, (void)i, __VA_ARGS__)                       \
         for (size_t i = at_; i < (cells); i++) {                                                   \
             __VA_ARGS__;                                                                           \
         }                                                                                          \
     }
+#define EACH_CELL_ONCE(i, cells, bytes, ...)                                                       \
+    EACH_LINE_AND_CELL(i, cells, bytes, (void)i, __VA_ARGS__)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #endif

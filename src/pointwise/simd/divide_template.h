@@ -32,6 +32,14 @@ PP_INLINE CELL FN(mean)(int32_t sum, int32_t count, float reciprocal) {
     return (CELL)(LOWEST && sum < 0 ? -mean : mean);
 }
 
+/* Up to QUICK_MEAN_SUM, three roundings move a quotient by less than a quarter of 1 / count. It is
+ * a tie or twice that far from one, so with that quarter added to the half no check is needed. */
+#define QUICK_MEAN_SUM (1 << 20)
+PP_INLINE CELL FN(quick_mean)(int32_t sum, float reciprocal, float over_half) {
+    const float quotient = (float)sum * reciprocal;
+    return (CELL)(int32_t)(quotient + (LOWEST ? copysignf(over_half, quotient) : over_half));
+}
+
 #define MEANS(sum_type)                                                                            \
     EACH_CELL(i, cells, sizeof(CELL),                                                              \
               const int32_t by = (int32_t)count * ((const sum_type *)divisors)[i];                 \
@@ -44,6 +52,13 @@ static void FN(mean_of_i32)(void *restrict dst, const void *sums, size_t cells, 
         return;
     }
     const float reciprocal = 1 / (float)count;
+    if (count <= QUICK_MEAN_SUM / (HIGHEST + 1)) {
+        const float over_half = 0.5F + reciprocal / 4;
+        EACH_CELL(i, cells, sizeof(CELL),
+                  ((CELL *)dst)[i] =
+                      FN(quick_mean)(((const int32_t *)sums)[i], reciprocal, over_half))
+        return;
+    }
     EACH_CELL(i, cells, sizeof(CELL),
               ((CELL *)dst)[i] = FN(mean)(((const int32_t *)sums)[i], (int32_t)count, reciprocal))
 }
@@ -67,4 +82,5 @@ static void FN(mean_of_i16)(void *restrict dst, const void *sums, size_t cells, 
 }
 #endif
 #undef MEANS
+#undef QUICK_MEAN_SUM
 #endif

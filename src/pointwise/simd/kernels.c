@@ -72,7 +72,7 @@ PP_INLINE uint64_t lesser(uint64_t a, uint64_t b) {
 #else
 #define IF_U16(...)
 #endif
-#if PP_WITH_U32 && PP_ISA_IS_C
+#if PP_WITH_U32
 #define IF_U32(...) __VA_ARGS__
 #else
 #define IF_U32(...)
@@ -175,7 +175,7 @@ PP_INLINE uint64_t lesser(uint64_t a, uint64_t b) {
 #include "pointwise/simd/type_template.h"
 #endif
 
-#if PP_WITH_U32 && PP_ISA_IS_C
+#if PP_WITH_U32
 #define TYPE u32
 #define CELL uint32_t
 #define IS_STREAM 1

@@ -8,18 +8,26 @@ typedef struct column {
     bool whole;
 } column;
 
-enum { COLUMN_VECTORS = 4, LONG_ROW_BYTES = 512 };
+/** `count` consecutive vectors of a stream that hold `bytes`: the last need not be `whole`. */
+typedef struct tile {
+    size_t count, bytes;
+    bool whole;
+} tile;
 
-/** A fold of one column: bytes from row to row in each buffer, and from tap to tap. */
-typedef struct fold_steps {
-    size_t rows, taps;
-    ptrdiff_t first, src, dst, tap;
-} fold_steps;
+#define last_bytes_of(part) ((part).bytes - ((part).count - 1) * VEC_BYTES)
 
-PP_INLINE fold_steps with_taps(fold_steps steps, size_t taps) {
-    steps.taps = taps;
-    return steps;
-}
+/** The most vectors in a tile that keeps a second total beside it. */
+#define GATHERING_TILE (VEC_REGISTERS / 4)
+
+/** The most vectors of history that a rung holds in registers. A slide by less than its unit takes
+ *  several instructions, so it is used sparingly. */
+#if VEC_SLIDES
+#define HELD_VECTORS (sizeof(LANE) >= VEC_SLIDE_UNIT ? MOST_HELD : 1U)
+#else
+#define HELD_VECTORS 0
+#endif
+
+enum { MOST_HELD = 4, COLUMN_VECTORS = 4, LONG_ROW_BYTES = 512 };
 
 /* Unrolled early, an array of vectors becomes registers. */
 #define EACH_VECTOR(i, count) PP_UNROLLED for (size_t i = 0; (i) < (count); (i)++)

@@ -1,32 +1,61 @@
-/** The kernels without history, fold and reduce. Part of lane_template.h. */
+/** The fold kernel. Part of lane_template.h. The commonest windows run with no loop over taps. */
 
-PP_INLINE void FN(fold_down)(column part, char *dst, const char *first, const char *src,
-                             fold_steps steps) {
-    for (ptrdiff_t row = 0; row < (ptrdiff_t)steps.rows; row++) {
-        vec v[COLUMN_VECTORS];
-        FN(get)(v, part, first + row * steps.first);
-        FN(join_rows)(v, part, src + row * steps.src, steps.tap, steps.taps);
-        FN(put)(dst + row * steps.dst, part, v);
-    }
+PP_INLINE void FN(fold_column)(column part, char *dst, const char *first, const char *src,
+                               size_t taps, ptrdiff_t tap_step) {
+    vec v[COLUMN_VECTORS];
+    FN(get)(v, part, first);
+    FN(join_rows)(v, part, src, tap_step, taps);
+    FN(put)(dst, part, v);
 }
 
-/* `first`, then more taps. The commonest windows run without a loop over them. */
-PP_INLINE void FN(fold_taps)(column part, char *dst, const char *first, const char *src,
-                             const fold_steps *steps) {
-    if (!VEC_IS_LANE && steps->taps == 1) {
-        FN(fold_down)(part, dst, first, src, with_taps(*steps, 1));
-    } else if (!VEC_IS_LANE && steps->taps == 2) {
-        FN(fold_down)(part, dst, first, src, with_taps(*steps, 2));
+/* dst = `first`, then `taps` more from `src` on. */
+static PP_NOINLINE void FN(fold_row)(char *dst, const char *first, const char *src, size_t bytes,
+                                     size_t taps, ptrdiff_t tap_step) {
+    if (!VEC_IS_LANE && taps == 1) {
+        EACH_COLUMN(bytes, FN(fold_column), dst, first, src, 1, tap_step);
+    } else if (!VEC_IS_LANE && taps == 2) {
+        EACH_COLUMN(bytes, FN(fold_column), dst, first, src, 2, tap_step);
     } else {
-        FN(fold_down)(part, dst, first, src, *steps);
+        EACH_COLUMN(bytes, FN(fold_column), dst, first, src, taps, tap_step);
     }
 }
 
-/* A function for each width, as one that held all their loops would be slow to enter. */
+/* The tap after the one that starts a fold, if there is any. */
+PP_INLINE const char *FN(second_tap)(const char *seed, const char *src, const pp_fold *fold) {
+    return seed || fold->taps == 1 ? src : src + fold->tap_step;
+}
+
+static PP_NOINLINE void FN(fold_rows)(char *dst, const char *seed, const char *src,
+                                      const pp_fold *fold) {
+    for (ptrdiff_t row = 0; row < (ptrdiff_t)fold->rows; row++) {
+        const char *taps = src + row * fold->src_step;
+        FN(fold_row)
+        (dst + row * fold->dst_step, seed ? seed + row * fold->dst_step : taps,
+         FN(second_tap)(seed, taps, fold), fold->row_bytes, fold->taps - !seed, fold->tap_step);
+    }
+}
+
+#if !VEC_IS_LANE
+PP_INLINE void FN(fold_down)(column part, char *dst, const char *src, pp_fold fold, size_t taps) {
+    for (ptrdiff_t row = 0; row < (ptrdiff_t)fold.rows; row++) {
+        const char *first = src + row * fold.src_step;
+        FN(fold_column)
+        (part, dst + row * fold.dst_step, first, first + fold.tap_step, taps - 1, fold.tap_step);
+    }
+}
+
+/* One column of all the rows. A function for each width, as one for all would be slow to enter. */
 #define FOLD_WIDTH(name, count, whole)                                                             \
-    static PP_NOINLINE void FN(name)(char *dst, const char *first, const char *src,                \
-                                     const fold_steps *steps, size_t bytes) {                      \
-        FN(fold_taps)((column){0, count, bytes, whole}, dst, first, src, steps);                   \
+    static PP_NOINLINE void FN(name)(char *dst, const char *src, const pp_fold *fold,              \
+                                     size_t bytes) {                                               \
+        const column part = {0, count, bytes, whole};                                              \
+        if (fold->taps == 2) {                                                                     \
+            FN(fold_down)(part, dst, src, *fold, 2);                                               \
+        } else if (fold->taps == 3) {                                                              \
+            FN(fold_down)(part, dst, src, *fold, 3);                                               \
+        } else {                                                                                   \
+            FN(fold_down)(part, dst, src, *fold, fold->taps);                                      \
+        }                                                                                          \
     }
 FOLD_WIDTH(fold_four, COLUMN_VECTORS, true)
 FOLD_WIDTH(fold_two, 2, true)
@@ -34,91 +63,35 @@ FOLD_WIDTH(fold_one, 1, true)
 FOLD_WIDTH(fold_part, 1, false)
 #undef FOLD_WIDTH
 
-PP_INLINE void FN(fold_column)(column part, char *dst, const char *first, const char *src,
-                               const fold_steps *steps) {
+PP_INLINE void FN(fold_width)(column part, char *dst, const char *src, const pp_fold *fold) {
     (!part.whole       ? FN(fold_part)
      : part.count == 1 ? FN(fold_one)
-     : part.count == 2
-         ? FN(fold_two)
-         : FN(fold_four))(dst + part.at, first + part.at, src + part.at, steps, part.bytes);
+     : part.count == 2 ? FN(fold_two)
+                       : FN(fold_four))(dst + part.at, src + part.at, fold, part.bytes);
 }
 
-static void FN(fold)(char *dst, const char *seed, const char *src, const pp_fold *fold) {
-    const char *first = seed ? seed : src;
-    const fold_steps down = {
-        fold->rows,     fold->taps - !seed, seed ? fold->dst_step : fold->src_step,
-        fold->src_step, fold->dst_step,     fold->tap_step};
-    if (!seed && down.taps) src += down.tap;
-
-    /* A long row is itself rows of whole columns. The rest goes a column at a time, down all rows.
-     */
-    const size_t width = (VEC_TILE > 1 ? COLUMN_VECTORS : 1) * VEC_BYTES;
-    size_t done = 0;
-    if (fold->row_bytes >= (down.rows > 1 ? LONG_ROW_BYTES : 2 * width)) {
-        const ptrdiff_t step = (ptrdiff_t)width;
-        const fold_steps along = {fold->row_bytes / width, down.taps, step, step, step, down.tap};
-        for (ptrdiff_t row = 0; row < (ptrdiff_t)down.rows; row++) {
-            FN(fold_column)
-            ((column){0, width / VEC_BYTES, 0, true}, dst + row * down.dst,
-             first + row * down.first, src + row * down.src, &along);
-        }
-        done = along.rows * width;
-    }
-    const size_t rest = fold->row_bytes - done;
-    EACH_COLUMN(rest, FN(fold_column), dst + done, first + done, src + done, &down);
+static PP_NOINLINE void FN(fold_columns)(char *dst, const char *src, const pp_fold *fold) {
+    EACH_COLUMN(fold->row_bytes, FN(fold_width), dst, src, fold);
 }
-
-/* The lanes of one column: `rounds` whole rows of them, and one more for those before `rest`. */
-PP_INLINE void FN(spread_column)(column part, char *lanes, const char *src, size_t rounds,
-                                 size_t lane_bytes, size_t rest) {
-    vec v[COLUMN_VECTORS];
-    FN(get)(v, part, src);
-    FN(join_rows)(v, part, src + lane_bytes, (ptrdiff_t)lane_bytes, rounds - 1);
-    src += rounds * lane_bytes;
-    EACH_VECTOR (i, part.count) {
-        const size_t at = part.at + i * VEC_BYTES;
-        if (at < rest)
-            v[i] =
-                combine(v[i], FN(load)(src + at, rest - at, at + VEC_BYTES <= rest, neutral(v[i])));
-        vec_store(lanes + at, v[i]);
-    }
-}
-
-/* Halves `bytes` of lanes down to `row_bytes`. */
-PP_INLINE void FN(collapse)(char *dst, char *lanes, size_t bytes, size_t row_bytes) {
-    while (bytes > row_bytes && (!VEC_SLIDES || bytes > VEC_BYTES)) {
-        bytes /= 2;
-        for (size_t at = 0; at < bytes; at += VEC_BYTES) {
-            vec_store(lanes + at, combine(vec_load(lanes + at), vec_load(lanes + bytes + at)));
-        }
-    }
-#if VEC_SLIDES
-    if (row_bytes < VEC_BYTES) {
-        vec v = vec_load(lanes);
-        while (bytes > row_bytes) {
-            bytes /= 2;
-            v = combine(v, vec_slide(v, v, bytes, sizeof(LANE)));
-        }
-        FN(store)(dst, v, row_bytes, false);
-        return;
-    }
 #endif
-    memcpy(dst, lanes, row_bytes);
-}
 
-static void FN(reduce)(char *dst, const char *src, const pp_fold *fold, size_t spread) {
-    const pp_fold shape = *fold;
-    const size_t lane_bytes = spread * shape.row_bytes;
-    const size_t rounds = (uint32_t)shape.taps / (uint32_t)spread;
-    const size_t rest_bytes = (shape.taps & (spread - 1)) * shape.row_bytes;
-
-    /* A halving may read one vector past the lanes; what it finds there is never used. */
-    vec storage[PP_SPREAD_BYTES / VEC_BYTES + 2];
-    char *lanes = (char *)storage;
-    if (!VEC_IS_LANE) storage[(lane_bytes - 1) / VEC_BYTES + 1] = (vec){0};
-    for (ptrdiff_t row = 0; row < (ptrdiff_t)shape.rows; row++) {
-        EACH_COLUMN(lane_bytes, FN(spread_column), lanes, src + row * shape.src_step, rounds,
-                    lane_bytes, rest_bytes);
-        FN(collapse)(dst + row * shape.dst_step, lanes, lane_bytes, shape.row_bytes);
+/* Every branch ends in its call, so that choosing costs a few instructions. */
+static void FN(fold)(char *dst, const char *seed, const char *src, const pp_fold *fold) {
+    const size_t bytes = fold->row_bytes;
+    if (PP_SHORTCUTS && fold->rows == 1) {
+        FN(fold_row)
+        (dst, seed ? seed : src, FN(second_tap)(seed, src, fold), bytes, fold->taps - !seed,
+         fold->tap_step);
+#if !VEC_IS_LANE
+    } else if (!seed && fold->taps > 1 && bytes < LONG_ROW_BYTES) {
+        const bool whole = bytes >= VEC_BYTES;
+        if (!whole || bytes == VEC_BYTES || bytes == 2 * VEC_BYTES || bytes == 4 * VEC_BYTES) {
+            FN(fold_width)((column){0, bytes / VEC_BYTES, bytes, whole}, dst, src, fold);
+        } else {
+            FN(fold_columns)(dst, src, fold);
+        }
+#endif
+    } else {
+        FN(fold_rows)(dst, seed, src, fold);
     }
 }

@@ -8,7 +8,7 @@
 
 #include PP_VEC_HEADER
 
-/* The rarer types have max and min in plain C alone. */
+/* The 64-bit integers have max and min in plain C alone. */
 // NOLINTBEGIN(readability-duplicate-include)
 #if PP_WITH_F32_LANES
 #define TYPE f32
@@ -46,13 +46,13 @@
 #include "pool/simd/order_template.h"
 #endif
 
-#if PP_WITH_I32 && VEC_IS_LANE
+#if PP_WITH_I32
 #define TYPE i32
 #define LANE int32_t
 #include "pool/simd/order_template.h"
 #endif
 
-#if PP_WITH_U32 && VEC_IS_LANE
+#if PP_WITH_U32
 #define TYPE u32
 #define LANE uint32_t
 #include "pool/simd/order_template.h"
@@ -131,10 +131,10 @@ const pp_pool_kernels PP_PASTE(pp_pool_kernels, PP_ISA) = {{
 #if PP_WITH_U16
     [PP_MAX_U16] = &kernels_max_u16,       [PP_MIN_U16] = &kernels_min_u16,
 #endif
-#if PP_WITH_I32 && VEC_IS_LANE
+#if PP_WITH_I32
     [PP_MAX_I32] = &kernels_max_i32,       [PP_MIN_I32] = &kernels_min_i32,
 #endif
-#if PP_WITH_U32 && VEC_IS_LANE
+#if PP_WITH_U32
     [PP_MAX_U32] = &kernels_max_u32,       [PP_MIN_U32] = &kernels_min_u32,
 #endif
 #if PP_WITH_I64 && VEC_IS_LANE

@@ -80,7 +80,7 @@ PP_INLINE void FN(join_rows)(vec *v, column part, const char *first, ptrdiff_t s
 PP_INLINE void FN(rescale)(vec *v, size_t count, const pp_scale *scale) {
 #if SUMS && defined(FLOAT)
     if (!scale) return;
-    const vec factor = VEC_OP(splat)((LANE)scale->factor);
+    const vec factor = VEC_OP(splat)(scale->factor.TYPE);
     if (scale->divides) {
         EACH_VECTOR (i, count)
             v[i] = VEC_OP(div)(v[i], factor);
@@ -93,17 +93,36 @@ PP_INLINE void FN(rescale)(vec *v, size_t count, const pp_scale *scale) {
 }
 
 #include "pool/simd/fold_template.h"
+#include "pool/simd/rung_template.h"
+
 #include "pool/simd/ladder_template.h"
 #include "pool/simd/pile_template.h"
+#include "pool/simd/reduce_template.h"
 #include "pool/simd/scan_template.h"
+#if !VEC_IS_LANE
+#include "pool/simd/stepladder_template.h"
+#endif
+#if VEC_SLIDES
+#include "pool/simd/picked_template.h"
+#endif
 
-static const pp_lane_kernels FN(kernels) = {FN(fold),
-                                            FN(reduce),
-                                            FN(pile),
-                                            FN(ladder),
-                                            FN(scan),
-                                            VEC_TILE *VEC_BYTES,
-                                            VEC_SLIDES *VEC_BYTES};
+static const pp_lane_kernels FN(kernels) = {
+    .fold = FN(fold),
+    .reduce = FN(reduce),
+    .pile = FN(pile),
+    .ladder = FN(ladder),
+    .scan = FN(scan),
+#if !VEC_IS_LANE
+    .stepladders = {NULL, NULL, FN(stepladder_2), FN(stepladder_3), FN(stepladder_4),
+                    FN(stepladder_5), FN(stepladder_6), FN(stepladder_7), FN(stepladder_8)},
+#endif
+#if VEC_SLIDES
+    .fold_picked = FN(fold_picked),
+    .pick_unit = VEC_PICK_UNIT(sizeof(LANE)),
+#endif
+    .vector_bytes = VEC_BYTES,
+    .tile_bytes = VEC_TILE * VEC_BYTES,
+    .held_bytes = HELD_VECTORS * VEC_BYTES};
 
 #undef neutral
 #undef combine

@@ -31,6 +31,6 @@ PP_INLINE void FN(scan_column)(column part, char *dst, const char *src, const pp
 
 static void FN(scan)(char *dst, const char *src, const pp_scan_rows *rows, const pp_scale *scale) {
     const pp_scan_rows own = *rows;
-    const pp_scale own_scale = scale ? *scale : (pp_scale){0};
+    const pp_scale own_scale = scale ? *scale : (pp_scale){.divides = false};
     EACH_COLUMN(own.bytes, FN(scan_column), dst, src, &own, scale ? &own_scale : NULL);
 }

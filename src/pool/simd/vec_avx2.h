@@ -9,8 +9,11 @@
 
 typedef __m256i vec;
 #define VEC_BYTES 32U
-#define VEC_TILE 4
+#define VEC_TILE 8
+#define VEC_REGISTERS 16
 #define VEC_SLIDES 1
+#define VEC_SLIDE_UNIT 4U
+#define VEC_PICK_UNIT(lane_bytes) 4U
 
 #define X86(name) _mm256_##name
 #define X86_WHOLE(name) _mm256_##name##_si256
@@ -42,11 +45,19 @@ PP_INLINE void vec_store_part(char *at, vec v, size_t bytes, size_t lane_bytes) 
     }
 }
 
-/** The vector that starts `words` 32-bit words into `low` and runs on into `high`. */
-PP_INLINE vec slide_words(vec low, vec high, size_t words) {
+PP_INLINE vec vec_pick(vec low, vec high, vec order, size_t bytes, size_t lane_bytes) {
+    (void)lane_bytes;
+    order = _mm256_add_epi32(order, _mm256_set1_epi32((int)(bytes / 4)));
+    return from_f32(_mm256_blendv_ps(as_f32(_mm256_permutevar8x32_epi32(low, order)),
+                                     as_f32(_mm256_permutevar8x32_epi32(high, order)),
+                                     as_f32(_mm256_slli_epi32(order, 28))));
+}
+
+PP_INLINE vec slide_units(vec low, vec high, size_t bytes, size_t lane_bytes) {
     static const int32_t order[16] = {0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7};
-    const __m256 kept = _mm256_blendv_ps(as_f32(low), as_f32(high), as_f32(first_words(words)));
-    return _mm256_permutevar8x32_epi32(from_f32(kept), vec_load(order + words));
+    (void)lane_bytes;
+    const __m256 kept = _mm256_blendv_ps(as_f32(low), as_f32(high), as_f32(first_words(bytes / 4)));
+    return _mm256_permutevar8x32_epi32(from_f32(kept), vec_load((const char *)order + bytes));
 }
 
 #endif

@@ -10,7 +10,10 @@
 typedef __m512i vec;
 #define VEC_BYTES 64U
 #define VEC_TILE 8
+#define VEC_REGISTERS 32
 #define VEC_SLIDES 1
+#define VEC_SLIDE_UNIT 2U
+#define VEC_PICK_UNIT(lane_bytes) ((lane_bytes) < 4 ? 2U : 4U)
 
 #define X86(name) _mm512_##name
 #define X86_WHOLE(name) _mm512_##name##_si512
@@ -38,12 +41,24 @@ PP_INLINE void vec_store_part(char *at, vec v, size_t bytes, size_t lane_bytes) 
     }
 }
 
-/** The vector that starts `words` 32-bit words into `low` and runs on into `high`. */
-PP_INLINE vec slide_words(vec low, vec high, size_t words) {
-    static const int32_t order[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
-                                      11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
-                                      22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
-    return _mm512_permutex2var_epi32(low, vec_load(order + words), high);
+PP_INLINE vec vec_pick(vec low, vec high, vec order, size_t bytes, size_t lane_bytes) {
+    if (lane_bytes >= 4) {
+        order = _mm512_add_epi32(order, _mm512_set1_epi32((int)(bytes / 4)));
+        return _mm512_permutex2var_epi32(low, order, high);
+    }
+    order = _mm512_add_epi16(order, _mm512_set1_epi16((short)(bytes / 2)));
+    return _mm512_permutex2var_epi16(low, order, high);
+}
+
+#define ZERO_TO_31                                                                                 \
+    0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25,  \
+        26, 27, 28, 29, 30, 31
+
+PP_INLINE vec slide_units(vec low, vec high, size_t bytes, size_t lane_bytes) {
+    static const int32_t words[] = {ZERO_TO_31};
+    static const int16_t halves[] = {ZERO_TO_31};
+    if (lane_bytes < 4) return vec_pick(low, high, vec_load(halves), bytes, lane_bytes);
+    return vec_pick(low, high, vec_load((const char *)words + bytes), 0, lane_bytes);
 }
 
 #endif

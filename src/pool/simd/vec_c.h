@@ -1,12 +1,15 @@
 /** Plain C as an instruction set: a vector is one lane.
  *
  *  Every vec_*.h gives the templates these:
- *    vec, VEC_BYTES        the vector; VEC_TILE, how many of them a kernel keeps in registers
+ *    vec, VEC_BYTES        the vector
+ *    VEC_REGISTERS         how many the machine holds; VEC_TILE, how many a kernel works on at once
  *    vec_load, vec_store   at any lane's address
  *    vec_<op>_<type>       max and min keep a NaN from either side; integer sums wrap
  *    VEC_IS_LANE           if 0, also vec_load_part and vec_store_part, for fewer bytes
  *    VEC_SLIDES            if 1, also vec_slide: the vector that starts some bytes into one and
- *                          runs on into another */
+ *                          runs on into another; quickest in steps of VEC_SLIDE_UNIT bytes.
+ *                          And vec_pick: the units of two vectors, each of VEC_PICK_UNIT bytes,
+ *                          that lie some bytes past those which a third names */
 #ifndef PP_POOL_SIMD_VEC_C_H
 #define PP_POOL_SIMD_VEC_C_H
 
@@ -20,6 +23,7 @@
 #else
 #define VEC_TILE 4
 #endif
+#define VEC_REGISTERS 16
 #define VEC_IS_LANE 1
 #define VEC_SLIDES 0
 

@@ -3,12 +3,14 @@
 #define PP_POOL_SIMD_VEC_SSE2_H
 
 #include <emmintrin.h>
+#include <stdint.h>
 
 #include "core/compiler.h"
 
 typedef __m128i vec;
 #define VEC_BYTES 16U
-#define VEC_TILE 4
+#define VEC_TILE 8
+#define VEC_REGISTERS 16
 #define VEC_SLIDES 0
 
 #define X86(name) _mm_##name
@@ -33,6 +35,17 @@ PP_INLINE vec vec_max_u16(vec a, vec b) {
 PP_INLINE vec vec_min_u16(vec a, vec b) {
     return _mm_sub_epi16(a, _mm_subs_epu16(a, b));
 }
+
+/* `a` where `left` is above `right`, and `b` elsewhere. */
+PP_INLINE vec where_above(vec left, vec right, vec a, vec b) {
+    return _mm_xor_si128(b, _mm_and_si128(_mm_cmpgt_epi32(left, right), _mm_xor_si128(a, b)));
+}
+
+#define flip_u32(v) _mm_xor_si128(v, _mm_set1_epi32(INT32_MIN))
+#define vec_max_i32(a, b) where_above(a, b, a, b)
+#define vec_min_i32(a, b) where_above(b, a, a, b)
+#define vec_max_u32(a, b) where_above(flip_u32(a), flip_u32(b), a, b)
+#define vec_min_u32(a, b) where_above(flip_u32(b), flip_u32(a), a, b)
 
 #define vec_load_part(at, bytes, rest, lane_bytes) load_bytes(at, bytes, rest)
 #define vec_store_part(at, v, bytes, lane_bytes) store_bytes(at, v, bytes)

@@ -35,17 +35,22 @@
 #define vec_min_i8 X86(min_epi8)
 #define vec_max_u16 X86(max_epu16)
 #define vec_min_u16 X86(min_epu16)
+#define vec_max_i32 X86(max_epi32)
+#define vec_min_i32 X86(min_epi32)
+#define vec_max_u32 X86(max_epu32)
+#define vec_min_u32 X86(min_epu32)
 #endif
 
 #if VEC_SLIDES
-PP_INLINE vec slide_words(vec low, vec high, size_t words);
+PP_INLINE vec slide_units(vec low, vec high, size_t bytes, size_t lane_bytes);
 
-/* The permutes move 32-bit words, so a part of a word takes two of them and two shifts. */
+/* The permutes move whole units, so a part of a word takes two of them and two shifts. */
 PP_INLINE vec vec_slide(vec low, vec high, size_t bytes, size_t lane_bytes) {
-    const vec slid = slide_words(low, high, bytes / 4);
-    if (lane_bytes >= 4 || bytes % 4 == 0) return slid;
+    if (lane_bytes >= VEC_SLIDE_UNIT) return slide_units(low, high, bytes, lane_bytes);
+    if (bytes % 4 == 0) return slide_units(low, high, bytes, 4);
     const int bits = (int)(bytes % 4) * 8;
-    const vec next = slide_words(low, high, bytes / 4 + 1);
+    const vec slid = slide_units(low, high, bytes / 4 * 4, 4);
+    const vec next = slide_units(low, high, bytes / 4 * 4 + 4, 4);
     return X86_WHOLE(or)(X86(srl_epi32)(slid, _mm_cvtsi32_si128(bits)),
                          X86(sll_epi32)(next, _mm_cvtsi32_si128(32 - bits)));
 }

@@ -1,33 +1,47 @@
 /** The sums that read 8-bit and 16-bit cells where they lie, with no lift, as loops for the
- * compiler to vectorise. The build compiles this once for each instruction set, with PP_ISA naming
- * it. */
+ *  compiler to vectorise. The build compiles this once for each instruction set, as PP_ISA. */
 #include "core/simd/cells.h"
 #include "pool/kernels.h"
+
+/* Where the `index`th of all a window's taps lies, in bytes. */
+PP_INLINE size_t tap_offset(const pp_cell_taps *window, size_t index) {
+    const uint32_t layer = (uint32_t)index / (uint32_t)window->taps;
+    return layer * window->layer_step + (index - layer * window->taps) * window->tap_step;
+}
+
+#define FETCH(tap) PP_PREFETCH((uintptr_t)((tap) + i) + ahead)
 
 // NOLINTBEGIN(bugprone-macro-parentheses, bugprone-signed-char-misuse)
 #define WIDENING(name, lane, cell)                                                                 \
     static void running_##name(void *restrict dst, const void *restrict src, void *restrict lanes, \
-                               void *restrict cells_kept, size_t cells) {                          \
+                               void *restrict cells_kept, size_t row_cells, size_t rows) {         \
         lane *sums = lanes;                                                                        \
-        cell *ring = cells_kept;                                                                   \
-        lane *results = dst ? dst : sums;                                                          \
-        EACH_CELL_ONCE(i, cells, sizeof(cell), const cell x = ((const cell *)src)[i];              \
-                       const lane sum = (lane)(sums[i] - ring[i] + x); ring[i] = x; sums[i] = sum; \
-                       results[i] = sum)                                                           \
+        for (size_t first = 0; rows--; first += row_cells) {                                       \
+            const cell *row = (const cell *)src + first;                                           \
+            cell *ring = (cell *)cells_kept + first;                                               \
+            lane *results = dst ? (lane *)dst + first : sums;                                      \
+            EACH_CELL_ONCE(i, row_cells, sizeof(cell), const cell x = row[i];                      \
+                           const lane sum = (lane)(sums[i] - ring[i] + x); ring[i] = x;            \
+                           sums[i] = sum; results[i] = sum)                                        \
+        }                                                                                          \
     }                                                                                              \
-    static void fold_##name(void *restrict dst, const void *restrict src, size_t cells,            \
-                            size_t taps, size_t tap_cells) {                                       \
+    static void fold_##name(void *restrict dst, const char *restrict src, size_t cells,            \
+                            const pp_cell_taps *window) {                                          \
         lane *sums = dst;                                                                          \
-        const cell *tap = src;                                                                     \
+        const size_t taps = window->taps * window->layers, ahead = window->next_step;              \
+        const cell *a = (const cell *)src;                                                         \
         if (taps % 2) {                                                                            \
-            EACH_CELL(i, cells, sizeof(cell), sums[i] = tap[i])                                    \
+            EACH_LINE_AND_CELL(i, cells, sizeof(cell), FETCH(a), sums[i] = a[i])                   \
         } else {                                                                                   \
-            EACH_CELL(i, cells, sizeof(cell), sums[i] = (lane)(tap[i] + tap[tap_cells + i]))       \
+            const cell *b = (const cell *)(src + tap_offset(window, 1));                           \
+            EACH_LINE_AND_CELL(i, cells, sizeof(cell), (FETCH(a), FETCH(b)),                       \
+                               sums[i] = (lane)(a[i] + b[i]))                                      \
         }                                                                                          \
         for (size_t done = 2 - taps % 2; done < taps; done += 2) {                                 \
-            tap = (const cell *)src + done * tap_cells;                                            \
-            EACH_CELL_ONCE(i, cells, sizeof(cell),                                                 \
-                           sums[i] = (lane)(sums[i] + tap[i] + tap[tap_cells + i]))                \
+            a = (const cell *)(src + tap_offset(window, done));                                    \
+            const cell *b = (const cell *)(src + tap_offset(window, done + 1));                    \
+            EACH_LINE_AND_CELL(i, cells, sizeof(cell), (FETCH(a), FETCH(b)),                       \
+                               sums[i] = (lane)(sums[i] + a[i] + b[i]))                            \
         }                                                                                          \
     }
 #define BOTH(name)                                                                                 \
