@@ -95,9 +95,7 @@ PP_INLINE void turn(const pp_planes *planes, char *frames, size_t cell, bool int
     const size_t side = sizeof(vector) / cell;
     const size_t channels = planes->channels;
     if (planes->cells >= side) {
-        if (channels == 2) {
-            turn_group(planes, frames, 0, 2, cell, interleaves);
-        } else if (channels == 4 && side > 4) {
+        if (channels == 4 && side > 4) {
             turn_group(planes, frames, 0, 4, cell, interleaves);
         } else {
             for (size_t from = 0; from < channels; from += side) {
@@ -120,10 +118,35 @@ PP_INLINE void turn_any(pp_planes planes, char *frames, bool interleaves) {
     }
 }
 
-void pp_interleave(char *frames, const pp_planes *planes) {
+static PP_NOINLINE void interleave_any(char *frames, const pp_planes *planes) {
     turn_any(*planes, frames, true);
 }
 
+static PP_NOINLINE void deinterleave_any(const pp_planes *planes, char *frames) {
+    turn_any(*planes, frames, false);
+}
+
+/* Stereo is the usual case, and quick enough to gain from the widest vectors. */
+PP_INLINE void turn_stereo(pp_stereo_kernel *const kernels[4], const pp_planes *planes,
+                           char *frames) {
+    const size_t cell = planes->cell_bytes;
+    kernels[cell == 8 ? 3 : cell / 2](frames, plane_of(planes, 0, cell), plane_of(planes, 1, cell),
+                                      planes->cells);
+}
+
+void pp_interleave(char *frames, const pp_planes *planes) {
+    if (HAS_VECTORS && planes->channels == 2) {
+        turn_stereo(PP_TABLE_FOR(pp_stereo_kernels, planes->isa)->interleave, planes, frames);
+    } else {
+        interleave_any(frames, planes);
+    }
+}
+
 void pp_deinterleave(const pp_planes *planes, const char *frames) {
-    turn_any(*planes, (char *)frames, false);
+    if (HAS_VECTORS && planes->channels == 2) {
+        turn_stereo(PP_TABLE_FOR(pp_stereo_kernels, planes->isa)->deinterleave, planes,
+                    (char *)frames);
+    } else {
+        deinterleave_any(planes, (char *)frames);
+    }
 }

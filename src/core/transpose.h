@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "core/config.h"
 #include "pulsepool/types.h"
 
 /** Bytes past the interleaved frames that must be there to be read or overwritten. */
@@ -15,6 +16,7 @@ typedef struct pp_planes {
     ptrdiff_t step;
     size_t channels, cell_bytes;
     size_t first, cells; /**< which cells of each plane */
+    pp_isa isa;
 } pp_planes;
 
 /** The caller's array holds pointers of its own type, so it is not read as one of ours. */
@@ -23,6 +25,16 @@ static inline char *pp_plane_pointer(const void *pointers, size_t channel) {
     memcpy(&plane, (const char *)pointers + channel * sizeof plane, sizeof plane);
     return plane;
 }
+
+/** Turns `cells` of each of two planes, in one direction or the other. */
+typedef void pp_stereo_kernel(char *frames, char *left, char *right, size_t cells);
+
+/** For cells of 1, 2, 4 and 8 bytes. */
+typedef struct pp_stereo_kernels {
+    pp_stereo_kernel *interleave[4], *deinterleave[4];
+} pp_stereo_kernels;
+
+PP_DECLARE_TABLES(pp_stereo_kernels);
 
 void pp_interleave(char *frames, const pp_planes *planes);
 void pp_deinterleave(const pp_planes *planes, const char *frames);

@@ -23,8 +23,8 @@ typedef struct pp_lanes {
 } pp_lanes;
 
 /** Up to this many 32-bit integers are summed in f64 lanes. The sum is exact, and their mean is a
- *  tie or further from one than its rounding error. */
-enum { PP_EXACT_MEAN_TAPS = 1 << 18 };
+ *  tie or further from one than six of its rounding errors. */
+enum { PP_EXACT_MEAN_TAPS = 1 << 17 };
 
 /** The narrowest lanes that hold the pool of `taps` cells of `dtype`.
  *  `endless` is for a sum that goes on over the whole stream. */

@@ -20,6 +20,18 @@ static pp_running_sum plan_running(pp_state_layout *layout, const pp_lanes *lane
     return running;
 }
 
+/* Narrow rows take a running sum a cell at a time. That still wins on a pulse of a few cells,
+ * which would climb each rung of a ladder as one vector that is mostly empty. */
+static bool running_is_cheaper(const pp_lanes *lanes, const pp_sliding_needs *needs) {
+    enum { BLOCK_COST = 3, LIFT_COST = 8, RUNG_COST = 4 }; /* in cells */
+    if (!needs->has_cells || !lanes->widening.running) return false;
+    const int64_t row_cells = needs->row_bytes / (int64_t)lanes->bytes;
+    const int64_t row_cost = BLOCK_COST * (row_cells / 8) + row_cells % 8;
+    return row_cells >= PP_WIDENING_CELLS ||
+           (needs->whole_rows && needs->whole_rows * row_cost <=
+                                     LIFT_COST + RUNG_COST * (int64_t)pp_ladder_rungs(needs->taps));
+}
+
 /* A ladder fills its vectors whatever the row; the scan spends a whole one on a row's last part,
  * and some work on each block. On rows that outgrow the cache, it must save several rungs to make
  * up for its traffic. */
@@ -31,7 +43,7 @@ static bool scan_is_cheaper(const pp_sliding_needs *needs) {
 }
 
 static bool suits_stepladder(const pp_lane_kernels *kernels, const pp_sliding_needs *needs) {
-    return needs->has_whole_rows && needs->taps <= PP_STEPLADDER_TAPS &&
+    return needs->whole_rows && needs->taps <= PP_STEPLADDER_TAPS &&
            kernels->stepladders[needs->taps] && needs->row_bytes >= (int64_t)kernels->vector_bytes;
 }
 
@@ -49,8 +61,7 @@ static void plan_stepladder(pp_sliding *sliding, pp_state_layout *layout,
 pp_sliding pp_sliding_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lanes *lanes,
                            const pp_sliding_needs *needs) {
     pp_sliding sliding = {.lanes = lanes};
-    if (PP_WITH_I32_LANES && needs->has_cells && lanes->widening.running &&
-        needs->row_bytes / (int64_t)lanes->bytes >= PP_WIDENING_CELLS) {
+    if (PP_WITH_I32_LANES && running_is_cheaper(lanes, needs)) {
         sliding.method = PP_SLIDE_RUNNING;
         sliding.running = plan_running(layout, lanes, needs);
     } else if (scan_is_cheaper(needs)) {

@@ -10,7 +10,7 @@ typedef enum pp_sliding_method {
     PP_SLIDE_LADDER,
     PP_SLIDE_STEPLADDER,
     PP_SLIDE_SCAN,
-    PP_SLIDE_RUNNING /**< wide rows of small integers, whose sums are exact under subtraction */
+    PP_SLIDE_RUNNING /**< small integers, whose sums are exact under subtraction */
 } pp_sliding_method;
 
 typedef struct pp_running_sum {
@@ -35,9 +35,10 @@ typedef struct pp_sliding {
 
 typedef struct pp_sliding_needs {
     int64_t taps, row_bytes;
-    bool is_only_axis;   /**< so a float sum has the whole error bound to itself */
-    bool has_cells;      /**< the source can be had before its lift */
-    bool has_whole_rows; /**< in every call, and never in place */
+    bool is_only_axis; /**< so a float sum has the whole error bound to itself */
+    bool has_cells;    /**< the source can be had before its lift */
+    /** The rows in a usual call, if every call has whole ones and none is in place; otherwise 0. */
+    int64_t whole_rows;
 } pp_sliding_needs;
 
 /** A float sum's order rests on the taps, the row and `is_only_axis` alone. `rungs` is as for a

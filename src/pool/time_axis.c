@@ -76,9 +76,10 @@ void pp_time_axis_plan(pp_time_axis *axis, const pp_time_needs *needs) {
         return;
     }
     axis->method = window->stride > 1 ? &picked : &sliding;
-    const pp_sliding_needs slide = {window->kernel, pp_times(window->dilation, frame_bytes),
-                                    needs->is_only_axis, needs->is_only_axis && window->stride == 1,
-                                    window->dilation == 1 && needs->tile_frames};
+    const pp_sliding_needs slide = {
+        window->kernel, pp_times(window->dilation, frame_bytes), needs->is_only_axis,
+        needs->is_only_axis && window->stride == 1,
+        window->dilation == 1 && needs->tile_frames ? needs->pulse_frames : 0};
     axis->sliding = pp_sliding_plan(needs->rungs, needs->layout, axis->lanes, &slide);
     if (window->stride > 1) {
         axis->scratch_frames = (size_t)needs->tile_frames;

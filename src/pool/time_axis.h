@@ -64,8 +64,9 @@ struct pp_time_axis {
 /** What a method is planned for. */
 typedef struct pp_time_needs {
     pp_state_layout *layout;
-    pp_rung *rungs;      /**< room for pp_ladder_rungs(window.kernel) */
-    int64_t tile_frames; /**< frames that scratch should hold; 0 if frames arrive in parts */
+    pp_rung *rungs;       /**< room for pp_ladder_rungs(window.kernel) */
+    int64_t tile_frames;  /**< frames that scratch should hold; 0 if frames arrive in parts */
+    int64_t pulse_frames; /**< in a usual call; no float sum may rest on it */
     bool is_only_axis;
 } pp_time_needs;
 

@@ -53,6 +53,10 @@ static void place_stage(pp_builder *builder, pp_state_layout *layout, pp_wire *s
     }
 }
 
+static bool has_channels(const pp_facts *facts) {
+    return facts->rank == 1 && facts->frame_cells > 1;
+}
+
 static int64_t lay_out(pp_builder *builder) {
     pp_plan *plan = &builder->plan;
     pp_state_layout layout = {offsetof(pp_stream, input)};
@@ -69,6 +73,11 @@ static int64_t lay_out(pp_builder *builder) {
     plan->in_staging = reserve_block(builder, &layout, plan->input);
     pp_reserve(&layout, PP_TRANSPOSE_SLACK, 1);
     plan->out_staging = reserve_block(builder, &layout, plan->output);
+    if (PP_SHORTCUTS && has_channels(&plan->input->facts) && has_channels(&plan->output->facts)) {
+        plan->planar_frames =
+            pp_at_most(plan->in_staging.frames,
+                       pp_times((int64_t)plan->out_staging.frames, plan->output->timing.stride));
+    }
     if (plan->output->has_indices) {
         plan->index_staging = reserve_indices(&layout, plan->output, plan->out_staging.frames);
     }

@@ -22,6 +22,8 @@ struct pp_plan {
     size_t params; /**< the offset of the values in force, which those asked for follow */
     size_t stream_bytes;
     pp_staging in_staging, out_staging;
+    size_t
+        planar_frames; /**< input that fits both at once, if frames are several channels; else 0 */
     size_t index_staging;
     int64_t flush_room;
     pp_operand *first_param;

@@ -21,20 +21,27 @@ static int64_t shared_divisor(const pp_line *line, bool include_pad) {
     return line->windows == 1 || (first == line->window.kernel && last == first) ? first : 0;
 }
 
-static void choose_divide(pp_pool_stage *pool, bool whole) {
+/* The kernel that makes cells straight from sums of integers, if there is one. */
+static pp_divide_kernel *integer_mean(const pp_pool_stage *pool) {
     const pp_lanes *lanes = &pool->lanes;
     const pp_type_kernels *cells = pp_type_kernels_for(pool->wire.facts.dtype, lanes->isa);
-    if (lanes->op == PP_SUM_I16 || lanes->op == PP_SUM_I32) {
-        pool->divide = lanes->op == PP_SUM_I16 ? cells->mean_of_i16 : cells->mean_of_i32;
+    if (lanes->op == PP_SUM_I16) return cells->mean_of_i16;
+    if (lanes->op == PP_SUM_I32) return cells->mean_of_i32;
+    int64_t taps = pool->pad.window.kernel;
+    for (int i = 0; PP_WITH_FRAME_POOLS && i < pool->pass_count; i++)
+        taps = pp_times(taps, pool->passes[i].axis.line.window.kernel);
+    return lanes->op == PP_SUM_F64 && taps <= PP_EXACT_MEAN_TAPS ? cells->mean_of_f64 : NULL;
+}
+
+static void choose_divide(pp_pool_stage *pool, bool whole) {
+    const pp_lanes *lanes = &pool->lanes;
+    pool->divide = PP_WITH_I32_LANES || PP_WITH_U32 ? integer_mean(pool) : NULL;
+    if (pool->divide) {
         pool->mean_bytes = lanes->cell_bytes;
         pool->finish_count = 0;
         return;
     }
-    int64_t taps = pool->pad.window.kernel;
-    for (int i = 0; i < pool->pass_count; i++)
-        taps = pp_times(taps, pool->passes[i].axis.line.window.kernel);
-    const bool cast_rounds = lanes->cell_bytes < sizeof(int64_t) && taps <= PP_EXACT_MEAN_TAPS;
-    pool->divide = PP_WITH_F64_LANES && whole && !cast_rounds
+    pool->divide = PP_WITH_F64_LANES && whole
                        ? divide_whole
                        : pp_type_kernels_for(lanes->dtype, lanes->isa)->divide;
     pool->mean_bytes = lanes->bytes;
@@ -68,8 +75,7 @@ void pp_pool_plan_scale(pp_pool_stage *pool) {
     const int64_t divisor = pool->full_divisor;
     const bool has_exact_reciprocal = (divisor & (divisor - 1)) == 0;
     pool->time_scales = pool->divide && pool->frame_divisor && pool->time.method &&
-                        pool->time.method->scales && pool->lanes.rounds &&
-                        !(PP_WITH_F64_LANES && pool->divide == divide_whole);
+                        pool->time.method->scales && pp_is_float(pool->wire.facts.dtype);
     if (!pool->time_scales) return;
     pool->scale.divides = !has_exact_reciprocal;
     pp_store_number(&pool->scale.factor, pool->lanes.dtype,

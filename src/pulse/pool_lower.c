@@ -127,7 +127,10 @@ static bool plan_time(pp_builder *builder, pp_pool_stage *pool) {
     const pp_time_needs needs = {
         layout,
         pp_builder_allocate(builder, pp_ladder_rungs(time->window.kernel) * sizeof(pp_rung)),
-        (int64_t)pool->tiling.frames, pool->pass_count == 0};
+        (int64_t)pool->tiling.frames,
+        pp_min(pp_ceil_div(builder->input.pulse, pool->wire.inputs[0]->timing.stride),
+               (int64_t)pool->tiling.frames),
+        pool->pass_count == 0};
     if (!needs.rungs) return false;
     const int64_t start = layout->bytes;
     if (pool->reach == PP_REACH_WINDOW) {

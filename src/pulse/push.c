@@ -1,4 +1,5 @@
 /** Push and flush: checks a caller's buffers, and hands the runner dense, aligned ones. */
+#include "core/transpose.h"
 #include "pulse/flow.h"
 #include "pulse/transfer.h"
 
@@ -8,9 +9,9 @@ typedef struct host_call {
     size_t frames, room;
 } host_call;
 
-static pp_view view_of(pp_layout layout, const void *data, const ptrdiff_t *strides,
-                       const pp_facts *facts, size_t misalignment) {
-    return (pp_view){layout, (char *)data, strides, facts, misalignment + 1};
+static pp_view view_of(const pp_plan *plan, pp_layout layout, const void *data,
+                       const ptrdiff_t *strides, const pp_facts *facts, size_t misalignment) {
+    return (pp_view){layout, (char *)data, strides, facts, misalignment + 1, plan->info.isa};
 }
 
 /* Whether the first frame that would not fit is sure not to be due. Unlike a count, this takes no
@@ -137,10 +138,11 @@ static pp_status flush(pp_stream *stream, const host_call *call, size_t *produce
 
 static host_call dense_call(const pp_plan *plan, const void *in, size_t frames, void *out,
                             size_t room) {
-    return (host_call){view_of(PP_DENSE, in, NULL, &plan->info.input, plan->in_misalignment),
-                       {view_of(PP_DENSE, out, NULL, &plan->info.output, plan->out_misalignment)},
-                       frames,
-                       room};
+    return (host_call){
+        view_of(plan, PP_DENSE, in, NULL, &plan->info.input, plan->in_misalignment),
+        {view_of(plan, PP_DENSE, out, NULL, &plan->info.output, plan->out_misalignment)},
+        frames,
+        room};
 }
 
 static PP_NOINLINE pp_status push_dense(pp_stream *stream, const void *in, size_t frames, void *out,
@@ -151,15 +153,18 @@ static PP_NOINLINE pp_status push_dense(pp_stream *stream, const void *in, size_
     return push(stream, &call, produced);
 }
 
-/* Whether the push can go straight into the flow. It calls nothing, so it needs no registers saved.
- */
+/* Whether a push can go straight into the flow, as far as its counts go. */
+PP_INLINE bool counts_are_routine(pp_stream *stream, size_t frames, size_t room) {
+    return stream->flows &&
+           frames - 1 < (uint64_t)(stream->plan->most_input - stream->input.produced) &&
+           (frames <= room || surely_fits(stream, frames, room));
+}
+
 PP_INLINE bool is_routine(pp_stream *stream, const void *in, size_t frames, void *out,
                           size_t room) {
     const pp_plan *plan = stream->plan;
-    return stream->flows && in && out && in != out && !((uintptr_t)in & plan->in_misalignment) &&
-           !((uintptr_t)out & plan->out_misalignment) &&
-           frames - 1 < (uint64_t)(plan->most_input - stream->input.produced) &&
-           (frames <= room || surely_fits(stream, frames, room));
+    return in && out && in != out && !((uintptr_t)in & plan->in_misalignment) &&
+           !((uintptr_t)out & plan->out_misalignment) && counts_are_routine(stream, frames, room);
 }
 
 pp_status pp_stream_push(pp_stream *stream, const void *in, size_t frames, void *out, size_t room,
@@ -183,10 +188,51 @@ static bool set_outputs(const pp_plan *plan, host_call *call, const pp_out_buffe
     for (int i = 0; i < count; i++) {
         if (outputs[i].reserved[0] | outputs[i].reserved[1]) return false;
         call->out[i] =
-            view_of(outputs[i].layout, outputs[i].data, outputs[i].strides, &plan->info.output,
-                    i ? sizeof(int64_t) - 1 : plan->out_misalignment);
+            view_of(plan, outputs[i].layout, outputs[i].data, outputs[i].strides,
+                    &plan->info.output, i ? sizeof(int64_t) - 1 : plan->out_misalignment);
     }
     return true;
+}
+
+PP_INLINE bool has_planes(const void *pointers, const ptrdiff_t *strides, size_t channels) {
+    if (!pointers || (strides[0] | strides[1])) return false;
+    for (size_t channel = 0; channel < channels; channel++) {
+        if (!pp_plane_pointer(pointers, channel)) return false;
+    }
+    return true;
+}
+
+/* A plug-in's push: a block of planes in and out, in a stream that flows. */
+PP_INLINE bool is_routine_for_planes(pp_stream *stream, const pp_in_buffer *in, size_t frames,
+                                     const pp_out_buffer *out, size_t room) {
+    const pp_plan *plan = stream->plan;
+    return frames <= plan->planar_frames && in->layout == PP_PLANAR && out->layout == PP_PLANAR &&
+           !(out->reserved[0] | out->reserved[1]) && counts_are_routine(stream, frames, room) &&
+           has_planes(in->data, in->strides, (size_t)plan->info.input.frame_cells) &&
+           has_planes(out->data, out->strides, (size_t)plan->info.output.frame_cells) &&
+           (plan->allows_in_place ||
+            pp_plane_pointer(in->data, 0) != pp_plane_pointer(out->data, 0));
+}
+
+static size_t flow_planes(pp_stream *stream, const void *in, size_t frames, const void *out) {
+    const pp_plan *plan = stream->plan;
+    char *staged_in = (char *)stream + plan->in_staging.offset;
+    char *staged_out = (char *)stream + plan->out_staging.offset;
+    pp_planes planes = {in,
+                        NULL,
+                        0,
+                        (size_t)plan->info.input.frame_cells,
+                        plan->in_misalignment + 1,
+                        0,
+                        frames,
+                        plan->info.isa};
+    pp_interleave(staged_in, &planes);
+    planes.pointers = out;
+    planes.channels = (size_t)plan->info.output.frame_cells;
+    planes.cell_bytes = plan->out_misalignment + 1;
+    planes.cells = pp_flow(stream, staged_in, frames, staged_out);
+    if (planes.cells) pp_deinterleave(&planes, staged_out);
+    return planes.cells;
 }
 
 pp_status pp_stream_push_buffers(pp_stream *stream, const pp_in_buffer *inputs, int input_count,
@@ -195,8 +241,13 @@ pp_status pp_stream_push_buffers(pp_stream *stream, const pp_in_buffer *inputs, 
     if (produced) *produced = 0;
     if (!stream || !produced || !inputs || input_count != 1) return PP_ERROR_ARGUMENT;
     if (inputs->reserved[0] | inputs->reserved[1]) return PP_ERROR_ARGUMENT;
+    if (PP_SHORTCUTS && outputs && output_count == 1 &&
+        is_routine_for_planes(stream, inputs, frames, outputs, room)) {
+        *produced = flow_planes(stream, inputs->data, frames, outputs->data);
+        return PP_OK;
+    }
     const pp_plan *plan = stream->plan;
-    host_call call = {.in = view_of(inputs->layout, inputs->data, inputs->strides,
+    host_call call = {.in = view_of(plan, inputs->layout, inputs->data, inputs->strides,
                                     &plan->info.input, plan->in_misalignment),
                       .frames = frames,
                       .room = room};

@@ -51,7 +51,8 @@ static bool find_planes(const pp_view *view, size_t first, size_t count, pp_plan
     *planes = (pp_planes){.channels = (size_t)facts->frame_cells,
                           .cell_bytes = view->cell_bytes,
                           .first = first,
-                          .cells = count};
+                          .cells = count,
+                          .isa = view->isa};
     if (view->layout == PP_PLANAR) {
         const size_t frame_cells = facts->rank > 1 ? planes->channels / channels_of(view) : 1;
         planes->pointers = view->data;

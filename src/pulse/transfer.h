@@ -12,6 +12,7 @@ typedef struct pp_view {
     const ptrdiff_t *strides;
     const pp_facts *facts;
     size_t cell_bytes;
+    pp_isa isa;
 } pp_view;
 
 /** Whether the layout is known, has strides only if it uses them, and no null pointer. */

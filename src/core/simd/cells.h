@@ -14,22 +14,26 @@
         __VA_ARGS__;                                                                               \
     }
 
-/* The last block steps back to end with the cells, in place of a long scalar remainder. */
+/* The last block steps back to end with the cells, in place of a long scalar remainder. The loops
+ * test at their ends, as GCC would leave two jumps in each turn. */
 #define EACH_BLOCK_(i, cells, block, ...)                                                          \
     for (size_t at_ = 0, last_ = (cells) - (block);; at_ = last_) {                                \
-        for (; at_ <= last_; at_ += (block)) {                                                     \
+        do {                                                                                       \
             BLOCK_(i, at_, block, __VA_ARGS__)                                                     \
-        }                                                                                          \
+        } while ((at_ += (block)) <= last_);                                                       \
         if (at_ == (cells)) break;                                                                 \
     }
 
 #define WHOLE_BLOCKS_(i, cells, block, first, ...)                                                 \
-    for (; !PP_ISA_IS_C && at_ + (block) <= (cells); at_ += (block)) {                             \
-        {                                                                                          \
-            const size_t i = at_;                                                                  \
-            first;                                                                                 \
-        }                                                                                          \
-        BLOCK_(i, at_, block, __VA_ARGS__)                                                         \
+    if (!PP_ISA_IS_C && at_ + (block) <= (cells)) {                                                \
+        const size_t last_ = (cells) - (block);                                                    \
+        do {                                                                                       \
+            {                                                                                      \
+                const size_t i = at_;                                                              \
+                first;                                                                             \
+            }                                                                                      \
+            BLOCK_(i, at_, block, __VA_ARGS__)                                                     \
+        } while ((at_ += (block)) <= last_);                                                       \
     }
 
 /** Runs the statements with `i` at each cell, at some of them twice: they must not read what they

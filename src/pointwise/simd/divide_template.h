@@ -23,6 +23,27 @@ static void FN(divide)(void *dst, const void *sums, size_t cells, int64_t count,
         ((CELL *)dst)[i] = pp_round_div(((const CELL *)sums)[i], by);
     }
 }
+#elif HIGHEST > UINT16_MAX
+/* The sums are whole, and of PP_EXACT_MEAN_TAPS cells at most. The reasoning is as for quick_mean
+ * below. */
+PP_INLINE CELL FN(quick_mean)(double sum, double reciprocal) {
+    const double quotient = sum * reciprocal;
+    const double over_half = 0.5 + reciprocal / 4;
+    return (CELL)(quotient + (LOWEST ? copysign(over_half, quotient) : over_half));
+}
+
+static void FN(mean_of_f64)(void *restrict dst, const void *sums, size_t cells, int64_t count,
+                            const void *divisors) {
+    const double *x = sums;
+    if (divisors) {
+        EACH_CELL(i, cells, sizeof(CELL),
+                  ((CELL *)dst)[i] =
+                      FN(quick_mean)(x[i], 1 / ((double)count * ((const double *)divisors)[i])))
+        return;
+    }
+    const double reciprocal = 1 / (double)count;
+    EACH_CELL(i, cells, sizeof(CELL), ((CELL *)dst)[i] = FN(quick_mean)(x[i], reciprocal))
+}
 #else
 /* A quotient in f32 is the rounded mean or one less, and the remainder tells which. */
 PP_INLINE CELL FN(mean)(int32_t sum, int32_t count, float reciprocal) {
@@ -35,7 +56,8 @@ PP_INLINE CELL FN(mean)(int32_t sum, int32_t count, float reciprocal) {
 /* Up to QUICK_MEAN_SUM, three roundings move a quotient by less than a quarter of 1 / count. It is
  * a tie or twice that far from one, so with that quarter added to the half no check is needed. */
 #define QUICK_MEAN_SUM (1 << 20)
-PP_INLINE CELL FN(quick_mean)(int32_t sum, float reciprocal, float over_half) {
+PP_INLINE CELL FN(quick_mean)(int32_t sum, float reciprocal) {
+    const float over_half = 0.5F + reciprocal / 4;
     const float quotient = (float)sum * reciprocal;
     return (CELL)(int32_t)(quotient + (LOWEST ? copysignf(over_half, quotient) : over_half));
 }
@@ -53,10 +75,8 @@ static void FN(mean_of_i32)(void *restrict dst, const void *sums, size_t cells, 
     }
     const float reciprocal = 1 / (float)count;
     if (count <= QUICK_MEAN_SUM / (HIGHEST + 1)) {
-        const float over_half = 0.5F + reciprocal / 4;
         EACH_CELL(i, cells, sizeof(CELL),
-                  ((CELL *)dst)[i] =
-                      FN(quick_mean)(((const int32_t *)sums)[i], reciprocal, over_half))
+                  ((CELL *)dst)[i] = FN(quick_mean)(((const int32_t *)sums)[i], reciprocal))
         return;
     }
     EACH_CELL(i, cells, sizeof(CELL),
@@ -64,20 +84,17 @@ static void FN(mean_of_i32)(void *restrict dst, const void *sums, size_t cells, 
 }
 
 #if HIGHEST <= UINT8_MAX
-PP_INLINE CELL FN(short_mean)(int16_t sum, short_divisor by) {
-    const uint16_t mean = short_quotient((uint16_t)(LOWEST && sum < 0 ? -sum : sum), by);
-    return (CELL)(LOWEST && sum < 0 ? -mean : mean);
-}
-
 static void FN(mean_of_i16)(void *restrict dst, const void *sums, size_t cells, int64_t count,
                             const void *divisors) {
+    const int16_t *x = sums;
     if (divisors) {
         MEANS(int16_t)
-    } else if (count == 1) {
-        FN(cast_i16)(dst, sums, cells, NULL);
-    } else {
+    } else if (LOWEST == 0 && count > 1 && cells >= 64) {
         const short_divisor by = short_divisor_of((unsigned)count);
-        EACH_CELL(i, cells, 1, ((CELL *)dst)[i] = FN(short_mean)(((const int16_t *)sums)[i], by))
+        EACH_CELL(i, cells, 1, ((CELL *)dst)[i] = (CELL)short_quotient((uint16_t)x[i], by))
+    } else {
+        const float reciprocal = 1 / (float)count;
+        EACH_CELL(i, cells, 1, ((CELL *)dst)[i] = FN(quick_mean)(x[i], reciprocal))
     }
 }
 #endif

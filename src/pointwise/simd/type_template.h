@@ -25,7 +25,7 @@
 #include "pointwise/simd/follow_template.h"
 #endif
 #ifdef HIGHEST
-#if IS_STREAM && HIGHEST <= UINT16_MAX
+#if IS_STREAM && HIGHEST <= UINT32_MAX
 #define HAS_MEANS
 #endif
 #endif
@@ -58,7 +58,11 @@ static const pp_type_kernels FN(kernels) = {
     .divide = FN(divide),
 #endif
 #ifdef HAS_MEANS
+#if HIGHEST > UINT16_MAX
+    .mean_of_f64 = FN(mean_of_f64),
+#else
     .mean_of_i32 = FN(mean_of_i32),
+#endif
 #if HIGHEST <= UINT8_MAX
     .mean_of_i16 = FN(mean_of_i16),
 #endif

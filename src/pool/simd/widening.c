@@ -16,6 +16,17 @@ PP_INLINE size_t tap_offset(const pp_cell_taps *window, size_t index) {
     static void running_##name(void *restrict dst, const void *restrict src, void *restrict lanes, \
                                void *restrict cells_kept, size_t row_cells, size_t rows) {         \
         lane *sums = lanes;                                                                        \
+        if (row_cells < 8) {                                                                       \
+            cell *ring = cells_kept;                                                               \
+            for (size_t i = 0, c = 0; i < rows * row_cells;                                        \
+                 i++, c = c + 1 < row_cells ? c + 1 : 0) {                                         \
+                const cell x = ((const cell *)src)[i];                                             \
+                sums[c] = (lane)(sums[c] - ring[i] + x);                                           \
+                ring[i] = x;                                                                       \
+                if (dst) ((lane *)dst)[i] = sums[c];                                               \
+            }                                                                                      \
+            return;                                                                                \
+        }                                                                                          \
         for (size_t first = 0; rows--; first += row_cells) {                                       \
             const cell *row = (const cell *)src + first;                                           \
             cell *ring = (cell *)cells_kept + first;                                               \
