@@ -31,7 +31,7 @@ function(pulsepool_add_kernels family source)
         target_link_libraries(${target} PRIVATE pulsepool_internal)
         target_compile_options(${target} PRIVATE ${pulsepool_flags_${isa}} ${pulsepool_kernel_flags})
         target_compile_definitions(${target} PRIVATE PP_ISA=${isa} PP_FOR_${isa} PP_ISA_IS_C=$<STREQUAL:${isa},c>
-                                                     PP_VEC_HEADER="pool/simd/vec_${isa}.h")
+                                                     PP_VEC_HEADER="core/simd/vec_${isa}.h")
         target_sources(pulsepool PRIVATE $<TARGET_OBJECTS:${target}>)
     endforeach()
 endfunction()

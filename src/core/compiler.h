@@ -34,7 +34,7 @@
 /** PP_HOT is inlined on a push's path, and PP_SHORTCUTS allows quicker ways to the same bits,
  *  unless the build is for size. */
 #ifdef __OPTIMIZE_SIZE__
-#define PP_HOT static
+#define PP_HOT static inline
 #define PP_SHORTCUTS 0
 #else
 #define PP_HOT PP_INLINE

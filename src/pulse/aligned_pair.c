@@ -39,25 +39,29 @@ static PP_NOINLINE size_t flow_any(const pp_wire *wire, char *state, char *out, 
     return pair_up((const pp_aligned_pair *)wire, state, out, sides, SIZE_MAX, &owes);
 }
 
-/* Mostly both sides bring as many frames, and the partners of one side's lie in a row: beside them,
- * or in the other side's Delay. */
+/* Mostly both sides bring as many frames, and one side's are all that wait. */
 static size_t flow(const pp_wire *wire, char *state, char *out, const char *in, size_t frames,
                    const pp_flow_extras *extras) {
     const pp_aligned_pair *pair = (const pp_aligned_pair *)wire;
-    const bool late = pp_ring_held(&pair->delays[0], state) > 0;
-    const pp_ring *delay = &pair->delays[!late];
-    const char *sides[2] = {in, extras->other.frames};
-    const char *early = sides[!late];
-    const bool waits = pp_ring_held(delay, state) > 0;
-    size_t run = frames;
-    if (waits) sides[!late] = pp_ring_at(delay, state, 0, &run);
-    if (extras->other.count != frames || frames - 1 >= pp_min_size(run, pair->most_frames) ||
-        pp_ring_held(&pair->delays[late], state))
+    const int early = pair->delays[0].capacity == 0;
+    const pp_ring *delay = &pair->delays[early];
+    const size_t held = pp_ring_held(delay, state);
+    if (extras->other.count != frames || frames - 1 >= pair->most_frames ||
+        (held && held < frames) || pair->delays[!early].capacity)
         return flow_any(wire, state, out, in, frames, extras);
-    pair->write(pair, state, out, sides, frames);
-    if (waits) {
+    const char *sides[2] = {in, extras->other.frames};
+    const char *arrived = sides[early];
+    size_t run = frames;
+    if (held) sides[early] = pp_ring_at(delay, state, 0, &run);
+    pair->write(pair, state, out, sides, pp_min_size(run, frames));
+    if (run < frames) {
+        sides[early] = pp_ring_at(delay, state, run, NULL);
+        sides[!early] += run * wire->inputs[!early]->facts.frame_bytes;
+        pair->write(pair, state, out + run * wire->facts.frame_bytes, sides, frames - run);
+    }
+    if (held) {
         pp_ring_drop(delay, state, frames);
-        pp_ring_append(delay, state, early, frames);
+        pp_ring_append(delay, state, arrived, frames);
     }
     return frames;
 }

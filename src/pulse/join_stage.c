@@ -1,6 +1,8 @@
 /** Joins of two streams: arithmetic, comparisons and concat. */
+#include "core/compiler.h"
 #include "core/copy.h"
 #include "core/shuffle.h"
+#include "pointwise/fused.h"
 #include "pulse/aligned_pair.h"
 #include "pulse/lower.h"
 
@@ -17,6 +19,8 @@ typedef struct join_stage {
     pp_aligned_pair pair;
     pp_pair_kernel *kernel;
     broadcast sides[2];
+    pp_gain_kernel *gain; /* for write_gain, which spreads side `gains` as it goes */
+    int gains;
 } join_stage;
 
 static void spread_side(const broadcast *side, char *state, const char *frames, size_t count,
@@ -44,7 +48,30 @@ static void write_join(const pp_aligned_pair *pair, char *state, char *out,
     join->kernel(out, cells[0], cells[1], count * (size_t)wire->facts.frame_cells);
 }
 
-static void plan_broadcast(pp_builder *builder, join_stage *join, int side) {
+static void write_gain(const pp_aligned_pair *pair, char *state, char *out,
+                       const char *const sides[2], size_t count) {
+    const join_stage *join = (const join_stage *)pair;
+    const broadcast *gains = &join->sides[join->gains];
+    (void)state;
+    join->gain(out, sides[!join->gains], sides[join->gains], &gains->repeat,
+               count * gains->frame_rows);
+}
+
+/* One gain for all of a frame's channels is how nearly every processor ends. */
+static bool fuse_gain(const pp_builder *builder, join_stage *join, pp_join_op op, int side) {
+    const pp_shuffle *repeat = &join->sides[side].repeat;
+    const pp_wire *wire = &join->pair.wire;
+    join->gain = PP_TABLE_FOR(pp_fused_kernels, builder->plan.info.isa)->gain;
+    if (!join->gain || op != PP_JOIN_MUL || wire->facts.dtype != PP_F32 || !repeat->kernel ||
+        repeat->row_bytes != sizeof(float) ||
+        wire->inputs[!side]->facts.frame_cells != wire->facts.frame_cells)
+        return false;
+    join->gains = side;
+    join->pair.write = write_gain;
+    return true;
+}
+
+static void plan_broadcast(pp_builder *builder, join_stage *join, pp_join_op op, int side) {
     pp_wire *wire = &join->pair.wire;
     const pp_facts *own = &wire->inputs[side]->facts;
     broadcast *spread = &join->sides[side];
@@ -65,6 +92,7 @@ static void plan_broadcast(pp_builder *builder, join_stage *join, int side) {
             pp_shuffle_repeat(spread->frame.row_bytes, repeats, builder->plan.info.isa);
         spread->frame_rows = own->frame_bytes / spread->frame.row_bytes;
     }
+    if (PP_SHORTCUTS && fuse_gain(builder, join, op, side)) return;
     const int64_t frames = pp_builder_block(builder, wire, dst_step, PP_BLOCK_BYTES);
     join->pair.most_frames = (size_t)frames;
     spread->scratch = pp_reserve(&wire->layout, frames, wire->facts.frame_bytes);
@@ -128,8 +156,8 @@ static const pp_wire *join_streams(pp_builder *builder, const pp_wire *source, p
     const pp_wire *joined = pp_stage_close(builder, &join->pair.wire);
     if (!joined) return NULL;
     join->kernel = pp_type_kernels_for(facts->dtype, builder->plan.info.isa)->with_cells[op];
-    plan_broadcast(builder, join, 0);
-    plan_broadcast(builder, join, 1);
+    plan_broadcast(builder, join, op, 0);
+    plan_broadcast(builder, join, op, 1);
     return pp_lower_cast(builder, joined, source->facts.dtype);
 }
 

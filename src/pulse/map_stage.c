@@ -1,15 +1,21 @@
-/** Maps: stages that give each cell from that cell alone. */
-#include <math.h>
+#include "pulse/map_stage.h"
 
+#include "core/compiler.h"
 #include "core/half.h"
-#include "pointwise/powers.h"
-#include "pulse/lower.h"
+#include "pointwise/fused.h"
 
+enum { MOST_FUSED = 8 };
+
+/* A fused stage stands for the `parts` maps that lead to it, and reads the first one's input. The
+ * others then run only if something else reads them. */
 typedef struct map_stage {
     pp_wire wire;
     pp_step step;
-    int param; /* for flow_with_param, where it stands in for the step's number */
+    int param; /* if it is not negative, it stands in for the step's number */
     bool as_half;
+    const struct map_stage *earlier; /* in a fused stage, the map before its own */
+    pp_fused_kernel *fused;
+    pp_fused_step steps[];
 } map_stage;
 
 pp_number pp_number_for(double value, bool as_half) {
@@ -40,40 +46,88 @@ static size_t flow_with_param(const pp_wire *wire, char *state, char *out, const
     return frames;
 }
 
-static map_stage *open_map(pp_builder *builder, const pp_wire *source, pp_step step) {
-    static const pp_stage_ops ops = {pp_ready_in_step, NULL, pp_run_in_step, NULL};
-    map_stage *map = pp_stage_open(builder, sizeof *map, &ops, source, "Map", step.name);
+static size_t flow_fused(const pp_wire *wire, char *state, char *out, const char *in, size_t frames,
+                         const pp_flow_extras *extras) {
+    const map_stage *map = (const map_stage *)wire;
+    (void)state;
+    map->fused(out, in, frames * wire->facts.frame_bytes, map->steps,
+               extras ? extras->params : NULL);
+    return frames;
+}
+
+static void describe(const pp_wire *wire, int part, pp_stage_info *info) {
+    const map_stage *map = (const map_stage *)wire;
+    if (map->earlier) info->method = "fused";
+    while (map->wire.parts > part + 1)
+        map = map->earlier;
+    info->op = map->step.name;
+}
+
+static const pp_stage_ops ops = {pp_ready_in_step, NULL, pp_run_in_step,
+                                 PP_SHORTCUTS ? describe : NULL};
+
+static map_stage *open_map(pp_builder *builder, const pp_wire *source, pp_step step,
+                           size_t fused_steps) {
+    map_stage *map = pp_stage_open(builder, sizeof *map + fused_steps * sizeof *map->steps, &ops,
+                                   source, "Map", step.name);
     if (!map) return NULL;
     map->step = step;
+    map->param = -1;
     map->wire.flow = flow;
     return map;
+}
+
+/* `source`, if it is a map that `step` can be fused with. */
+static const map_stage *fusible(const pp_wire *source, pp_step step, pp_isa isa) {
+    if (!source || source->ops != &ops || source->parts == MOST_FUSED) return NULL;
+    const map_stage *earlier = (const map_stage *)source;
+    return pp_fused_op_for(earlier->step.run, isa) && pp_fused_op_for(step.run, isa) ? earlier
+                                                                                     : NULL;
+}
+
+static void fuse(map_stage *map, const map_stage *earlier, pp_isa isa) {
+    map->earlier = earlier;
+    map->fused = PP_TABLE_FOR(pp_fused_kernels, isa)->maps;
+    map->wire.flow = flow_fused;
+    map->wire.inputs[0] = earlier->wire.inputs[0];
+    map->wire.parts = earlier->wire.parts + 1;
+    map->steps[map->wire.parts] = (pp_fused_step){PP_FUSED_NONE, -1, 0};
+    for (const map_stage *part = map; part; part = part->earlier) {
+        pp_fused_step *step = &map->steps[part->wire.parts - 1];
+        *step = (pp_fused_step){pp_fused_op_for(part->step.run, isa), part->param, 0};
+        pp_store_number(&step->number, PP_F32, part->step.number.value);
+    }
+}
+
+static const pp_wire *add_map(pp_builder *builder, const pp_wire *source, pp_step step, int param,
+                              bool as_half) {
+    const pp_isa isa = builder->plan.info.isa;
+    const map_stage *earlier = PP_SHORTCUTS ? fusible(source, step, isa) : NULL;
+    map_stage *map = open_map(builder, source, step, earlier ? (size_t)source->parts + 2 : 0);
+    if (!map) return NULL;
+    map->param = param;
+    map->as_half = as_half;
+    if (param >= 0) map->wire.flow = flow_with_param;
+    if (earlier) fuse(map, earlier, isa);
+    return pp_stage_close(builder, &map->wire);
 }
 
 const pp_wire *pp_lower_cast(pp_builder *builder, const pp_wire *source, pp_dtype to) {
     if (!source || source->facts.dtype == to) return source;
     map_stage *map =
-        open_map(builder, source, pp_cast_step(source->facts.dtype, to, builder->plan.info.isa));
+        open_map(builder, source, pp_cast_step(source->facts.dtype, to, builder->plan.info.isa), 0);
     if (!map) return NULL;
     map->wire.facts.dtype = to;
     return pp_stage_close(builder, &map->wire);
 }
 
-static pp_dtype computed_dtype(const pp_wire *source) {
-    return source->facts.dtype == PP_F16 ? PP_F32 : source->facts.dtype;
-}
-
 const pp_wire *pp_lower_widen(pp_builder *builder, const pp_wire *source) {
-    return pp_lower_cast(builder, source, computed_dtype(source));
+    return pp_lower_cast(builder, source, pp_computed_dtype(source));
 }
 
-static const pp_type_kernels *kernels_of(const pp_builder *builder, const pp_wire *source) {
-    return pp_type_kernels_for(computed_dtype(source), builder->plan.info.isa);
-}
-
-static const pp_wire *add_step(pp_builder *builder, const pp_wire *source, pp_step step) {
-    map_stage *map = open_map(builder, pp_lower_widen(builder, source), step);
-    if (!map) return NULL;
-    return pp_lower_cast(builder, pp_stage_close(builder, &map->wire), source->facts.dtype);
+const pp_wire *pp_lower_step(pp_builder *builder, const pp_wire *source, pp_step step) {
+    const pp_wire *mapped = add_map(builder, pp_lower_widen(builder, source), step, -1, false);
+    return pp_lower_cast(builder, mapped, source->facts.dtype);
 }
 
 static const pp_wire *add_param_step(pp_builder *builder, const pp_wire *source, pp_step step,
@@ -86,12 +140,7 @@ static const pp_wire *add_param_step(pp_builder *builder, const pp_wire *source,
         pp_timing_lead(sampled, source->timing)) {
         result = pp_lower_param_join(builder, result, step, param, as_half);
     } else {
-        map_stage *map = open_map(builder, result, step);
-        if (!map) return NULL;
-        map->wire.flow = flow_with_param;
-        map->param = param;
-        map->as_half = as_half;
-        result = pp_stage_close(builder, &map->wire);
+        result = add_map(builder, result, step, param, as_half);
     }
     return pp_lower_cast(builder, result, source->facts.dtype);
 }
@@ -99,82 +148,9 @@ static const pp_wire *add_param_step(pp_builder *builder, const pp_wire *source,
 const pp_wire *pp_lower_operand(pp_builder *builder, const pp_wire *source, int op,
                                 const pp_operand *operand) {
     if (!source) return NULL;
-    pp_step step = {kernels_of(builder, source)->with_number[op], operand->number, pp_op_name(op)};
+    pp_step step = {pp_map_kernels_for(builder, source)->with_number[op], operand->number,
+                    pp_op_name(op)};
     if (source->facts.dtype == PP_F16) step.number = pp_number_for(step.number.value, true);
-    return operand->param < 0 ? add_step(builder, source, step)
+    return operand->param < 0 ? pp_lower_step(builder, source, step)
                               : add_param_step(builder, source, step, operand->param);
-}
-
-static bool admit_float(pp_builder *builder, const pp_wire *source, const char *stage) {
-    return pp_builder_admit(builder, source) && pp_builder_check_float(builder, source, stage);
-}
-
-const pp_wire *pp_add_abs(pp_builder *builder, const pp_wire *source) {
-    if (!pp_builder_admit(builder, source)) return NULL;
-    if (!pp_is_signed(source->facts.dtype)) return source;
-    return add_step(builder, source, (pp_step){kernels_of(builder, source)->abs, {0, 0}, "abs"});
-}
-
-const pp_wire *pp_add_square(pp_builder *builder, const pp_wire *source) {
-    if (!admit_float(builder, source, "square")) return NULL;
-    return add_step(builder, source,
-                    (pp_step){kernels_of(builder, source)->square, {0, 0}, "square"});
-}
-
-const pp_wire *pp_add_sqrt(pp_builder *builder, const pp_wire *source) {
-    if (!admit_float(builder, source, "sqrt")) return NULL;
-    return add_step(builder, source, (pp_step){kernels_of(builder, source)->sqrt, {0, 0}, "sqrt"});
-}
-
-static bool check_number(pp_builder *builder, double value, const char *argument) {
-    return !isnan(value) || pp_builder_fail(builder, PP_ERROR_CHAIN, argument,
-                                            "%s must be a number, not NaN", argument);
-}
-
-const pp_wire *pp_add_pow(pp_builder *builder, const pp_wire *source, double p) {
-    if (!admit_float(builder, source, "pow") || !check_number(builder, p, "p")) return NULL;
-    return add_step(builder, source,
-                    pp_pow_step(computed_dtype(source), p, builder->plan.info.isa));
-}
-
-const pp_wire *pp_add_log(pp_builder *builder, const pp_wire *source, double floor) {
-    if (!admit_float(builder, source, "log") || !check_number(builder, floor, "floor")) return NULL;
-    return add_step(builder, source,
-                    pp_log_step(computed_dtype(source), floor, builder->plan.info.isa));
-}
-
-const pp_wire *pp_add_db(pp_builder *builder, const pp_wire *source, double floor, bool amplitude) {
-    if (!admit_float(builder, source, "db") || !check_number(builder, floor, "floor")) return NULL;
-    return add_step(builder, source,
-                    pp_db_step(computed_dtype(source), floor, amplitude, builder->plan.info.isa));
-}
-
-static bool check_bound(pp_builder *builder, const pp_wire *bound, const char *argument) {
-    if (!bound) return true;
-    if (!pp_builder_check_wire(builder, bound, argument)) return false;
-    if (pp_as_operand(bound))
-        return check_number(builder, pp_as_operand(bound)->number.value, argument);
-    return pp_builder_fail(builder, PP_ERROR_CHAIN, argument,
-                           "a bound of clamp is a number or a param, not a stream");
-}
-
-const pp_wire *pp_add_clamp(pp_builder *builder, const pp_wire *source, const pp_wire *min,
-                            const pp_wire *max) {
-    if (!pp_builder_admit(builder, source)) return NULL;
-    if (!check_bound(builder, min, "min") || !check_bound(builder, max, "max")) return NULL;
-    const pp_operand *low = min ? pp_as_operand(min) : NULL;
-    const pp_operand *high = max ? pp_as_operand(max) : NULL;
-    if (low && high && low->param < 0 && high->param < 0 &&
-        low->number.value > high->number.value) {
-        return pp_builder_fail(builder, PP_ERROR_CHAIN, "min",
-                               "clamp's min must not be above its max");
-    }
-    if (low) source = pp_lower_operand(builder, source, PP_OP_AT_LEAST, low);
-    return high ? pp_lower_operand(builder, source, PP_OP_AT_MOST, high) : source;
-}
-
-const pp_wire *pp_add_cast(pp_builder *builder, const pp_wire *source, pp_dtype to) {
-    if (!pp_builder_admit(builder, source) || !pp_builder_check_dtype(builder, to, "to"))
-        return NULL;
-    return pp_lower_cast(builder, source, to);
 }

@@ -74,9 +74,10 @@ void pp_pool_plan_division(pp_pool_stage *pool, const pp_pool *spec) {
 void pp_pool_plan_scale(pp_pool_stage *pool) {
     const int64_t divisor = pool->full_divisor;
     const bool has_exact_reciprocal = (divisor & (divisor - 1)) == 0;
-    pool->time_scales = pool->divide && pool->frame_divisor && pool->time.method &&
-                        pool->time.method->scales && pp_is_float(pool->wire.facts.dtype);
-    if (!pool->time_scales) return;
+    if (!pool->divide || !pool->frame_divisor || !pool->time.method || !pool->time.method->scales ||
+        !pp_is_float(pool->wire.facts.dtype))
+        return;
+    pool->time_scale = &pool->scale;
     pool->scale.divides = !has_exact_reciprocal;
     pp_store_number(&pool->scale.factor, pool->lanes.dtype,
                     has_exact_reciprocal ? 1 / (double)divisor : (double)divisor);

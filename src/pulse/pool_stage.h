@@ -71,11 +71,13 @@ typedef struct pp_pool_stage {
     int64_t frame_divisor; /**< what the frame axes add to it; 0 if that varies from cell to cell */
     size_t divisors;       /**< then, the offset of a lane per cell */
     int64_t full_divisor;  /**< of a window that no padding in time cuts short, less that lane */
-    bool time_scales;      /**< away from the ends, the time axis divides by `scale` itself */
+    /** Points to `scale` if, away from the ends, the time axis divides by it; otherwise NULL. */
+    const pp_scale *time_scale;
     pp_scale scale;
     size_t history_bytes;
     size_t flow_frames;   /**< the most frames that are sure to be one chunk in a flow */
     size_t summed_frames; /**< a whole window in time, if the first pass can sum it; otherwise 0 */
+    size_t packed, packed_windows; /**< room in the state for windows without their gaps */
 } pp_pool_stage;
 
 /* Steps of the lowering, in its order. The first two follow the passes, and the others the time

@@ -29,9 +29,6 @@ typedef struct tile {
 
 enum { MOST_HELD = 4, COLUMN_VECTORS = 4, LONG_ROW_BYTES = 512 };
 
-/* Unrolled early, an array of vectors becomes registers. */
-#define EACH_VECTOR(i, count) PP_UNROLLED for (size_t i = 0; (i) < (count); (i)++)
-
 /** Calls function(column, ...) over a row. Each call has a constant count, so its loops unroll. */
 #define EACH_COLUMN(row_bytes, function, ...)                                                      \
     do {                                                                                           \

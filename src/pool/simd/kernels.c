@@ -1,12 +1,10 @@
-/** Every pool kernel of one instruction set. The build compiles this once for each, with PP_ISA
- *  naming it and PP_VEC_HEADER its vector header. */
+/** Every pool kernel of one instruction set. The build compiles this once for each, as PP_ISA. */
 #include "pool/kernels.h"
 
 #include <string.h>
 
 #include "core/config.h"
-
-#include PP_VEC_HEADER
+#include "core/simd/vec.h"
 
 /* The 64-bit integers have max and min in plain C alone. */
 // NOLINTBEGIN(readability-duplicate-include)
@@ -103,6 +101,9 @@
 #endif
 
 #if PP_WITH_INDICES && VEC_IS_LANE
+PP_INLINE pp_ranked vec_max_ranked(pp_ranked a, pp_ranked b) {
+    return a.rank > b.rank || (a.rank == b.rank && a.place < b.place) ? a : b;
+}
 #define TYPE ranked
 #define LANE pp_ranked
 #define OP max

@@ -1,6 +1,6 @@
 /** Part of a vector, for instruction sets that cannot mask bytes: it goes through the stack. */
-#ifndef PP_POOL_SIMD_VEC_PART_H
-#define PP_POOL_SIMD_VEC_PART_H
+#ifndef PP_CORE_SIMD_VEC_PART_H
+#define PP_CORE_SIMD_VEC_PART_H
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-/** AVX-512 F, BW, DQ and VL. vec_c.h lists what a vector header gives. */
-#ifndef PP_POOL_SIMD_VEC_AVX512_H
-#define PP_POOL_SIMD_VEC_AVX512_H
+/** AVX-512 F, BW, DQ and VL. vec.h lists what a vector header gives. */
+#ifndef PP_CORE_SIMD_VEC_AVX512_H
+#define PP_CORE_SIMD_VEC_AVX512_H
 
 #include <immintrin.h>
 #include <stdint.h>
@@ -22,7 +22,7 @@ typedef __m512i vec;
 #define X86_KEEP_NAN(op, type, a, b)                                                               \
     _mm512_fixupimm_##type(_mm512_##op##_##type(a, b), a, _mm512_set1_epi32(0x11), 0)
 
-#include "pool/simd/vec_x86.h"
+#include "core/simd/vec_x86.h"
 
 PP_INLINE uint64_t first_bits(size_t count) {
     return (UINT64_C(1) << count) - 1;
@@ -48,6 +48,11 @@ PP_INLINE vec vec_pick(vec low, vec high, vec order, size_t bytes, size_t lane_b
     }
     order = _mm512_add_epi16(order, _mm512_set1_epi16((short)(bytes / 2)));
     return _mm512_permutex2var_epi16(low, order, high);
+}
+
+PP_INLINE vec vec_spread(const char *half, vec order) {
+    return _mm512_permutexvar_epi32(order,
+                                    _mm512_zextsi256_si512(_mm256_loadu_si256((const void *)half)));
 }
 
 #define ZERO_TO_31                                                                                 \

@@ -1,6 +1,6 @@
-/** AVX2. vec_c.h lists what a vector header gives. */
-#ifndef PP_POOL_SIMD_VEC_AVX2_H
-#define PP_POOL_SIMD_VEC_AVX2_H
+/** AVX2. vec.h lists what a vector header gives. */
+#ifndef PP_CORE_SIMD_VEC_AVX2_H
+#define PP_CORE_SIMD_VEC_AVX2_H
 
 #include <immintrin.h>
 #include <stdint.h>
@@ -21,9 +21,9 @@ typedef __m256i vec;
 #define X86_KEEP_NAN(op, type, a, b)                                                               \
     _mm256_or_##type(_mm256_##op##_##type(a, b), _mm256_cmp_##type(a, a, _CMP_UNORD_Q))
 
-#include "pool/simd/vec_x86.h"
+#include "core/simd/vec_x86.h"
 
-#include "pool/simd/vec_part.h"
+#include "core/simd/vec_part.h"
 
 PP_INLINE vec first_words(size_t words) {
     static const int32_t masks[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
@@ -51,6 +51,11 @@ PP_INLINE vec vec_pick(vec low, vec high, vec order, size_t bytes, size_t lane_b
     return from_f32(_mm256_blendv_ps(as_f32(_mm256_permutevar8x32_epi32(low, order)),
                                      as_f32(_mm256_permutevar8x32_epi32(high, order)),
                                      as_f32(_mm256_slli_epi32(order, 28))));
+}
+
+PP_INLINE vec vec_spread(const char *half, vec order) {
+    return _mm256_permutevar8x32_epi32(_mm256_zextsi128_si256(_mm_loadu_si128((const void *)half)),
+                                       order);
 }
 
 PP_INLINE vec slide_units(vec low, vec high, size_t bytes, size_t lane_bytes) {

@@ -1,7 +1,7 @@
 /** The operations that SSE2, AVX2 and AVX-512 spell alike. The including header defines X86(name)
  *  as the intrinsic of its width, and X86_WHOLE(name) as that for a whole vector. */
-#ifndef PP_POOL_SIMD_VEC_X86_H
-#define PP_POOL_SIMD_VEC_X86_H
+#ifndef PP_CORE_SIMD_VEC_X86_H
+#define PP_CORE_SIMD_VEC_X86_H
 
 #define VEC_IS_LANE 0
 
@@ -17,6 +17,11 @@
 #define vec_mul_f32(a, b) from_f32(X86(mul_ps)(as_f32(a), as_f32(b)))
 #define vec_div_f32(a, b) from_f32(X86(div_ps)(as_f32(a), as_f32(b)))
 #define vec_splat_f32(x) from_f32(X86(set1_ps)(x))
+#define vec_sub_f32(a, b) from_f32(X86(sub_ps)(as_f32(a), as_f32(b)))
+#define vec_sqrt_f32(a) from_f32(X86(sqrt_ps)(as_f32(a)))
+#define vec_abs_f32(a) X86_WHOLE (and)(a, X86(set1_epi32)(INT32_MAX))
+#define vec_at_least_f32(a, bound) from_f32(X86(max_ps)(as_f32(bound), as_f32(a)))
+#define vec_at_most_f32(a, bound) from_f32(X86(min_ps)(as_f32(bound), as_f32(a)))
 #define vec_sum_f64(a, b) from_f64(X86(add_pd)(as_f64(a), as_f64(b)))
 #define vec_mul_f64(a, b) from_f64(X86(mul_pd)(as_f64(a), as_f64(b)))
 #define vec_div_f64(a, b) from_f64(X86(div_pd)(as_f64(a), as_f64(b)))

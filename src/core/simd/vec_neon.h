@@ -1,6 +1,6 @@
-/** NEON, on AArch64. vec_c.h lists what a vector header gives. */
-#ifndef PP_POOL_SIMD_VEC_NEON_H
-#define PP_POOL_SIMD_VEC_NEON_H
+/** NEON, on AArch64. vec.h lists what a vector header gives. */
+#ifndef PP_CORE_SIMD_VEC_NEON_H
+#define PP_CORE_SIMD_VEC_NEON_H
 
 #include <arm_neon.h>
 
@@ -18,7 +18,7 @@ typedef uint8x16_t vec;
 #define vec_load(at) vld1q_u8((const uint8_t *)(at))
 #define vec_store(at, v) vst1q_u8((uint8_t *)(at), v)
 
-#include "pool/simd/vec_part.h"
+#include "core/simd/vec_part.h"
 
 #define vec_load_part(at, bytes, rest, lane_bytes) load_bytes(at, bytes, rest)
 #define vec_store_part(at, v, bytes, lane_bytes) store_bytes(at, v, bytes)
@@ -48,7 +48,15 @@ ORDER_OPS(u32, u32)
 OPERATION(sum_i16, vadd, u16)
 OPERATION(sum_i32, vadd, u32)
 OPERATION(sum_i64, vadd, u64)
+OPERATION(sub_f32, vsub, f32)
 
+#define as_f32 vreinterpretq_f32_u8
+#define vec_sqrt_f32(a) vreinterpretq_u8_f32(vsqrtq_f32(as_f32(a)))
+#define vec_abs_f32(a) vreinterpretq_u8_f32(vabsq_f32(as_f32(a)))
+#define vec_where_below(a, b, then, otherwise)                                                     \
+    vbslq_u8(vreinterpretq_u8_u32(vcltq_f32(as_f32(a), as_f32(b))), then, otherwise)
+#define vec_at_least_f32(a, bound) vec_where_below(a, bound, bound, a)
+#define vec_at_most_f32(a, bound) vec_where_below(bound, a, bound, a)
 #define vec_max_u8 vmaxq_u8
 #define vec_min_u8 vminq_u8
 #define vec_splat_f32(x) vreinterpretq_u8_f32(vdupq_n_f32(x))
@@ -57,6 +65,10 @@ OPERATION(sum_i64, vadd, u64)
 PP_INLINE vec vec_pick(vec low, vec high, vec order, size_t bytes, size_t lane_bytes) {
     (void)lane_bytes;
     return vqtbl2q_u8((uint8x16x2_t){{low, high}}, vaddq_u8(order, vdupq_n_u8((uint8_t)bytes)));
+}
+
+PP_INLINE vec vec_spread(const char *half, vec order) {
+    return vqtbl1q_u8(vcombine_u8(vld1_u8((const uint8_t *)half), vdup_n_u8(0)), order);
 }
 
 PP_INLINE vec vec_slide(vec low, vec high, size_t bytes, size_t lane_bytes) {

@@ -1,6 +1,6 @@
-/** SSE2. vec_c.h lists what a vector header gives. */
-#ifndef PP_POOL_SIMD_VEC_SSE2_H
-#define PP_POOL_SIMD_VEC_SSE2_H
+/** SSE2. vec.h lists what a vector header gives. */
+#ifndef PP_CORE_SIMD_VEC_SSE2_H
+#define PP_CORE_SIMD_VEC_SSE2_H
 
 #include <emmintrin.h>
 #include <stdint.h>
@@ -19,9 +19,9 @@ typedef __m128i vec;
 #define X86_KEEP_NAN(op, type, a, b)                                                               \
     _mm_or_##type(_mm_##op##_##type(a, b), _mm_cmpunord_##type(a, a))
 
-#include "pool/simd/vec_x86.h"
+#include "core/simd/vec_x86.h"
 
-#include "pool/simd/vec_part.h"
+#include "core/simd/vec_part.h"
 
 /* Flipping the top bit turns the signed order into the unsigned one. */
 #define flip_i8(v) _mm_xor_si128(v, _mm_set1_epi8(-128))

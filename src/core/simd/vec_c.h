@@ -1,20 +1,10 @@
-/** Plain C as an instruction set: a vector is one lane.
- *
- *  Every vec_*.h gives the templates these:
- *    vec, VEC_BYTES        the vector
- *    VEC_REGISTERS         how many the machine holds; VEC_TILE, how many a kernel works on at once
- *    vec_load, vec_store   at any lane's address
- *    vec_<op>_<type>       max and min keep a NaN from either side; integer sums wrap
- *    VEC_IS_LANE           if 0, also vec_load_part and vec_store_part, for fewer bytes
- *    VEC_SLIDES            if 1, also vec_slide: the vector that starts some bytes into one and
- *                          runs on into another; quickest in steps of VEC_SLIDE_UNIT bytes.
- *                          And vec_pick: the units of two vectors, each of VEC_PICK_UNIT bytes,
- *                          that lie some bytes past those which a third names */
-#ifndef PP_POOL_SIMD_VEC_C_H
-#define PP_POOL_SIMD_VEC_C_H
+/** Plain C as an instruction set: a vector is one lane, of the type LANE. */
+#ifndef PP_CORE_SIMD_VEC_C_H
+#define PP_CORE_SIMD_VEC_C_H
+
+#include <stdint.h>
 
 #include "core/compiler.h"
-#include "pool/kernels.h"
 
 #define vec LANE
 #define VEC_BYTES sizeof(LANE)
@@ -71,9 +61,5 @@ INTEGER_OPS(8)
 INTEGER_OPS(16)
 INTEGER_OPS(32)
 INTEGER_OPS(64)
-
-PP_INLINE pp_ranked vec_max_ranked(pp_ranked a, pp_ranked b) {
-    return a.rank > b.rank || (a.rank == b.rank && a.place < b.place) ? a : b;
-}
 
 #endif
