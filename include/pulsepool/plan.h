@@ -67,8 +67,9 @@ typedef struct pp_plan_info {
 typedef struct pp_stage_info {
     /** "PulsePad", "Delay", "Pool", "Map", "Join", "Follow", "Pad", "Skip", "Stft", "Mel"... */
     const char *kind;
-    const char *op;     /**< "max", "sqrt", "mul", "reflect"...; "" if the kind says it all */
-    const char *method; /**< how a Pool computes: "ladder", "scan", "reduce"...; otherwise "" */
+    const char *op; /**< "max", "sqrt", "mul", "reflect"...; "" if the kind says it all */
+    /** How a Pool computes: "ladder", "scan", "reduce"... A Map may be "fused". Otherwise "". */
+    const char *method;
     int input_count;
     int inputs[2];                    /**< the stages that feed it; -1 is the plan's input */
     int axis;                         /**< Pool: 0 is time */

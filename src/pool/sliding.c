@@ -2,9 +2,6 @@
 
 #include <string.h>
 
-/* What a row of whole vectors costs the scan, in a ladder's rungs. */
-enum { SCAN_RUNGS = 4, WIDE_BYTES = 512 };
-
 typedef struct running_position {
     size_t in_row, in_ring;
 } running_position;
@@ -32,14 +29,16 @@ static bool running_is_cheaper(const pp_lanes *lanes, const pp_sliding_needs *ne
                                      LIFT_COST + RUNG_COST * (int64_t)pp_ladder_rungs(needs->taps));
 }
 
-/* A ladder fills its vectors whatever the row; the scan spends a whole one on a row's last part,
- * and some work on each block. On rows that outgrow the cache, it must save several rungs to make
+/* A ladder takes each byte up every rung. The scan has a cost for each row and each block, which
+ * is given here in such bytes. On rows that outgrow the cache, it must save several rungs to make
  * up for its traffic. */
 static bool scan_is_cheaper(const pp_sliding_needs *needs) {
-    const int64_t ladder = pp_times((int64_t)pp_ladder_rungs(needs->taps), needs->row_bytes);
-    if (needs->row_bytes > PP_SCAN_LARGE_BYTES) return needs->taps > 64;
-    if (needs->row_bytes >= WIDE_BYTES) return needs->taps > 8;
-    return needs->taps > 16 && pp_align(needs->row_bytes) * SCAN_RUNGS < ladder;
+    enum { WIDE_BYTES = 512, ROW_COST = 192, SHORT_BLOCK_COST = 512 };
+    const int64_t taps = needs->taps, bytes = needs->row_bytes;
+    if (bytes > PP_SCAN_LARGE_BYTES) return taps > 64;
+    if (bytes >= WIDE_BYTES) return taps > 8;
+    const int64_t cost = pp_align(bytes) + ROW_COST + (taps <= 24 ? SHORT_BLOCK_COST : 0);
+    return taps > 16 && cost < (int64_t)pp_ladder_rungs(taps) * bytes;
 }
 
 static bool suits_stepladder(const pp_lane_kernels *kernels, const pp_sliding_needs *needs) {

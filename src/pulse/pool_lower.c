@@ -182,8 +182,10 @@ static bool time_goes_first(const pp_pool_shape *shape, const pp_facts *input) {
         pools_frame |= is_pooled(&shape->windows[axis]);
     }
     const pp_window *time = &shape->windows[0];
-    const int64_t shrinks_by = time->dilation > 1 ? 1 : pp_min(time->stride, time->kernel);
-    return pools_frame && shrinks_by > 1 && pp_times(cells, shrinks_by) > input->frame_cells;
+    /* Dilated windows slide over every frame, so their stride saves less. */
+    const int64_t shrinks_by = pp_min(time->dilation > 1 ? 2 : time->kernel, time->stride);
+    return pools_frame && time->kernel > 1 && shrinks_by > 1 &&
+           pp_times(cells, shrinks_by) > input->frame_cells;
 }
 
 const pp_wire *pp_add_pool(pp_builder *builder, const pp_wire *source, const pp_pool *pool) {

@@ -76,12 +76,15 @@ START_TEST(short_windows_round_every_sum_to_the_nearest) {
 }
 END_TEST
 
-/* Sums move to wider lanes at about these lengths. */
+/* Sums move to wider lanes, or to a slower division, at about these lengths. */
 START_TEST(long_windows_round_extreme_sums_to_the_nearest) {
-    const int64_t lengths[] = {1 << 15, (1 << 15) + 1, (1 << 16) + 3, (1 << 18) - 1};
-    for (size_t i = 0; i < COUNT_OF(lengths); i++)
-        if (cell_bytes(dtypes[_i]) == (lengths[i] < 1 << 17 ? 2 : 4))
-            assert_staircase(dtypes[_i], lengths[i], 2);
+    static const int64_t lengths[][4] = {
+        [1] = {4095, 4096, 8191, 8193},
+        [2] = {(1 << 15) - 1, 1 << 15, (1 << 15) + 1, (1 << 16) + 3},
+        [4] = {(1 << 17) - 2, (1 << 17) - 1, (1 << 17) + 1}};
+    const int64_t *taps = lengths[cell_bytes(dtypes[_i])];
+    for (size_t i = 0; i < COUNT_OF(lengths[0]) && taps[i]; i++)
+        assert_staircase(dtypes[_i], taps[i], 2);
 }
 END_TEST
 
@@ -89,7 +92,7 @@ Suite *test_suite(void) {
     Suite *suite = suite_create("integer means");
     TCase *tcase = tcase_create("integer means");
     tcase_add_loop_test(tcase, short_windows_round_every_sum_to_the_nearest, 0, COUNT_OF(dtypes));
-    tcase_add_loop_test(tcase, long_windows_round_extreme_sums_to_the_nearest, 2, COUNT_OF(dtypes));
+    tcase_add_loop_test(tcase, long_windows_round_extreme_sums_to_the_nearest, 0, COUNT_OF(dtypes));
     suite_add_tcase(suite, tcase);
     return suite;
 }

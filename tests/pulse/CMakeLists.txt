@@ -3,6 +3,7 @@ pulsepool_add_test(worked_examples test_worked_examples.c)
 pulsepool_add_test(builder_misuse test_builder_misuse.c)
 pulsepool_add_test(stream_misuse test_stream_misuse.c)
 pulsepool_add_test(lowering test_lowering.c)
+pulsepool_add_test(shortcuts test_shortcuts.c)
 pulsepool_add_unit_test(pulse_pad test_pulse_pad.c)
 pulsepool_add_unit_test(timing test_timing.c)
 
