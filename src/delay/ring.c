@@ -7,10 +7,7 @@ extern inline size_t pp_ring_held(const pp_ring *ring, const char *state);
 extern inline const char *pp_ring_at(const pp_ring *ring, const char *state, size_t age,
                                      size_t *run);
 extern inline void pp_ring_drop(const pp_ring *ring, char *state, size_t count);
-
-static size_t offset_of(const pp_ring *ring, size_t slot) {
-    return ring->offset + PP_ALIGNMENT + slot * ring->frame_bytes;
-}
+extern inline size_t pp_ring_offset(const pp_ring *ring, size_t slot);
 
 pp_ring pp_ring_plan(pp_state_layout *layout, int64_t capacity, size_t frame_bytes) {
     const pp_ring ring = {pp_reserve(layout, capacity > 0, sizeof(pp_ring_counts)), frame_bytes,
@@ -20,7 +17,7 @@ pp_ring pp_ring_plan(pp_state_layout *layout, int64_t capacity, size_t frame_byt
 }
 
 size_t pp_ring_bytes(const pp_ring *ring) {
-    return ring->capacity ? offset_of(ring, ring->capacity) - ring->offset : 0;
+    return ring->capacity ? pp_ring_offset(ring, ring->capacity) - ring->offset : 0;
 }
 
 void pp_ring_clear(const pp_ring *ring, char *state) {
@@ -35,10 +32,10 @@ size_t pp_ring_append(const pp_ring *ring, char *state, const char *frames, size
     const size_t first = pp_min_size(count, ring->capacity - slot);
     now->held += count;
     if (first < count) {
-        memcpy(state + offset_of(ring, 0), frames + first * ring->frame_bytes,
+        memcpy(state + pp_ring_offset(ring, 0), frames + first * ring->frame_bytes,
                (count - first) * ring->frame_bytes);
     }
-    memcpy(state + offset_of(ring, slot), frames, first * ring->frame_bytes);
+    memcpy(state + pp_ring_offset(ring, slot), frames, first * ring->frame_bytes);
     return count;
 }
 

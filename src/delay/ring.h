@@ -18,6 +18,10 @@ typedef struct pp_ring_counts {
 
 pp_ring pp_ring_plan(pp_state_layout *layout, int64_t capacity, size_t frame_bytes);
 
+inline size_t pp_ring_offset(const pp_ring *ring, size_t slot) {
+    return ring->offset + PP_ALIGNMENT + slot * ring->frame_bytes;
+}
+
 /** The state that the ring takes. */
 size_t pp_ring_bytes(const pp_ring *ring);
 
@@ -40,7 +44,7 @@ inline const char *pp_ring_at(const pp_ring *ring, const char *state, size_t age
     const size_t slot = pp_ring_slot(ring, state, age);
     const size_t held = pp_ring_held(ring, state) - age;
     if (run) *run = held < ring->capacity - slot ? held : ring->capacity - slot;
-    return state + ring->offset + PP_ALIGNMENT + slot * ring->frame_bytes;
+    return state + pp_ring_offset(ring, slot);
 }
 
 /** Appends as many of `count` frames as fit, and says how many that was. */

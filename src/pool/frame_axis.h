@@ -1,4 +1,4 @@
-/** A pool along one axis of the frame. It keeps nothing from one call to the next.
+/** A pool along one axis of the frame. No call rests on an earlier one.
  *  Its input is consecutive lines. A line is `length` rows, over which the window slides. */
 #ifndef PP_POOL_FRAME_AXIS_H
 #define PP_POOL_FRAME_AXIS_H

@@ -181,7 +181,8 @@ typedef struct pp_cell_taps {
 /** Sums rows of the stream's own cells, and meanwhile fetches the next window's into the cache. */
 typedef void pp_widening_fold(void *dst, const char *src, size_t cells, const pp_cell_taps *window);
 
-/** Sums of small integers that need no lift. They pay on rows of PP_WIDENING_CELLS or more. */
+/** Sums of small integers that need no lift. On rows of PP_WIDENING_CELLS or more, they pay at any
+ * pulse. */
 typedef struct pp_widening {
     pp_running_kernel *running;
     pp_widening_fold *fold;

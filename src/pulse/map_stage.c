@@ -58,7 +58,7 @@ static size_t flow_fused(const pp_wire *wire, char *state, char *out, const char
 static void describe(const pp_wire *wire, int part, pp_stage_info *info) {
     const map_stage *map = (const map_stage *)wire;
     if (map->earlier) info->method = "fused";
-    while (map->wire.parts > part + 1)
+    while (map->earlier && map->wire.parts > part + 1)
         map = map->earlier;
     info->op = map->step.name;
 }

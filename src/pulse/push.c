@@ -156,7 +156,7 @@ static PP_NOINLINE pp_status push_dense(pp_stream *stream, const void *in, size_
 /* Whether a push can go straight into the flow, as far as its counts go. */
 PP_INLINE bool counts_are_routine(pp_stream *stream, size_t frames, size_t room) {
     return stream->flows &&
-           frames - 1 < (uint64_t)(stream->plan->most_input - stream->input.produced) &&
+           (uint64_t)frames - 1 < (uint64_t)(stream->plan->most_input - stream->input.produced) &&
            (frames <= room || surely_fits(stream, frames, room));
 }
 

@@ -1,5 +1,6 @@
 /* Ways through a chain that only some shapes, pulses and instruction sets take, and that random
- * examples seldom reach. Each must give the bits of plain C at a frame a push, which takes none. */
+ * examples seldom reach. Each must give the bits of plain C at a frame a push, which the property
+ * tests hold to the oracle. */
 #include "oracle/dice.h"
 #include "oracle/oracle.h"
 #include "support/running.h"
@@ -17,6 +18,8 @@ static const struct shortcut {
     {"avg k=6 pad=causal | sum k=7 | avg k=8 pad=3", PP_F64, 90, {19}, "stepladder"},
     {"max k=3 | min k=5 pad=2 | max k=7 | min k=8", PP_U8, 90, {100}, "stepladder"},
     {"avg k=241 | min k=841 | sum k=59 | sum k=127", PP_F32, 3000, {1}, "ladder"},
+    {"avg k=65 | avg k=130 | sum k=9 | sum k=17", PP_F32, 900, {1}, "ladder"},
+    {"avg k=3 | avg k=5 | sum k=9", PP_F32, 300, {5}, "ladder"},
     {"avg k=23 | max k=19 | sum k=13 d=3", PP_F32, 900, {3}, "ladder"},
     {"max k=100 | sum k=45", PP_I16, 900, {5}, "ladder"},
     {"avg k=12 | max k=9", PP_F32, 90, {129}, "scan"},

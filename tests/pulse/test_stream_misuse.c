@@ -216,6 +216,50 @@ START_TEST(a_plan_that_rests_on_a_length_takes_no_other) {
 }
 END_TEST
 
+/* Once results have begun, a push takes a shorter way in, with checks of its own. */
+START_TEST(a_stream_that_is_under_way_refuses_the_same_mistakes) {
+    pp_stream *running = stream_or_fail(plan);
+    ck_assert_int_eq(pp_stream_push(running, in, 3, out, 4, &produced), PP_OK);
+    ASSERT_FAILS(pp_stream_push(running, NULL, 1, out, 4, &produced), PP_ERROR_ARGUMENT);
+    ASSERT_FAILS(pp_stream_push(running, in, 1, NULL, 4, &produced), PP_ERROR_ARGUMENT);
+    ASSERT_FAILS(pp_stream_push(running, out, 1, out, 4, &produced), PP_ERROR_ARGUMENT);
+    ASSERT_FAILS(pp_stream_push(running, in, 2, out, 1, &produced), PP_ERROR_ROOM);
+
+    float left[2] = {4}, right[2] = {-4}, results[2][2];
+    float *from[] = {left, right}, *to[] = {results[0], results[1]},
+          *one_missing[] = {out[0], NULL};
+    const pp_in_buffer good_in = {.layout = PP_PLANAR, .data = from};
+    const pp_out_buffer good_out = {.layout = PP_PLANAR, .data = to};
+    const pp_in_buffer wrong_in[] = {{.layout = PP_PLANAR},
+                                     {.layout = PP_PLANAR, .data = one_missing},
+                                     {.layout = PP_PLANAR, .data = to},
+                                     {.layout = PP_PLANAR, .data = from, .strides = {4}},
+                                     {.layout = PP_PLANAR, .data = from, .reserved = {1}}};
+    const pp_out_buffer wrong_out[] = {{.layout = PP_PLANAR},
+                                       {.layout = PP_PLANAR, .data = one_missing},
+                                       {.layout = PP_PLANAR, .data = from},
+                                       {.layout = PP_PLANAR, .data = to, .strides = {4}},
+                                       {.layout = PP_PLANAR, .data = to, .reserved = {1}}};
+    for (size_t i = 0; i < COUNT_OF(wrong_in); i++) {
+        ASSERT_FAILS(
+            pp_stream_push_buffers(running, &wrong_in[i], 1, 1, &good_out, 1, 2, &produced),
+            PP_ERROR_ARGUMENT);
+        ASSERT_FAILS(
+            pp_stream_push_buffers(running, &good_in, 1, 1, &wrong_out[i], 1, 2, &produced),
+            PP_ERROR_ARGUMENT);
+    }
+    ASSERT_FAILS(pp_stream_push_buffers(running, &good_in, 1, 2, &good_out, 1, 1, &produced),
+                 PP_ERROR_ROOM);
+
+    ck_assert_int_eq(pp_stream_push_buffers(running, &good_in, 1, 1, &good_out, 1, 2, &produced),
+                     PP_OK);
+    ck_assert_uint_eq(produced, 1);
+    ck_assert_float_eq(results[0][0], 18);
+    ck_assert_float_eq(results[1][0], -18);
+    pp_stream_destroy(running);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("stream misuse");
     TCase *tcase = tcase_create("stream misuse");
@@ -229,6 +273,7 @@ Suite *test_suite(void) {
     tcase_add_test(tcase, a_descriptor_that_means_nothing_is_refused);
     tcase_add_test(tcase, forgotten_strides_and_layouts_are_refused);
     tcase_add_test(tcase, in_place_is_refused_unless_the_plan_is_clocked);
+    tcase_add_test(tcase, a_stream_that_is_under_way_refuses_the_same_mistakes);
     tcase_add_test(tcase, an_unknown_param_or_a_nan_is_refused);
     tcase_add_test(tcase, a_copy_from_another_plans_stream_is_refused);
     tcase_add_test(tcase, a_copy_onto_itself_changes_nothing);

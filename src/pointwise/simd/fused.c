@@ -32,18 +32,8 @@ PP_INLINE void apply_steps(vec *v, size_t count, const pp_fused_step *step, cons
     } while ((++step)->op != PP_FUSED_NONE);
 }
 
-PP_INLINE vec load_up_to(const char *at, size_t bytes) {
-    return bytes >= VEC_BYTES ? vec_load(at)
-                              : vec_load_part(at, bytes, vec_splat_f32(1), sizeof(float));
-}
-
-PP_INLINE void store_up_to(char *at, vec v, size_t bytes) {
-    if (bytes >= VEC_BYTES) {
-        vec_store(at, v);
-    } else {
-        vec_store_part(at, v, bytes, sizeof(float));
-    }
-}
+#define load_up_to(at, bytes) vec_load_up_to(at, bytes, sizeof(float))
+#define store_up_to(at, v, bytes) vec_store_up_to(at, v, bytes, sizeof(float))
 
 static void maps(char *dst, const char *src, size_t bytes, const pp_fused_step *steps,
                  const double *params) {

@@ -8,10 +8,6 @@ PP_INLINE vec FN(fold_windows)(vec low, vec high, vec order, size_t taps, size_t
     return v;
 }
 
-PP_INLINE vec FN(load_up_to)(const char *at, size_t bytes) {
-    return FN(load)(at, bytes, bytes >= VEC_BYTES, (vec){0});
-}
-
 /* A step may write more than its rows, which the next step overwrites. */
 PP_INLINE void FN(fold_picked_as)(char *dst, const char *src, const pp_shuffle *windows,
                                   size_t rows, size_t taps, size_t tap_step) {
@@ -28,12 +24,12 @@ PP_INLINE void FN(fold_picked_as)(char *dst, const char *src, const pp_shuffle *
     }
     for (; to < dst_end; from += src_step, to += dst_step) {
         const size_t left = src_end - from;
-        const vec low = FN(load_up_to)(src + from, left);
-        const vec high =
-            left > VEC_BYTES ? FN(load_up_to)(src + from + VEC_BYTES, left - VEC_BYTES) : low;
-        FN(store)
-        (dst + to, FN(fold_windows)(low, high, order, taps, tap_step), dst_end - to,
-         dst_end - to >= VEC_BYTES);
+        const vec low = vec_load_up_to(src + from, left, sizeof(LANE));
+        const vec high = left > VEC_BYTES ? vec_load_up_to(src + from + VEC_BYTES, left - VEC_BYTES,
+                                                           sizeof(LANE))
+                                          : low;
+        vec_store_up_to(dst + to, FN(fold_windows)(low, high, order, taps, tap_step), dst_end - to,
+                        sizeof(LANE));
     }
 }
 

@@ -64,7 +64,7 @@ PP_INLINE void FN(step_held)(vec *v, vec *sum, tile part, const pp_rung *rung, c
     FN(line_up)(line, held, state + rung->history.origin, v, part);
     if (sum && rung->gathered.count)
         FN(recall_held)(sum, line, held, part, rung->gathered.first_bytes);
-    FN(recall_held)(v, line, held, part, rung->lags.first_bytes);
+    if (!sum || rung->lags.count) FN(recall_held)(v, line, held, part, rung->lags.first_bytes);
 }
 #endif
 

@@ -9,9 +9,10 @@ PP_INLINE size_t tap_offset(const pp_cell_taps *window, size_t index) {
     return layer * window->layer_step + (index - layer * window->taps) * window->tap_step;
 }
 
+/* As an integer, since the address may lie past the buffer. */
 #define FETCH(tap) PP_PREFETCH((uintptr_t)((tap) + i) + ahead)
 
-// NOLINTBEGIN(bugprone-macro-parentheses, bugprone-signed-char-misuse)
+// NOLINTBEGIN(bugprone-signed-char-misuse, performance-no-int-to-ptr)
 #define WIDENING(name, lane, cell)                                                                 \
     static void running_##name(void *restrict dst, const void *restrict src, void *restrict lanes, \
                                void *restrict cells_kept, size_t row_cells, size_t rows) {         \
@@ -72,7 +73,7 @@ WIDENING(i32_u16, int32_t, uint16_t)
 #if PP_WITH_I16
 WIDENING(i32_i16, int32_t, int16_t)
 #endif
-// NOLINTEND(bugprone-macro-parentheses, bugprone-signed-char-misuse)
+// NOLINTEND(bugprone-signed-char-misuse, performance-no-int-to-ptr)
 
 // clang-format off
 const pp_widening_kernels PP_PASTE(pp_widening_kernels, PP_ISA) = {
