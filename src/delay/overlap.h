@@ -18,8 +18,7 @@ typedef struct pp_overlap {
     size_t capacity;
 } pp_overlap;
 
-/** A ring for lags up to `lag_bytes`. `tile_bytes` is a multiple of the alignment, or divides it.
- */
+/** A ring for lags up to `lag_bytes`. `tile_bytes` divides the alignment, or the reverse. */
 static inline pp_overlap pp_overlap_plan(pp_state_layout *layout, int64_t lag_bytes,
                                          size_t tile_bytes) {
     /* A few tiles at least, so that most writes need no mirroring. */

@@ -66,8 +66,7 @@ typedef void pp_fold_picked_kernel(char *dst, const char *src, const pp_shuffle 
 enum { PP_ROUND_BYTES = 256, PP_SPREAD_BYTES = 1088 };
 
 /** A fold of consecutive taps that are too narrow for a vector. Tap i goes to lane i mod `spread`,
- *  a power of two up to `taps`; then the upper half of the lanes joins the lower until one is left.
- */
+ *  a power of two up to `taps`; then the upper half of the lanes joins the lower, down to one. */
 typedef void pp_reduce_kernel(char *dst, const char *src, const pp_fold *fold, size_t spread);
 
 /** Rows `at` to `at + count` of a block of `length`, or the same `bytes` of each of them. */
@@ -77,9 +76,16 @@ typedef struct pp_pile {
     unsigned leaf_bits; /**< a leaf has 2^leaf_bits rows */
 } pp_pile;
 
+/** The rows that a pile's stack holds below the leaf of row `at`. */
+static inline size_t pp_pile_depth(size_t at, unsigned leaf_bits) {
+    size_t depth = 0;
+    for (size_t leaf = at >> leaf_bits; leaf; leaf &= leaf - 1)
+        depth++;
+    return depth;
+}
+
 /** Folds each leaf, and joins the leaves pairwise: `stack` holds a row for each 1 in the number of
- *  the leaf under way, and that leaf above them. The block's last row writes the result to `dst`.
- */
+ *  the leaf under way, and that leaf above them. The block's last row writes to `dst`. */
 typedef void pp_pile_kernel(char *dst, const char *src, char *stack, const pp_pile *pile);
 
 /** `count` earlier values of a rung's input: `first_bytes` ago, and then a step further each. */

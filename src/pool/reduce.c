@@ -112,9 +112,8 @@ void pp_reduce_add(const pp_reduce *reduce, const pp_lanes *lanes, char *state, 
 static void settle_lanes(const pp_reduce *reduce, const pp_lanes *lanes, char *stack,
                          const char *end, size_t bytes, size_t rounds) {
     const size_t step = reduce->row_bytes << reduce->spread_bits;
-    size_t live = (rounds & (((size_t)1 << reduce->leaf_bits) - 1)) != 0;
-    for (size_t leaf = rounds >> reduce->leaf_bits; leaf; leaf &= leaf - 1)
-        live++;
+    const bool in_leaf = rounds & (((size_t)1 << reduce->leaf_bits) - 1);
+    const size_t live = pp_pile_depth(rounds, reduce->leaf_bits) + in_leaf;
     if (live > 1) {
         lanes->kernels->fold(stack, NULL, stack + (live - 1) * step,
                              &(pp_fold){bytes, live, -(ptrdiff_t)step, 1, 0, 0});

@@ -62,8 +62,7 @@ PP_INLINE void FN(join)(vec *v, column part, const char *row) {
         v[i] = combine(v[i], other[i]);
 }
 
-/* Likewise for `count` rows in turn. Where order cannot matter, pairs halve the chain of results.
- */
+/* Likewise for `count` rows in turn. Where order is free, pairs halve the chain of results. */
 PP_INLINE void FN(join_rows)(vec *v, column part, const char *first, ptrdiff_t step, size_t count) {
     ptrdiff_t row = 0;
     for (; !SUMS && !VEC_IS_LANE && row + 2 <= (ptrdiff_t)count; row += 2) {

@@ -27,8 +27,6 @@ PP_INLINE void FN(pile_column)(column part, char *dst, const char *src, char *to
 
 static void FN(pile)(char *dst, const char *src, char *stack, const pp_pile *pile) {
     const pp_pile own = *pile;
-    char *top = stack;
-    for (size_t leaf = own.at >> own.leaf_bits; leaf; leaf &= leaf - 1)
-        top += own.row_bytes;
+    char *top = stack + pp_pile_depth(own.at, own.leaf_bits) * own.row_bytes;
     EACH_COLUMN(own.bytes, FN(pile_column), dst, src, top, stack, &own);
 }
