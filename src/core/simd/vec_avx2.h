@@ -37,12 +37,22 @@ PP_INLINE vec vec_load_part(const char *at, size_t bytes, vec rest, size_t lane_
                            _mm256_andnot_si256(mask, rest));
 }
 
+/* A store for each bit of `bytes`, as AVX2's masked store is microcode on most AMD cores. */
 PP_INLINE void vec_store_part(char *at, vec v, size_t bytes, size_t lane_bytes) {
     if (lane_bytes < 4 && bytes % 4) {
         store_bytes(at, v, bytes);
-    } else {
-        _mm256_maskstore_epi32((int *)at, first_words(bytes / 4), v);
+        return;
     }
+    __m128i rest = _mm256_castsi256_si128(v);
+    if (bytes & 16) {
+        _mm_storeu_si128((void *)at, rest);
+        rest = _mm256_extracti128_si256(v, 1);
+    }
+    if (bytes & 8) {
+        _mm_storel_epi64((void *)(at + (bytes & 16)), rest);
+        rest = _mm_unpackhi_epi64(rest, rest);
+    }
+    if (lane_bytes < 8 && bytes & 4) memcpy(at + bytes - 4, &(int32_t){_mm_cvtsi128_si32(rest)}, 4);
 }
 
 PP_INLINE vec vec_pick(vec low, vec high, vec order, size_t bytes, size_t lane_bytes) {
