@@ -32,7 +32,7 @@ typedef struct pool_chunk {
 
 /* Where a part writes: the output if it is the `last`, or else the buffer it is not reading. */
 PP_HOT char *target(const pool_chunk *chunk, const char *src, bool last, size_t out_cell) {
-    if (last) return chunk->out + out_cell * chunk->pool->lanes.cell_bytes;
+    if (last) return chunk->out + out_cell * chunk->pool->out_cell_bytes;
     char *first = chunk->state + chunk->pool->tiling.buffers[0];
     return src == first ? chunk->state + chunk->pool->tiling.buffers[1] : first;
 }

@@ -22,22 +22,19 @@ static int64_t shared_divisor(const pp_line *line, bool include_pad) {
 }
 
 /* The kernel that makes cells straight from sums of integers, if there is one. */
-static pp_divide_kernel *integer_mean(const pp_pool_stage *pool) {
+static pp_divide_kernel *integer_mean(const pp_pool_stage *pool, int64_t taps) {
     const pp_lanes *lanes = &pool->lanes;
     const pp_type_kernels *cells = pp_type_kernels_for(pool->wire.facts.dtype, lanes->isa);
     if (lanes->op == PP_SUM_I16) return cells->mean_of_i16;
     if (lanes->op == PP_SUM_I32) return cells->mean_of_i32;
-    int64_t taps = pool->pad.window.kernel;
-    for (int i = 0; PP_WITH_FRAME_POOLS && i < pool->pass_count; i++)
-        taps = pp_times(taps, pool->passes[i].axis.line.window.kernel);
     return lanes->op == PP_SUM_F64 && taps <= PP_EXACT_MEAN_TAPS ? cells->mean_of_f64 : NULL;
 }
 
-static void choose_divide(pp_pool_stage *pool, bool whole) {
+static void choose_divide(pp_pool_stage *pool, int64_t taps, bool whole) {
     const pp_lanes *lanes = &pool->lanes;
-    pool->divide = PP_WITH_I32_LANES || PP_WITH_U32 ? integer_mean(pool) : NULL;
+    pool->divide = PP_WITH_I32_LANES || PP_WITH_U32 ? integer_mean(pool, taps) : NULL;
     if (pool->divide) {
-        pool->mean_bytes = lanes->cell_bytes;
+        pool->mean_bytes = pool->out_cell_bytes;
         pool->finish_count = 0;
         return;
     }
@@ -47,9 +44,10 @@ static void choose_divide(pp_pool_stage *pool, bool whole) {
     pool->mean_bytes = lanes->bytes;
 }
 
-void pp_pool_plan_division(pp_pool_stage *pool, const pp_pool *spec) {
-    pool->frame_divisor = 1;
-    if (spec->op != PP_POOL_AVG && spec->op != PP_POOL_RMS) return;
+void pp_pool_plan_division(pp_pool_stage *pool, const pp_pool_shape *shape) {
+    const pp_pool *spec = &shape->spec;
+    pool->frame_divisor = pool->input_taps = pp_max(shape->summed_taps, 1);
+    if (shape->gives_sums || (spec->op != PP_POOL_AVG && spec->op != PP_POOL_RMS)) return;
     for (int i = 0; PP_WITH_FRAME_POOLS && i < pool->pass_count; i++) {
         pool->frame_divisor = pp_times(
             pool->frame_divisor, shared_divisor(&pool->passes[i].axis.line, spec->include_pad));
@@ -62,7 +60,7 @@ void pp_pool_plan_division(pp_pool_stage *pool, const pp_pool *spec) {
         PP_WITH_F64_LANES && pool->lanes.rounds && !pp_is_float(pool->wire.facts.dtype);
     if (pool->reach == PP_REACH_WINDOW) {
         pool->full_divisor = pp_times(pool->pad.window.kernel, pp_max(pool->frame_divisor, 1));
-        choose_divide(pool, whole);
+        choose_divide(pool, shape->taps, whole);
     } else {
         pool->time.total.divides = true;
         pool->time.total.whole = whole;
@@ -110,5 +108,5 @@ static char *fill_divisors(const pp_pool_stage *pool, char *at, int index, doubl
 }
 
 void pp_pool_fill_divisors(const pp_pool_stage *pool, char *state) {
-    fill_divisors(pool, state + pool->divisors, 0, 1);
+    fill_divisors(pool, state + pool->divisors, 0, (double)pool->input_taps);
 }

@@ -32,21 +32,25 @@ static void set_facts(pp_pool_stage *pool, const pp_pool_shape *shape) {
 }
 
 static void choose_lanes(pp_pool_stage *pool, const pp_pool_shape *shape, pp_isa isa) {
-    const pp_facts *facts = &pool->wire.facts;
-    int64_t taps = 1;
-    for (int axis = 0; axis <= facts->rank; axis++)
-        taps = pp_times(taps, shape->windows[axis].kernel);
-    pool->lanes =
-        pp_lanes_choose(&shape->spec, facts->dtype, taps, shape->reach != PP_REACH_WINDOW, isa);
+    pp_lanes *lanes = &pool->lanes;
+    *lanes = pp_lanes_choose(&shape->spec, shape->dtype, shape->taps,
+                             shape->reach != PP_REACH_WINDOW, isa);
+    if (PP_WITH_FRAME_POOLS && shape->summed_taps) {
+        lanes->cell_bytes = lanes->bytes;
+        lanes->widening = (pp_widening){NULL, NULL};
+    }
+    pool->wire.facts.dtype = PP_WITH_FRAME_POOLS && shape->gives_sums ? lanes->dtype : shape->dtype;
+    pool->out_cell_bytes = pp_dtype_bytes(pool->wire.facts.dtype);
 }
 
 static void choose_lift_and_finish(pp_pool_stage *pool, const pp_pool *spec) {
     if (spec->indices) return;
-    const pp_dtype cells = pool->wire.facts.dtype;
+    const pp_dtype from = pool->wire.inputs[0]->facts.dtype;
+    const pp_dtype to = pool->wire.facts.dtype;
     const pp_dtype lanes = pool->lanes.dtype;
     const pp_isa isa = pool->lanes.isa;
     const pp_type_kernels *kernels = pp_type_kernels_for(lanes, isa);
-    if (cells != lanes) pool->lifts[pool->lift_count++] = pp_cast_step(cells, lanes, isa);
+    if (from != lanes) pool->lifts[pool->lift_count++] = pp_cast_step(from, lanes, isa);
     if (spec->op == PP_POOL_RMS || (spec->op == PP_POOL_LP && spec->p == 2)) {
         pool->lifts[pool->lift_count++] = (pp_step){kernels->square, {0, 0}, "square"};
         pool->finishes[pool->finish_count++] = (pp_step){kernels->sqrt, {0, 0}, "sqrt"};
@@ -57,7 +61,7 @@ static void choose_lift_and_finish(pp_pool_stage *pool, const pp_pool *spec) {
             pool->finishes[pool->finish_count++] = pp_pow_step(lanes, 1 / spec->p, isa);
         }
     }
-    if (cells != lanes) pool->finishes[pool->finish_count++] = pp_cast_step(lanes, cells, isa);
+    if (to != lanes) pool->finishes[pool->finish_count++] = pp_cast_step(lanes, to, isa);
 }
 
 static bool choose_passes(pp_builder *builder, pp_pool_stage *pool, const pp_pool_shape *shape) {
@@ -152,13 +156,13 @@ static const pp_wire *lower(pp_builder *builder, const pp_wire *source,
                                          pp_pool_op_name(shape->spec.op));
     if (!stage) return NULL;
     set_facts(stage, shape);
+    choose_lanes(stage, shape, builder->plan.info.isa);
     if (!pp_stage_close(builder, &stage->wire)) return NULL;
 
     pp_reserve(&stage->wire.layout, 1, sizeof(pp_time_position));
-    choose_lanes(stage, shape, builder->plan.info.isa);
     choose_lift_and_finish(stage, &shape->spec);
     if (PP_WITH_FRAME_POOLS && !choose_passes(builder, stage, shape)) return NULL;
-    pp_pool_plan_division(stage, &shape->spec);
+    pp_pool_plan_division(stage, shape);
     pp_pool_plan_tiling(builder, stage);
     if (PP_WITH_FRAME_POOLS && !plan_passes(builder, stage)) return NULL;
     if (!plan_time(builder, stage)) return NULL;
@@ -168,19 +172,33 @@ static const pp_wire *lower(pp_builder *builder, const pp_wire *source,
     return &stage->wire;
 }
 
+/* Integers are rounded once, at the end, so the stage that divides must know each sum's taps. */
+static bool can_pass_sums(const pp_pool_shape *shape) {
+    const pp_window *time = &shape->windows[0];
+    const bool is_padded = time->before || time->after;
+    const bool is_always_full = !time->ceil && (shape->spec.include_pad || !is_padded);
+    return !pp_is_float(shape->dtype) && shape->reach == PP_REACH_WINDOW &&
+           (shape->spec.op == PP_POOL_SUM || (shape->spec.op == PP_POOL_AVG && is_always_full));
+}
+
 /* Frame axes go first, as they shrink the history, unless time shrinks the work more. Only a pool
  * whose halves need no rounding or root between them can be turned round. */
 static bool time_goes_first(const pp_pool_shape *shape, const pp_facts *input) {
     const pp_pool_op op = shape->spec.op;
     const bool is_linear = (op == PP_POOL_SUM || op == PP_POOL_AVG) &&
                            (input->dtype == PP_F32 || input->dtype == PP_F64);
-    if (shape->spec.indices || !(is_linear || op == PP_POOL_MAX || op == PP_POOL_MIN)) return false;
+    const bool passes_sums = can_pass_sums(shape);
+    if (shape->spec.indices ||
+        !(is_linear || passes_sums || op == PP_POOL_MAX || op == PP_POOL_MIN))
+        return false;
     int64_t cells = 1;
     bool pools_frame = false;
     for (int axis = 1; axis <= input->rank; axis++) {
         cells = pp_times(cells, pp_window_count(&shape->windows[axis], input->shape[axis - 1]));
         pools_frame |= is_pooled(&shape->windows[axis]);
     }
+    /* A first pass that sheds half the cells widens small integers as it reads them. */
+    if (passes_sums && pp_times(cells, 2) <= input->frame_cells) return false;
     const pp_window *time = &shape->windows[0];
     /* Dilated windows slide over every frame, so their stride saves less. */
     const int64_t shrinks_by = pp_min(time->dilation > 1 ? 2 : time->kernel, time->stride);
@@ -195,12 +213,18 @@ const pp_wire *pp_add_pool(pp_builder *builder, const pp_wire *source, const pp_
         !pp_pool_resolve(builder, source, pool, &shape)) {
         return NULL;
     }
-    for (int axis = 0; axis <= source->facts.rank; axis++)
+    shape.dtype = source->facts.dtype;
+    shape.taps = 1;
+    for (int axis = 0; axis <= source->facts.rank; axis++) {
         shape.pooled_axes += is_pooled(&shape.windows[axis]);
+        shape.taps = pp_times(shape.taps, shape.windows[axis].kernel);
+    }
     if (PP_WITH_FRAME_POOLS && time_goes_first(&shape, &source->facts)) {
         pp_pool_shape in_time = shape;
         for (int axis = 1; axis < PP_MAX_AXES; axis++)
             in_time.windows[axis] = one_tap;
+        in_time.gives_sums = can_pass_sums(&shape);
+        if (in_time.gives_sums) shape.summed_taps = shape.windows[0].kernel;
         source = lower(builder, source, &in_time);
         shape.windows[0] = one_tap;
     }

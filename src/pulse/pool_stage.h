@@ -23,7 +23,14 @@ typedef struct pp_pool_shape {
     pp_time_reach reach;
     pp_window windows[PP_MAX_AXES];
     bool needs_length;
-    int pooled_axes; /**< of the whole pool, even where it runs as two stages */
+    /* These are the whole pool's, even where it runs as two stages. */
+    int pooled_axes;
+    int64_t taps;
+    pp_dtype dtype;
+
+    /* Between two stages, integers pass as exact sums. */
+    bool gives_sums;
+    int64_t summed_taps; /**< in each of the sums that it takes; 0 if it takes cells */
 } pp_pool_shape;
 
 /** False after failing the builder. */
@@ -60,6 +67,7 @@ typedef struct pp_pool_stage {
     pp_lanes lanes;
     pp_tiling tiling;
     size_t gap; /**< frames after each window in time that none reads, if they are worth skipping */
+    size_t out_cell_bytes;
     bool is_min;
 
     int lift_count, pass_count, finish_count;
@@ -68,9 +76,11 @@ typedef struct pp_pool_stage {
 
     pp_divide_kernel *divide; /**< NULL unless finish starts by dividing */
     size_t mean_bytes;        /**< of what it writes: a lane, or already a cell */
-    int64_t frame_divisor; /**< what the frame axes add to it; 0 if that varies from cell to cell */
-    size_t divisors;       /**< then, the offset of a lane per cell */
-    int64_t full_divisor;  /**< of a window that no padding in time cuts short, less that lane */
+    /** What the frame axes, and a stage before, add to it; 0 if that varies from cell to cell. */
+    int64_t frame_divisor;
+    int64_t input_taps;   /**< in each cell of the input */
+    size_t divisors;      /**< then, the offset of a lane per cell */
+    int64_t full_divisor; /**< of a window that no padding in time cuts short, less that lane */
     /** Points to `scale` if, away from the ends, the time axis divides by it; otherwise NULL. */
     const pp_scale *time_scale;
     pp_scale scale;
@@ -82,7 +92,7 @@ typedef struct pp_pool_stage {
 
 /* Steps of the lowering, in its order. The first two follow the passes, and the others the time
  * axis. */
-void pp_pool_plan_division(pp_pool_stage *pool, const pp_pool *spec);
+void pp_pool_plan_division(pp_pool_stage *pool, const pp_pool_shape *shape);
 void pp_pool_plan_tiling(const pp_builder *builder, pp_pool_stage *pool);
 void pp_pool_plan_scale(pp_pool_stage *pool);
 void pp_pool_plan_flow(pp_pool_stage *pool);
