@@ -4,6 +4,7 @@
 
 #include <immintrin.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "core/compiler.h"
 
@@ -23,26 +24,26 @@ typedef __m256i vec;
 
 #include "core/simd/vec_x86.h"
 
-#include "core/simd/vec_part.h"
-
-PP_INLINE vec first_words(size_t words) {
+PP_INLINE vec first_bytes(size_t bytes) {
     static const int32_t masks[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
-    return vec_load(masks + 8 - words);
+    return vec_load((const char *)masks + VEC_BYTES - bytes);
 }
 
+/* The mask is of words, so up to three bytes come by way of an integer. */
 PP_INLINE vec vec_load_part(const char *at, size_t bytes, vec rest, size_t lane_bytes) {
-    if (lane_bytes < 4 && bytes % 4) return load_bytes(at, bytes, rest);
-    const vec mask = first_words(bytes / 4);
-    return _mm256_or_si256(_mm256_maskload_epi32((const int *)at, mask),
-                           _mm256_andnot_si256(mask, rest));
+    const size_t odd = lane_bytes < 4 ? bytes % 4 : 0;
+    const vec mask = first_bytes(bytes - odd);
+    const vec words = _mm256_maskload_epi32((const int *)at, mask);
+    if (odd) {
+        const uint8_t *tail = (const uint8_t *)at + bytes - odd;
+        const int word = tail[0] | tail[odd / 2] << 8 | tail[odd - 1] << 16;
+        rest = _mm256_blendv_epi8(rest, _mm256_set1_epi32(word), first_bytes(bytes));
+    }
+    return _mm256_or_si256(words, _mm256_andnot_si256(mask, rest));
 }
 
 /* A store for each bit of `bytes`, as AVX2's masked store is microcode on most AMD cores. */
 PP_INLINE void vec_store_part(char *at, vec v, size_t bytes, size_t lane_bytes) {
-    if (lane_bytes < 4 && bytes % 4) {
-        store_bytes(at, v, bytes);
-        return;
-    }
     __m128i rest = _mm256_castsi256_si128(v);
     if (bytes & 16) {
         _mm_storeu_si128((void *)at, rest);
@@ -52,7 +53,15 @@ PP_INLINE void vec_store_part(char *at, vec v, size_t bytes, size_t lane_bytes) 
         _mm_storel_epi64((void *)(at + (bytes & 16)), rest);
         rest = _mm_unpackhi_epi64(rest, rest);
     }
-    if (lane_bytes < 8 && bytes & 4) memcpy(at + bytes - 4, &(int32_t){_mm_cvtsi128_si32(rest)}, 4);
+    if (lane_bytes < 8 && bytes & 4) {
+        memcpy(at + (bytes & 24), &(int){_mm_cvtsi128_si32(rest)}, 4);
+        rest = _mm_srli_epi64(rest, 32);
+    }
+    if (lane_bytes < 4 && bytes & 3) {
+        const uint32_t word = (uint32_t)_mm_cvtsi128_si32(rest);
+        if (bytes & 2) memcpy(at + (bytes & 28), &word, 2);
+        if (lane_bytes < 2 && bytes & 1) at[bytes - 1] = (char)(word >> 8 * (bytes & 2));
+    }
 }
 
 PP_INLINE vec vec_pick(vec low, vec high, vec order, size_t bytes, size_t lane_bytes) {
@@ -71,7 +80,7 @@ PP_INLINE vec vec_spread(const char *half, vec order) {
 PP_INLINE vec slide_units(vec low, vec high, size_t bytes, size_t lane_bytes) {
     static const int32_t order[16] = {0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7};
     (void)lane_bytes;
-    const __m256 kept = _mm256_blendv_ps(as_f32(low), as_f32(high), as_f32(first_words(bytes / 4)));
+    const __m256 kept = _mm256_blendv_ps(as_f32(low), as_f32(high), as_f32(first_bytes(bytes)));
     return _mm256_permutevar8x32_epi32(from_f32(kept), vec_load((const char *)order + bytes));
 }
 

@@ -1,4 +1,4 @@
-/** Part of a vector, for instruction sets that cannot mask bytes: it goes through the stack. */
+/** Part of a 16-byte vector, for instruction sets that have no masks: it goes through the stack. */
 #ifndef PP_CORE_SIMD_VEC_PART_H
 #define PP_CORE_SIMD_VEC_PART_H
 
@@ -11,9 +11,7 @@ PP_INLINE void copy_ends(char *dst, const char *src, size_t bytes, size_t move_b
 }
 
 static inline void copy_part(char *dst, const char *src, size_t bytes) {
-    if (VEC_BYTES > 16 && bytes >= 16) {
-        copy_ends(dst, src, bytes, 16);
-    } else if (bytes >= 8) {
+    if (bytes >= 8) {
         copy_ends(dst, src, bytes, 8);
     } else if (bytes >= 4) {
         copy_ends(dst, src, bytes, 4);
