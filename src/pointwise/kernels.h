@@ -37,7 +37,7 @@ typedef struct pp_type_kernels {
     pp_map_kernel *cast_from[PP_DTYPE_COUNT];
     pp_divide_kernel *divide;                    /**< sums of this type, to means of it */
     pp_divide_kernel *mean_of_i16, *mean_of_i32; /**< for 8 and 16 bits: wider sums, to cells */
-    pp_divide_kernel *mean_of_f64;               /**< likewise for 32 bits */
+    pp_divide_kernel *mean_of_f64;               /**< likewise for up to 32 bits */
     pp_follow_kernel *smooth, *decay;
 } pp_type_kernels;
 

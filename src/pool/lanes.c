@@ -18,9 +18,10 @@ static pp_dtype sum_dtype(const pp_pool *pool, pp_dtype dtype, int64_t taps, boo
     const int64_t largest =
         pp_is_signed(dtype) ? INT64_C(1) << (bits - 1) : (INT64_C(1) << bits) - 1;
     const int64_t bound = pp_times(largest, taps);
-    if (bound == INT64_MAX || (bits == 32 && !endless && taps <= PP_EXACT_MEAN_TAPS)) return PP_F64;
-    if (endless || bound > INT32_MAX || bits == 32) return PP_I64;
-    return bound > INT16_MAX || bits == 16 ? PP_I32 : PP_I16;
+    if (!endless && bound <= INT32_MAX && bits < 32)
+        return bound > INT16_MAX || bits == 16 ? PP_I32 : PP_I16;
+    /* i64 lanes have no vector kernels, and divide a cell at a time. */
+    return bound == INT64_MAX || (!endless && pp_is_exact_in_f64(dtype, taps)) ? PP_F64 : PP_I64;
 }
 
 static pp_lane_op sum_op(pp_dtype dtype) {

@@ -22,9 +22,12 @@ typedef struct pp_lanes {
     } padding;
 } pp_lanes;
 
-/** Up to this many 32-bit integers are summed in f64 lanes. The sum is exact, and their mean is a
- *  tie or further from one than six of its rounding errors. */
-enum { PP_EXACT_MEAN_TAPS = 1 << 17 };
+/** Whether f64 lanes suit `taps` integers: below 2^49 the sum is exact, and their mean is a tie or
+ *  further from one than six of its rounding errors. */
+static inline bool pp_is_exact_in_f64(pp_dtype integers, int64_t taps) {
+    const size_t bits = 8 * pp_dtype_bytes(integers);
+    return bits < 64 && taps <= INT64_C(1) << (49 - bits);
+}
 
 /** The narrowest lanes that hold the pool of `taps` cells of `dtype`.
  *  `endless` is for a sum that goes on over the whole stream. */

@@ -24,10 +24,12 @@ static int64_t shared_divisor(const pp_line *line, bool include_pad) {
 /* The kernel that makes cells straight from sums of integers, if there is one. */
 static pp_divide_kernel *integer_mean(const pp_pool_stage *pool, int64_t taps) {
     const pp_lanes *lanes = &pool->lanes;
-    const pp_type_kernels *cells = pp_type_kernels_for(pool->wire.facts.dtype, lanes->isa);
+    const pp_dtype dtype = pool->wire.facts.dtype;
+    const pp_type_kernels *cells = pp_type_kernels_for(dtype, lanes->isa);
     if (lanes->op == PP_SUM_I16) return cells->mean_of_i16;
     if (lanes->op == PP_SUM_I32) return cells->mean_of_i32;
-    return lanes->op == PP_SUM_F64 && taps <= PP_EXACT_MEAN_TAPS ? cells->mean_of_f64 : NULL;
+    const bool is_exact = lanes->op == PP_SUM_F64 && pp_is_exact_in_f64(dtype, taps);
+    return is_exact ? cells->mean_of_f64 : NULL;
 }
 
 static void choose_divide(pp_pool_stage *pool, int64_t taps, bool whole) {

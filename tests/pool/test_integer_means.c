@@ -82,9 +82,9 @@ END_TEST
 
 /* Sums move to wider lanes, or to a slower division, at about these lengths. */
 START_TEST(long_windows_round_extreme_sums_to_the_nearest) {
-    static const int64_t lengths[][4] = {
+    static const int64_t lengths[][5] = {
         [1] = {4095, 4096, 8191, 8193},
-        [2] = {(1 << 15) - 1, 1 << 15, (1 << 15) + 1, (1 << 16) + 3},
+        [2] = {(1 << 15) - 1, 1 << 15, (1 << 15) + 1, (1 << 16) + 2, (1 << 16) + 3},
         [4] = {(1 << 17) - 2, (1 << 17) - 1, (1 << 17) + 1}};
     const int64_t *taps = lengths[cell_bytes(dtypes[_i])];
     for (size_t i = 0; i < COUNT_OF(lengths[0]) && taps[i]; i++)

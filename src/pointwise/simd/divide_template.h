@@ -23,10 +23,9 @@ static void FN(divide)(void *dst, const void *sums, size_t cells, int64_t count,
         ((CELL *)dst)[i] = pp_round_div(((const CELL *)sums)[i], by);
     }
 }
-#elif HIGHEST > UINT16_MAX
-/* The sums are whole, and of PP_EXACT_MEAN_TAPS cells at most. The reasoning is as for quick_mean
- * below. */
-PP_INLINE CELL FN(quick_mean)(double sum, double reciprocal) {
+#else
+/* The sums are whole, and pp_is_exact_in_f64. The reasoning is as for quick_mean below. */
+PP_INLINE CELL FN(wide_mean)(double sum, double reciprocal) {
     const double quotient = sum * reciprocal;
     const double over_half = 0.5 + reciprocal / 4;
     return (CELL)(quotient + (LOWEST ? copysign(over_half, quotient) : over_half));
@@ -38,13 +37,14 @@ static void FN(mean_of_f64)(void *restrict dst, const void *sums, size_t cells, 
     if (divisors) {
         EACH_CELL(i, cells, sizeof(CELL),
                   ((CELL *)dst)[i] =
-                      FN(quick_mean)(x[i], 1 / ((double)count * ((const double *)divisors)[i])))
+                      FN(wide_mean)(x[i], 1 / ((double)count * ((const double *)divisors)[i])))
         return;
     }
     const double reciprocal = 1 / (double)count;
-    EACH_CELL(i, cells, sizeof(CELL), ((CELL *)dst)[i] = FN(quick_mean)(x[i], reciprocal))
+    EACH_CELL(i, cells, sizeof(CELL), ((CELL *)dst)[i] = FN(wide_mean)(x[i], reciprocal))
 }
-#else
+
+#if HIGHEST <= UINT16_MAX
 /* A quotient in f32 is the rounded mean or one less, and the remainder tells which. */
 PP_INLINE CELL FN(mean)(int32_t sum, int32_t count, float reciprocal) {
     const int32_t size = LOWEST && sum < 0 ? -sum : sum;
@@ -100,4 +100,5 @@ static void FN(mean_of_i16)(void *restrict dst, const void *sums, size_t cells, 
 #endif
 #undef MEANS
 #undef QUICK_MEAN_SUM
+#endif
 #endif

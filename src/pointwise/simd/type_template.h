@@ -58,9 +58,8 @@ static const pp_type_kernels FN(kernels) = {
     .divide = FN(divide),
 #endif
 #ifdef HAS_MEANS
-#if HIGHEST > UINT16_MAX
     .mean_of_f64 = FN(mean_of_f64),
-#else
+#if HIGHEST <= UINT16_MAX
     .mean_of_i32 = FN(mean_of_i32),
 #endif
 #if HIGHEST <= UINT8_MAX
