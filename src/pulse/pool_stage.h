@@ -76,9 +76,9 @@ typedef struct pp_pool_stage {
 
     pp_divide_kernel *divide; /**< NULL unless finish starts by dividing */
     size_t mean_bytes;        /**< of what it writes: a lane, or already a cell */
+    int64_t input_taps;       /**< in each cell of the input */
     /** What the frame axes, and a stage before, add to it; 0 if that varies from cell to cell. */
     int64_t frame_divisor;
-    int64_t input_taps;   /**< in each cell of the input */
     size_t divisors;      /**< then, the offset of a lane per cell */
     int64_t full_divisor; /**< of a window that no padding in time cuts short, less that lane */
     /** Points to `scale` if, away from the ends, the time axis divides by it; otherwise NULL. */
