@@ -37,7 +37,7 @@ pp_shuffle pp_shuffle_windows(size_t row_bytes, size_t src_step, size_t span_byt
     return shuffle;
 }
 
-pp_shuffle pp_shuffle_pick(size_t row_bytes, size_t src_step, pp_isa isa) {
+pp_shuffle pp_shuffle_decimate(size_t row_bytes, size_t src_step, pp_isa isa) {
     return plan(row_bytes, src_step, 1, isa);
 }
 

@@ -21,7 +21,7 @@ struct pp_shuffle {
 };
 
 /** Rows of `row_bytes` that are `src_step` apart. */
-pp_shuffle pp_shuffle_pick(size_t row_bytes, size_t src_step, pp_isa isa);
+pp_shuffle pp_shuffle_decimate(size_t row_bytes, size_t src_step, pp_isa isa);
 
 /** Dense rows, each written `repeats` times. */
 pp_shuffle pp_shuffle_repeat(size_t row_bytes, size_t repeats, pp_isa isa);

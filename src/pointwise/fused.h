@@ -20,14 +20,14 @@ typedef enum pp_fused_op {
     PP_FUSED_AT_MOST
 } pp_fused_op;
 
-typedef struct pp_fused_step {
+typedef struct pp_fused_map {
     pp_fused_op op;
     int param; /**< if it is not negative, it stands in for the number */
     float number;
-} pp_fused_step;
+} pp_fused_map;
 
 /** Maps in a row. `steps` ends at a PP_FUSED_NONE. */
-typedef void pp_fused_kernel(char *dst, const char *src, size_t bytes, const pp_fused_step *steps,
+typedef void pp_fused_kernel(char *dst, const char *src, size_t bytes, const pp_fused_map *steps,
                              const double *params);
 
 /** Multiplies each of `rows` rows of `src` by its one cell in `gains`, which `repeat` spreads. */

@@ -60,14 +60,14 @@ PP_DECLARE_TABLES(pp_log_kernels);
 const pp_type_kernels *pp_type_kernels_for(pp_dtype dtype, pp_isa isa);
 
 /** One kernel with its number: a link in a run of maps. */
-typedef struct pp_step {
+typedef struct pp_map {
     pp_map_kernel *run;
     pp_number number;
     const char *name;
-} pp_step;
+} pp_map;
 
 /** The step that converts cells. */
-pp_step pp_cast_step(pp_dtype from, pp_dtype to, pp_isa isa);
+pp_map pp_cast_map(pp_dtype from, pp_dtype to, pp_isa isa);
 
 /** Writes `value` as one cell of `dtype`, as a cast would. */
 void pp_store_number(void *cell, pp_dtype dtype, double value);

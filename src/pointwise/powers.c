@@ -34,25 +34,25 @@ MAP(floored_log, double)
 MAP(power_db, double)
 MAP(amplitude_db, double)
 
-pp_step pp_pow_step(pp_dtype dtype, double p, pp_isa isa) {
+pp_map pp_pow_map(pp_dtype dtype, double p, pp_isa isa) {
     /* These two have exactly rounded instructions. A square root differs from pow at -inf. */
     const pp_type_kernels *kernels = pp_type_kernels_for(dtype, isa);
     pp_map_kernel *run = p == -1           ? kernels->reciprocal
                          : p == 2          ? kernels->square
                          : dtype == PP_F32 ? power_float
                                            : power_double;
-    return (pp_step){run, {p, 0}, "pow"};
+    return (pp_map){run, {p, 0}, "pow"};
 }
 
-pp_step pp_log_step(pp_dtype dtype, double floor, pp_isa isa) {
-    return (pp_step){dtype == PP_F32 ? PP_TABLE_FOR(pp_log_kernels, isa)->log : floored_log_double,
-                     {floor, 0},
-                     "log"};
+pp_map pp_log_map(pp_dtype dtype, double floor, pp_isa isa) {
+    return (pp_map){dtype == PP_F32 ? PP_TABLE_FOR(pp_log_kernels, isa)->log : floored_log_double,
+                    {floor, 0},
+                    "log"};
 }
 
-pp_step pp_db_step(pp_dtype dtype, double floor, bool amplitude, pp_isa isa) {
+pp_map pp_db_map(pp_dtype dtype, double floor, bool amplitude, pp_isa isa) {
     const pp_log_kernels *kernels = PP_TABLE_FOR(pp_log_kernels, isa);
     pp_map_kernel *run = amplitude ? amplitude_db_double : power_db_double;
     if (dtype == PP_F32) run = amplitude ? kernels->amplitude_db : kernels->power_db;
-    return (pp_step){run, {floor, 0}, "db"};
+    return (pp_map){run, {floor, 0}, "db"};
 }

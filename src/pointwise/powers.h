@@ -5,8 +5,8 @@
 
 #include "pointwise/kernels.h"
 
-pp_step pp_pow_step(pp_dtype dtype, double p, pp_isa isa);
-pp_step pp_log_step(pp_dtype dtype, double floor, pp_isa isa);
-pp_step pp_db_step(pp_dtype dtype, double floor, bool amplitude, pp_isa isa);
+pp_map pp_pow_map(pp_dtype dtype, double p, pp_isa isa);
+pp_map pp_log_map(pp_dtype dtype, double floor, pp_isa isa);
+pp_map pp_db_map(pp_dtype dtype, double floor, bool amplitude, pp_isa isa);
 
 #endif

@@ -6,7 +6,7 @@ typedef struct running_position {
     size_t in_row, in_ring;
 } running_position;
 
-static pp_running_sum plan_running(pp_state_layout *layout, const pp_lanes *lanes,
+static pp_running_sum plan_running(pp_state_layout *layout, const pp_accumulator *lanes,
                                    const pp_sliding_needs *needs) {
     const int64_t row_cells = needs->row_bytes / (int64_t)lanes->bytes;
     const int64_t ring_cells = pp_times(row_cells, needs->taps);
@@ -18,46 +18,50 @@ static pp_running_sum plan_running(pp_state_layout *layout, const pp_lanes *lane
 }
 
 /* Narrow rows take a running sum a cell at a time. That still wins on a pulse of a few cells,
- * which would climb each rung of a ladder as one vector that is mostly empty. */
-static bool running_is_cheaper(const pp_lanes *lanes, const pp_sliding_needs *needs) {
-    enum { BLOCK_COST = 3, LIFT_COST = 8, RUNG_COST = 4 }; /* in cells */
+ * which would climb each level of a doubling as one vector that is mostly empty. */
+static bool running_is_cheaper(const pp_accumulator *lanes, const pp_sliding_needs *needs) {
+    enum { BLOCK_COST = 3, LIFT_COST = 8, LEVEL_COST = 4 }; /* in cells */
     if (!needs->has_cells || !lanes->widening.running) return false;
     const int64_t row_cells = needs->row_bytes / (int64_t)lanes->bytes;
     const int64_t row_cost = BLOCK_COST * (row_cells / 8) + row_cells % 8;
     return row_cells >= PP_WIDENING_CELLS ||
-           (needs->whole_rows && needs->whole_rows * row_cost <=
-                                     LIFT_COST + RUNG_COST * (int64_t)pp_ladder_rungs(needs->taps));
+           (needs->whole_rows &&
+            needs->whole_rows * row_cost <=
+                LIFT_COST + LEVEL_COST * (int64_t)pp_doubling_levels(needs->taps));
 }
 
-/* A ladder takes each byte up every rung. The scan has a cost for each row and each block, which
- * is given here in such bytes. On rows that outgrow the cache, it must save several rungs to make
+/* A doubling takes each byte up every level. The scan has a cost for each row and each block, which
+ * is given here in such bytes. On rows that outgrow the cache, it must save several levels to make
  * up for its traffic. */
 static bool scan_is_cheaper(const pp_sliding_needs *needs) {
     enum { WIDE_BYTES = 512, ROW_COST = 192, SHORT_BLOCK_COST = 512 };
     const int64_t taps = needs->taps, bytes = needs->row_bytes;
-    if (bytes > PP_SCAN_LARGE_BYTES) return taps > 64;
+    if (bytes > PP_VAN_HERK_LARGE_BYTES) return taps > 64;
     if (bytes >= WIDE_BYTES) return taps > 8;
     const int64_t cost = pp_align(bytes) + ROW_COST + (taps <= 24 ? SHORT_BLOCK_COST : 0);
-    return taps > 16 && cost < (int64_t)pp_ladder_rungs(taps) * bytes;
+    return taps > 16 && cost < (int64_t)pp_doubling_levels(taps) * bytes;
 }
 
-static bool suits_stepladder(const pp_lane_kernels *kernels, const pp_sliding_needs *needs) {
-    return needs->whole_rows && needs->taps <= PP_STEPLADDER_TAPS &&
-           kernels->stepladders[needs->taps] && needs->row_bytes >= (int64_t)kernels->vector_bytes;
+static bool suits_short_window(const pp_accumulator_kernels *kernels,
+                               const pp_sliding_needs *needs) {
+    return needs->whole_rows && needs->taps <= PP_SHORT_WINDOW_TAPS &&
+           kernels->short_windows[needs->taps] &&
+           needs->row_bytes >= (int64_t)kernels->vector_bytes;
 }
 
-static void plan_stepladder(pp_sliding *sliding, pp_state_layout *layout,
-                            const pp_sliding_needs *needs) {
-    const pp_lane_kernels *kernels = sliding->lanes->kernels;
+static void plan_short_window(pp_sliding *sliding, pp_state_layout *layout,
+                              const pp_sliding_needs *needs) {
+    const pp_accumulator_kernels *kernels = sliding->lanes->kernels;
     const size_t bytes = (size_t)(pp_align(needs->row_bytes) * (needs->taps - 1));
-    sliding->method = PP_SLIDE_STEPLADDER;
-    sliding->steps.kernel = kernels->stepladders[needs->taps];
-    sliding->steps.shape = (pp_stepladder){(size_t)needs->row_bytes, pp_reserve(layout, 1, bytes)};
+    sliding->method = PP_SLIDE_SHORT_WINDOW;
+    sliding->steps.kernel = kernels->short_windows[needs->taps];
+    sliding->steps.shape =
+        (pp_short_window){(size_t)needs->row_bytes, pp_reserve(layout, 1, bytes)};
     sliding->steps.history_bytes = bytes;
     sliding->steps.unwanted = pp_reserve(layout, needs->row_bytes, 1);
 }
 
-pp_sliding pp_sliding_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lanes *lanes,
+pp_sliding pp_sliding_plan(pp_level *levels, pp_state_layout *layout, const pp_accumulator *lanes,
                            const pp_sliding_needs *needs) {
     pp_sliding sliding = {.lanes = lanes};
     if (PP_WITH_I32_LANES && running_is_cheaper(lanes, needs)) {
@@ -65,25 +69,25 @@ pp_sliding pp_sliding_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lan
         sliding.running = plan_running(layout, lanes, needs);
     } else if (scan_is_cheaper(needs)) {
         sliding.method = PP_SLIDE_SCAN;
-        sliding.scan = pp_scan_plan(rungs, layout, lanes, needs->taps, needs->row_bytes,
-                                    needs->is_only_axis ? 32 : 16);
-    } else if (PP_SHORTCUTS && suits_stepladder(lanes->kernels, needs)) {
-        plan_stepladder(&sliding, layout, needs);
+        sliding.scan = pp_van_herk_plan(levels, layout, lanes, needs->taps, needs->row_bytes,
+                                        needs->is_only_axis ? 32 : 16);
+    } else if (PP_SHORTCUTS && suits_short_window(lanes->kernels, needs)) {
+        plan_short_window(&sliding, layout, needs);
     } else {
-        sliding.ladder = pp_ladder_plan(rungs, layout, lanes, needs->taps, needs->row_bytes);
+        sliding.doubling = pp_doubling_plan(levels, layout, lanes, needs->taps, needs->row_bytes);
     }
     return sliding;
 }
 
 void pp_sliding_reset(const pp_sliding *sliding, char *state) {
     const pp_running_sum *running = &sliding->running;
-    if (sliding->method == PP_SLIDE_LADDER) {
-        pp_ladder_reset(&sliding->ladder, sliding->lanes, state);
-    } else if (PP_SHORTCUTS && sliding->method == PP_SLIDE_STEPLADDER) {
-        pp_lanes_fill(sliding->lanes, state + sliding->steps.shape.history,
-                      sliding->steps.history_bytes);
+    if (sliding->method == PP_SLIDE_DOUBLING) {
+        pp_doubling_reset(&sliding->doubling, sliding->lanes, state);
+    } else if (PP_SHORTCUTS && sliding->method == PP_SLIDE_SHORT_WINDOW) {
+        pp_accumulator_fill(sliding->lanes, state + sliding->steps.shape.history,
+                            sliding->steps.history_bytes);
     } else if (sliding->method == PP_SLIDE_SCAN) {
-        pp_scan_reset(&sliding->scan, sliding->lanes, state);
+        pp_van_herk_reset(&sliding->scan, sliding->lanes, state);
     } else {
         memset(state + running->position, 0,
                running->ring + running->ring_cells * sliding->lanes->cell_bytes -
@@ -92,13 +96,13 @@ void pp_sliding_reset(const pp_sliding *sliding, char *state) {
 }
 
 const char *pp_sliding_name(const pp_sliding *sliding) {
-    static const char *const names[] = {"ladder", "stepladder", "scan", "running sum"};
+    static const char *const names[] = {"doubling", "short window", "scan", "running sum"};
     return names[sliding->method];
 }
 
 void pp_slide_unwanted_steps(const pp_sliding *sliding, char *state, const char *src,
                              size_t bytes) {
-    const pp_stepladder *shape = &sliding->steps.shape;
+    const pp_short_window *shape = &sliding->steps.shape;
     for (size_t at = 0; at < bytes; at += shape->row_bytes)
         sliding->steps.kernel(state + sliding->steps.unwanted, src + at, shape->row_bytes, shape,
                               state, NULL);

@@ -4,11 +4,11 @@
 #define PP_POOL_SLIDING_H
 
 #include "core/compiler.h"
-#include "pool/scan.h"
+#include "pool/van_herk.h"
 
 typedef enum pp_sliding_method {
-    PP_SLIDE_LADDER,
-    PP_SLIDE_STEPLADDER,
+    PP_SLIDE_DOUBLING,
+    PP_SLIDE_SHORT_WINDOW,
     PP_SLIDE_SCAN,
     PP_SLIDE_RUNNING /**< small integers, whose sums are exact under subtraction */
 } pp_sliding_method;
@@ -20,15 +20,15 @@ typedef struct pp_running_sum {
 
 typedef struct pp_sliding {
     pp_sliding_method method;
-    const pp_lanes *lanes;
+    const pp_accumulator *lanes;
     union {
-        pp_ladder ladder;
+        pp_doubling doubling;
         struct {
-            pp_stepladder_kernel *kernel;
-            pp_stepladder shape;
+            pp_short_window_kernel *kernel;
+            pp_short_window shape;
             size_t history_bytes, unwanted; /**< the latter is the offset of a row */
         } steps;
-        pp_scan scan;
+        pp_van_herk scan;
         pp_running_sum running;
     };
 } pp_sliding;
@@ -41,9 +41,9 @@ typedef struct pp_sliding_needs {
     int64_t whole_rows;
 } pp_sliding_needs;
 
-/** A float sum's order rests on the taps, the row and `is_only_axis` alone. `rungs` is as for a
- *  ladder. */
-pp_sliding pp_sliding_plan(pp_rung *rungs, pp_state_layout *layout, const pp_lanes *lanes,
+/** A float sum's order rests on the taps, the row and `is_only_axis` alone. `levels` is as for a
+ *  doubling. */
+pp_sliding pp_sliding_plan(pp_level *levels, pp_state_layout *layout, const pp_accumulator *lanes,
                            const pp_sliding_needs *needs);
 
 /** Makes the history all padding. */
@@ -61,18 +61,18 @@ void pp_slide_running(const pp_sliding *sliding, char *state, char *dst, const c
 
 void pp_slide_unwanted_steps(const pp_sliding *sliding, char *state, const char *src, size_t bytes);
 
-/** As a pp_ladder_kernel. `bytes` counts lanes, whatever `src` holds. */
+/** As a pp_doubling_kernel. `bytes` counts lanes, whatever `src` holds. */
 static inline void pp_slide(const pp_sliding *sliding, char *state, char *dst, const char *src,
                             size_t bytes, const pp_scale *scale) {
-    if (sliding->method == PP_SLIDE_LADDER) {
-        sliding->lanes->kernels->ladder(dst, src, bytes, &sliding->ladder, state, scale);
-    } else if (PP_SHORTCUTS && sliding->method == PP_SLIDE_STEPLADDER) {
+    if (sliding->method == PP_SLIDE_DOUBLING) {
+        sliding->lanes->kernels->doubling(dst, src, bytes, &sliding->doubling, state, scale);
+    } else if (PP_SHORTCUTS && sliding->method == PP_SLIDE_SHORT_WINDOW) {
         if (dst)
             sliding->steps.kernel(dst, src, bytes, &sliding->steps.shape, state, scale);
         else
             pp_slide_unwanted_steps(sliding, state, src, bytes);
     } else if (sliding->method == PP_SLIDE_SCAN) {
-        pp_scan_run(&sliding->scan, sliding->lanes, state, dst, src, bytes, scale);
+        pp_van_herk_run(&sliding->scan, sliding->lanes, state, dst, src, bytes, scale);
     } else {
         pp_slide_running(sliding, state, dst, src, bytes);
     }

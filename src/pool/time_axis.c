@@ -63,8 +63,8 @@ void pp_time_axis_plan(pp_time_axis *axis, const pp_time_needs *needs) {
     static const pp_time_method pick_only = {"pick", false, NULL, run_pick, NULL};
     const pp_window *window = &axis->window;
     const int64_t frame_bytes = (int64_t)axis->frame_bytes;
-    axis->pick = pp_shuffle_pick(axis->frame_bytes, (size_t)pp_times(window->stride, frame_bytes),
-                                 axis->lanes->isa);
+    axis->pick = pp_shuffle_decimate(
+        axis->frame_bytes, (size_t)pp_times(window->stride, frame_bytes), axis->lanes->isa);
     if (window->kernel == 1) {
         axis->method = window->stride > 1 ? &pick_only : NULL;
         return;
@@ -80,7 +80,7 @@ void pp_time_axis_plan(pp_time_axis *axis, const pp_time_needs *needs) {
         window->kernel, pp_times(window->dilation, frame_bytes), needs->is_only_axis,
         needs->is_only_axis && window->stride == 1,
         window->dilation == 1 && needs->tile_frames ? needs->pulse_frames : 0};
-    axis->sliding = pp_sliding_plan(needs->rungs, needs->layout, axis->lanes, &slide);
+    axis->sliding = pp_sliding_plan(needs->levels, needs->layout, axis->lanes, &slide);
     if (window->stride > 1) {
         axis->scratch_frames = (size_t)needs->tile_frames;
         axis->scratch = pp_reserve(needs->layout, needs->tile_frames, axis->frame_bytes);

@@ -4,9 +4,9 @@
 #define PP_POOL_TIME_AXIS_H
 
 #include "core/shuffle.h"
-#include "pool/reduce.h"
+#include "core/window.h"
+#include "pool/pairwise.h"
 #include "pool/sliding.h"
-#include "pool/window.h"
 
 typedef struct pp_time_axis pp_time_axis;
 
@@ -37,7 +37,7 @@ typedef struct pp_time_method {
 
 struct pp_time_axis {
     const pp_time_method *method; /**< NULL if every frame is its own window */
-    const pp_lanes *lanes;
+    const pp_accumulator *lanes;
     pp_window window;
     size_t frame_bytes;
     size_t scratch, scratch_frames;
@@ -47,7 +47,7 @@ struct pp_time_axis {
         struct {
             size_t count, rest; /**< a window is `count` strides, then `rest` frames more */
             size_t phase, carried;
-            pp_reduce whole, head;
+            pp_pairwise whole, head;
         } strides;
         struct {
             size_t values;
@@ -56,7 +56,7 @@ struct pp_time_axis {
             bool whole;      /**< the f64 lanes hold integers, and so must a mean */
             size_t divisors; /**< the offset of a lane per cell, if `frame_divisor` is 0 */
             int64_t frame_divisor;
-            pp_reduce reduce;
+            pp_pairwise reduce;
         } total;
     };
 };
@@ -64,7 +64,7 @@ struct pp_time_axis {
 /** What a method is planned for. */
 typedef struct pp_time_needs {
     pp_state_layout *layout;
-    pp_rung *rungs;       /**< room for pp_ladder_rungs(window.kernel) */
+    pp_level *levels;     /**< room for pp_doubling_levels(window.kernel) */
     int64_t tile_frames;  /**< frames that scratch should hold; 0 if frames arrive in parts */
     int64_t pulse_frames; /**< in a usual call; no float sum may rest on it */
     bool is_only_axis;

@@ -9,13 +9,13 @@
 #include "pool/time_axis.h"
 
 static void reset(const pp_time_axis *axis, char *state) {
-    const pp_lanes *lanes = axis->lanes;
+    const pp_accumulator *lanes = axis->lanes;
     *(size_t *)(state + axis->strides.phase) = (size_t)(axis->window.before % axis->window.stride);
-    if (axis->strides.rest) pp_reduce_reset(&axis->strides.head, lanes, state);
+    if (axis->strides.rest) pp_pairwise_reset(&axis->strides.head, lanes, state);
     if (axis->strides.count) {
-        pp_reduce_reset(&axis->strides.whole, lanes, state);
+        pp_pairwise_reset(&axis->strides.whole, lanes, state);
         pp_sliding_reset(&axis->sliding, state);
-        pp_lanes_fill(lanes, state + axis->strides.carried, axis->frame_bytes);
+        pp_accumulator_fill(lanes, state + axis->strides.carried, axis->frame_bytes);
     }
 }
 
@@ -26,23 +26,23 @@ static void slide(const pp_time_axis *axis, char *state, char *totals, size_t by
 /* `count` whole strides, in each of which a window ends. */
 static void run_strides(const pp_time_axis *axis, char *state, char *dst, const char *src,
                         size_t count) {
-    const pp_lanes *lanes = axis->lanes;
+    const pp_accumulator *lanes = axis->lanes;
     const size_t bytes = axis->frame_bytes;
     const size_t stride = (size_t)axis->window.stride;
     char *totals = axis->strides.rest ? state + axis->scratch : dst;
-    pp_fold blocks = {bytes,           stride, (ptrdiff_t)bytes, count, (ptrdiff_t)(stride * bytes),
-                      (ptrdiff_t)bytes};
+    pp_direct_rows blocks = {
+        bytes, stride, (ptrdiff_t)bytes, count, (ptrdiff_t)(stride * bytes), (ptrdiff_t)bytes};
     if (axis->strides.count) {
-        pp_reduce_blocks(&axis->strides.whole, lanes, state, totals, src, &blocks);
+        pp_pairwise_blocks(&axis->strides.whole, lanes, state, totals, src, &blocks);
         slide(axis, state, totals, count * bytes);
     }
     if (axis->strides.rest == 0) return;
     blocks.taps = axis->strides.rest;
-    pp_reduce_blocks(&axis->strides.head, lanes, state, dst, src, &blocks);
+    pp_pairwise_blocks(&axis->strides.head, lanes, state, dst, src, &blocks);
     if (axis->strides.count == 0) return;
     char *carried = state + axis->strides.carried;
-    pp_lanes_combine(lanes, dst, carried, dst, bytes);
-    pp_lanes_combine(lanes, dst + bytes, totals, dst + bytes, (count - 1) * bytes);
+    pp_accumulator_combine(lanes, dst, carried, dst, bytes);
+    pp_accumulator_combine(lanes, dst + bytes, totals, dst + bytes, (count - 1) * bytes);
     memcpy(carried, totals + (count - 1) * bytes, bytes);
 }
 
@@ -53,12 +53,12 @@ static void add_to_head(const pp_time_axis *axis, char *state, char *dst, const 
     const char *head = src;
     piece.frames = pp_min_size(piece.frames, rest - phase);
     if (rest > 1 || axis->strides.count == 0) {
-        pp_reduce_add(&axis->strides.head, axis->lanes, state, dst, src, piece, phase, rest);
+        pp_pairwise_add(&axis->strides.head, axis->lanes, state, dst, src, piece, phase, rest);
         head = dst;
     }
     if (phase + piece.frames == rest && axis->strides.count) {
         const char *carried = state + axis->strides.carried + piece.offset;
-        pp_lanes_combine(axis->lanes, dst, carried, head, piece.bytes);
+        pp_accumulator_combine(axis->lanes, dst, carried, head, piece.bytes);
     }
 }
 
@@ -71,7 +71,7 @@ static void run_part(const pp_time_axis *axis, char *state, char *dst, const cha
     if (axis->strides.count == 0) return;
     const bool is_result = rest == 0 && wait < piece.frames;
     char *total = is_result ? dst : state + axis->strides.carried + piece.offset;
-    pp_reduce_add(&axis->strides.whole, axis->lanes, state, total, src, piece, phase, stride);
+    pp_pairwise_add(&axis->strides.whole, axis->lanes, state, total, src, piece, phase, stride);
     if (phase + piece.frames == stride) slide(axis, state, total, piece.bytes);
 }
 
@@ -113,12 +113,12 @@ static size_t skip(const pp_time_axis *axis, char *state) {
     const size_t stride = (size_t)axis->window.stride;
     const bool in_head = *phase < axis->strides.rest;
     size_t to =
-        axis->strides.count ? pp_reduce_skip_limit(&axis->strides.whole, stride) : stride - 1;
+        axis->strides.count ? pp_pairwise_skip_limit(&axis->strides.whole, stride) : stride - 1;
     if (in_head)
-        to = pp_min_size(to, pp_reduce_skip_limit(&axis->strides.head, axis->strides.rest));
+        to = pp_min_size(to, pp_pairwise_skip_limit(&axis->strides.head, axis->strides.rest));
     if (to < *phase + LEAST_SKIPPED) return 0;
-    if (in_head) pp_reduce_skip(&axis->strides.head, axis->lanes, state, *phase);
-    if (axis->strides.count) pp_reduce_skip(&axis->strides.whole, axis->lanes, state, *phase);
+    if (in_head) pp_pairwise_skip(&axis->strides.head, axis->lanes, state, *phase);
+    if (axis->strides.count) pp_pairwise_skip(&axis->strides.whole, axis->lanes, state, *phase);
     const size_t skipped = to - *phase;
     *phase = to;
     return skipped;
@@ -137,12 +137,12 @@ void pp_time_strides_plan(pp_time_axis *axis, const pp_time_needs *needs) {
     axis->strides.rest = (size_t)rest;
     axis->strides.phase = pp_reserve(layout, 1, sizeof(size_t));
     axis->scratch_frames = SIZE_MAX;
-    if (rest) axis->strides.head = pp_reduce_plan(layout, axis->lanes, rest, bytes, whole_frames);
+    if (rest) axis->strides.head = pp_pairwise_plan(layout, axis->lanes, rest, bytes, whole_frames);
     if (count) {
-        axis->strides.whole = pp_reduce_plan(layout, axis->lanes, stride, bytes, whole_frames);
+        axis->strides.whole = pp_pairwise_plan(layout, axis->lanes, stride, bytes, whole_frames);
         axis->strides.carried = pp_reserve(layout, 1, bytes);
         axis->sliding =
-            pp_sliding_plan(needs->rungs, layout, axis->lanes,
+            pp_sliding_plan(needs->levels, layout, axis->lanes,
                             &(pp_sliding_needs){.taps = count, .row_bytes = (int64_t)bytes});
     }
     if (count && rest) {

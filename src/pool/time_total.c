@@ -9,33 +9,33 @@
 /* max and min */
 
 static void reset_best(const pp_time_axis *axis, char *state) {
-    pp_lanes_fill(axis->lanes, state + axis->total.values, axis->frame_bytes);
+    pp_accumulator_fill(axis->lanes, state + axis->total.values, axis->frame_bytes);
 }
 
 static void run_best(const pp_time_axis *axis, char *state, const pp_time_call *call) {
-    const pp_lanes *lanes = axis->lanes;
+    const pp_accumulator *lanes = axis->lanes;
     const size_t frames = call->piece.frames;
     const size_t bytes = call->piece.bytes;
     const ptrdiff_t step = (ptrdiff_t)bytes;
     char *best = state + axis->total.values + call->piece.offset;
     if (call->results) {
         /* Each result waits for the one before, which a part of a vector is slow to hand on. */
-        pp_fold_kernel *fold =
-            bytes < PP_ALIGNMENT ? pp_pool_kernels_c.lanes[lanes->op]->fold : lanes->kernels->fold;
-        fold(call->dst, best, call->src, &(pp_fold){bytes, 1, 0, 1, 0, 0});
+        pp_direct_kernel *fold = bytes < PP_ALIGNMENT ? pp_pool_kernels_c.lanes[lanes->op]->direct
+                                                      : lanes->kernels->direct;
+        fold(call->dst, best, call->src, &(pp_direct_rows){bytes, 1, 0, 1, 0, 0});
         fold(call->dst + bytes, call->dst, call->src + bytes,
-             &(pp_fold){bytes, 1, 0, frames - 1, step, step});
+             &(pp_direct_rows){bytes, 1, 0, frames - 1, step, step});
         memcpy(best, call->dst + (frames - 1) * bytes, bytes);
     } else if (frames == 1) {
-        pp_lanes_combine(lanes, best, best, call->src, bytes);
+        pp_accumulator_combine(lanes, best, best, call->src, bytes);
     } else {
         char *scratch = state + axis->scratch;
         for (size_t at = 0; at < frames; at += axis->scratch_frames) {
-            const pp_fold block = {
+            const pp_direct_rows block = {
                 bytes, pp_min_size(frames - at, axis->scratch_frames), step, 1, 0, 0};
-            pp_reduce_blocks(&axis->total.reduce, lanes, state, scratch, call->src + at * bytes,
-                             &block);
-            pp_lanes_combine(lanes, best, best, scratch, bytes);
+            pp_pairwise_blocks(&axis->total.reduce, lanes, state, scratch, call->src + at * bytes,
+                               &block);
+            pp_accumulator_combine(lanes, best, best, scratch, bytes);
         }
     }
 }
@@ -146,13 +146,13 @@ void pp_time_total_plan(pp_time_axis *axis, const pp_time_needs *needs) {
     static const pp_time_method floats = {"total", false, reset_sum, run_float_sum, NULL};
     static const pp_time_method integers = {"total", false, reset_sum, run_integer_sum, NULL};
     enum { FRAMES_REDUCED_AT_ONCE = 4096 };
-    const pp_lanes *lanes = axis->lanes;
+    const pp_accumulator *lanes = axis->lanes;
     axis->method = !lanes->sums ? &best : lanes->rounds ? &floats : &integers;
     axis->total.values = pp_reserve(needs->layout, lanes->sums ? 2 : 1, axis->frame_bytes);
     if (!lanes->sums && needs->tile_frames) {
         axis->scratch_frames = FRAMES_REDUCED_AT_ONCE;
         axis->scratch = pp_reserve(needs->layout, 1, axis->frame_bytes);
         axis->total.reduce =
-            pp_reduce_plan(needs->layout, lanes, FRAMES_REDUCED_AT_ONCE, axis->frame_bytes, true);
+            pp_pairwise_plan(needs->layout, lanes, FRAMES_REDUCED_AT_ONCE, axis->frame_bytes, true);
     }
 }

@@ -21,7 +21,7 @@ const pp_wire *pp_lower_operand(pp_builder *builder, const pp_wire *source, int 
                                 const pp_operand *operand);
 
 /** A step whose number is a param that is not in step with `source`, and so has to be joined. */
-const pp_wire *pp_lower_param_join(pp_builder *builder, const pp_wire *source, pp_step step,
+const pp_wire *pp_lower_param_join(pp_builder *builder, const pp_wire *source, pp_map step,
                                    int param, bool as_half);
 
 /** `value`, rounded to f16 first if the stream is one. */

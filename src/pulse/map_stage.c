@@ -10,12 +10,12 @@ enum { MOST_FUSED = 8 };
  * others then run only if something else reads them. */
 typedef struct map_stage {
     pp_wire wire;
-    pp_step step;
+    pp_map step;
     int param; /* if it is not negative, it stands in for the step's number */
     bool as_half;
     const struct map_stage *earlier; /* in a fused stage, the map before its own */
     pp_fused_kernel *fused;
-    pp_fused_step steps[];
+    pp_fused_map steps[];
 } map_stage;
 
 pp_number pp_number_for(double value, bool as_half) {
@@ -31,7 +31,7 @@ const char *pp_op_name(int op) {
 
 static size_t flow(const pp_wire *wire, char *state, char *out, const char *in, size_t frames,
                    const pp_flow_extras *extras) {
-    const pp_step *step = &((const map_stage *)wire)->step;
+    const pp_map *step = &((const map_stage *)wire)->step;
     (void)state, (void)extras;
     step->run(out, in, frames * (size_t)wire->facts.frame_cells, &step->number);
     return frames;
@@ -66,7 +66,7 @@ static void describe(const pp_wire *wire, int part, pp_stage_info *info) {
 static const pp_stage_ops ops = {pp_ready_in_step, NULL, pp_run_in_step,
                                  PP_SHORTCUTS ? describe : NULL};
 
-static map_stage *open_map(pp_builder *builder, const pp_wire *source, pp_step step,
+static map_stage *open_map(pp_builder *builder, const pp_wire *source, pp_map step,
                            size_t fused_steps) {
     map_stage *map = pp_stage_open(builder, sizeof *map + fused_steps * sizeof *map->steps, &ops,
                                    source, "Map", step.name);
@@ -78,7 +78,7 @@ static map_stage *open_map(pp_builder *builder, const pp_wire *source, pp_step s
 }
 
 /* `source`, if it is a map that `step` can be fused with. */
-static const map_stage *fusible(const pp_wire *source, pp_step step, pp_isa isa) {
+static const map_stage *fusible(const pp_wire *source, pp_map step, pp_isa isa) {
     if (!source || source->ops != &ops || source->parts == MOST_FUSED) return NULL;
     const map_stage *earlier = (const map_stage *)source;
     return pp_fused_op_for(earlier->step.run, isa) && pp_fused_op_for(step.run, isa) ? earlier
@@ -91,15 +91,15 @@ static void fuse(map_stage *map, const map_stage *earlier, pp_isa isa) {
     map->wire.flow = flow_fused;
     map->wire.inputs[0] = earlier->wire.inputs[0];
     map->wire.parts = earlier->wire.parts + 1;
-    map->steps[map->wire.parts] = (pp_fused_step){PP_FUSED_NONE, -1, 0};
+    map->steps[map->wire.parts] = (pp_fused_map){PP_FUSED_NONE, -1, 0};
     for (const map_stage *part = map; part; part = part->earlier) {
-        pp_fused_step *step = &map->steps[part->wire.parts - 1];
-        *step = (pp_fused_step){pp_fused_op_for(part->step.run, isa), part->param, 0};
+        pp_fused_map *step = &map->steps[part->wire.parts - 1];
+        *step = (pp_fused_map){pp_fused_op_for(part->step.run, isa), part->param, 0};
         pp_store_number(&step->number, PP_F32, part->step.number.value);
     }
 }
 
-static const pp_wire *add_map(pp_builder *builder, const pp_wire *source, pp_step step, int param,
+static const pp_wire *add_map(pp_builder *builder, const pp_wire *source, pp_map step, int param,
                               bool as_half) {
     const pp_isa isa = builder->plan.info.isa;
     const map_stage *earlier = PP_SHORTCUTS ? fusible(source, step, isa) : NULL;
@@ -115,7 +115,7 @@ static const pp_wire *add_map(pp_builder *builder, const pp_wire *source, pp_ste
 const pp_wire *pp_lower_cast(pp_builder *builder, const pp_wire *source, pp_dtype to) {
     if (!source || source->facts.dtype == to) return source;
     map_stage *map =
-        open_map(builder, source, pp_cast_step(source->facts.dtype, to, builder->plan.info.isa), 0);
+        open_map(builder, source, pp_cast_map(source->facts.dtype, to, builder->plan.info.isa), 0);
     if (!map) return NULL;
     map->wire.facts.dtype = to;
     return pp_stage_close(builder, &map->wire);
@@ -125,12 +125,12 @@ const pp_wire *pp_lower_widen(pp_builder *builder, const pp_wire *source) {
     return pp_lower_cast(builder, source, pp_computed_dtype(source));
 }
 
-const pp_wire *pp_lower_step(pp_builder *builder, const pp_wire *source, pp_step step) {
+const pp_wire *pp_lower_step(pp_builder *builder, const pp_wire *source, pp_map step) {
     const pp_wire *mapped = add_map(builder, pp_lower_widen(builder, source), step, -1, false);
     return pp_lower_cast(builder, mapped, source->facts.dtype);
 }
 
-static const pp_wire *add_param_step(pp_builder *builder, const pp_wire *source, pp_step step,
+static const pp_wire *add_param_step(pp_builder *builder, const pp_wire *source, pp_map step,
                                      int param) {
     const bool as_half = source->facts.dtype == PP_F16;
     const pp_wire *result = pp_lower_widen(builder, source);
@@ -148,8 +148,8 @@ static const pp_wire *add_param_step(pp_builder *builder, const pp_wire *source,
 const pp_wire *pp_lower_operand(pp_builder *builder, const pp_wire *source, int op,
                                 const pp_operand *operand) {
     if (!source) return NULL;
-    pp_step step = {pp_map_kernels_for(builder, source)->with_number[op], operand->number,
-                    pp_op_name(op)};
+    pp_map step = {pp_map_kernels_for(builder, source)->with_number[op], operand->number,
+                   pp_op_name(op)};
     if (source->facts.dtype == PP_F16) step.number = pp_number_for(step.number.value, true);
     return operand->param < 0 ? pp_lower_step(builder, source, step)
                               : add_param_step(builder, source, step, operand->param);

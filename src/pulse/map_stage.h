@@ -14,6 +14,6 @@ static inline const pp_type_kernels *pp_map_kernels_for(const pp_builder *builde
 }
 
 /** A step on the computed type, with the casts around it that f16 needs. */
-const pp_wire *pp_lower_step(pp_builder *builder, const pp_wire *source, pp_step step);
+const pp_wire *pp_lower_step(pp_builder *builder, const pp_wire *source, pp_map step);
 
 #endif

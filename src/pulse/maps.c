@@ -12,19 +12,19 @@ const pp_wire *pp_add_abs(pp_builder *builder, const pp_wire *source) {
     if (!pp_builder_admit(builder, source)) return NULL;
     if (!pp_is_signed(source->facts.dtype)) return source;
     return pp_lower_step(builder, source,
-                         (pp_step){pp_map_kernels_for(builder, source)->abs, {0, 0}, "abs"});
+                         (pp_map){pp_map_kernels_for(builder, source)->abs, {0, 0}, "abs"});
 }
 
 const pp_wire *pp_add_square(pp_builder *builder, const pp_wire *source) {
     if (!admit_float(builder, source, "square")) return NULL;
     return pp_lower_step(builder, source,
-                         (pp_step){pp_map_kernels_for(builder, source)->square, {0, 0}, "square"});
+                         (pp_map){pp_map_kernels_for(builder, source)->square, {0, 0}, "square"});
 }
 
 const pp_wire *pp_add_sqrt(pp_builder *builder, const pp_wire *source) {
     if (!admit_float(builder, source, "sqrt")) return NULL;
     return pp_lower_step(builder, source,
-                         (pp_step){pp_map_kernels_for(builder, source)->sqrt, {0, 0}, "sqrt"});
+                         (pp_map){pp_map_kernels_for(builder, source)->sqrt, {0, 0}, "sqrt"});
 }
 
 static bool check_number(pp_builder *builder, double value, const char *argument) {
@@ -35,20 +35,20 @@ static bool check_number(pp_builder *builder, double value, const char *argument
 const pp_wire *pp_add_pow(pp_builder *builder, const pp_wire *source, double p) {
     if (!admit_float(builder, source, "pow") || !check_number(builder, p, "p")) return NULL;
     return pp_lower_step(builder, source,
-                         pp_pow_step(pp_computed_dtype(source), p, builder->plan.info.isa));
+                         pp_pow_map(pp_computed_dtype(source), p, builder->plan.info.isa));
 }
 
 const pp_wire *pp_add_log(pp_builder *builder, const pp_wire *source, double floor) {
     if (!admit_float(builder, source, "log") || !check_number(builder, floor, "floor")) return NULL;
     return pp_lower_step(builder, source,
-                         pp_log_step(pp_computed_dtype(source), floor, builder->plan.info.isa));
+                         pp_log_map(pp_computed_dtype(source), floor, builder->plan.info.isa));
 }
 
 const pp_wire *pp_add_db(pp_builder *builder, const pp_wire *source, double floor, bool amplitude) {
     if (!admit_float(builder, source, "db") || !check_number(builder, floor, "floor")) return NULL;
     return pp_lower_step(
         builder, source,
-        pp_db_step(pp_computed_dtype(source), floor, amplitude, builder->plan.info.isa));
+        pp_db_map(pp_computed_dtype(source), floor, amplitude, builder->plan.info.isa));
 }
 
 static bool check_bound(pp_builder *builder, const pp_wire *bound, const char *argument) {

@@ -79,7 +79,7 @@ static void write_runs(const pp_aligned_pair *pair, char *state, char *out,
     }
 }
 
-const pp_wire *pp_lower_param_join(pp_builder *builder, const pp_wire *source, pp_step step,
+const pp_wire *pp_lower_param_join(pp_builder *builder, const pp_wire *source, pp_map step,
                                    int param, bool as_half) {
     if (!source) return NULL;
     param_join *join = pp_pair_open(builder, sizeof *join, source, sample(builder, source, param),

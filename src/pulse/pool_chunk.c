@@ -59,7 +59,7 @@ void pp_pool_run_padding(const pool_chunk *chunk) {
     char *padding = chunk->state + pool->tiling.buffers[0];
     for (size_t first = 0; first < frame_cells; first += most_cells) {
         const size_t cells = pp_min_size(most_cells, frame_cells - first);
-        pp_lanes_fill(&pool->lanes, padding, chunk->frames * cells * pool->lanes.bytes);
+        pp_accumulator_fill(&pool->lanes, padding, chunk->frames * cells * pool->lanes.bytes);
         run_time(chunk, padding, first, cells);
     }
 }

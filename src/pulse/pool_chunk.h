@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "pool/indices.h"
+#include "pool/argmax.h"
 #include "pulse/pool_stage.h"
 
 /* So that counts within a chunk of frames fit in 32 bits, where division is quick. */
@@ -63,8 +63,9 @@ PP_HOT void finish(const pool_chunk *chunk, const char *src, size_t out_cell, si
     const pp_pool_stage *pool = chunk->pool;
     if (PP_WITH_INDICES && pool->wire.has_indices) {
         pp_indices_finish(target(chunk, src, true, out_cell),
-                          chunk->indices ? chunk->indices + out_cell : NULL, (const pp_ranked *)src,
-                          chunk->results * cells, pool->wire.facts.dtype, pool->is_min);
+                          chunk->indices ? chunk->indices + out_cell : NULL,
+                          (const pp_argmax_pair *)src, chunk->results * cells,
+                          pool->wire.facts.dtype, pool->is_min);
         return;
     }
     if (chunk->divides) {
@@ -107,7 +108,7 @@ PP_HOT const char *lift(const pool_chunk *chunk, const char *frames, size_t in_c
         char *dst = target(chunk, src, false, 0);
         const uint64_t first =
             (uint64_t)chunk->position.arrived * (uint64_t)input->frame_cells + in_cell;
-        pp_indices_lift((pp_ranked *)dst, src, cells, input->dtype, pool->is_min, first);
+        pp_indices_lift((pp_argmax_pair *)dst, src, cells, input->dtype, pool->is_min, first);
         return dst;
     }
     for (int i = 0; i < pool->lift_count; i++) {

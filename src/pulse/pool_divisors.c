@@ -23,7 +23,7 @@ static int64_t shared_divisor(const pp_line *line, bool include_pad) {
 
 /* The kernel that makes cells straight from sums of integers, if there is one. */
 static pp_divide_kernel *integer_mean(const pp_pool_stage *pool, int64_t taps) {
-    const pp_lanes *lanes = &pool->lanes;
+    const pp_accumulator *lanes = &pool->lanes;
     const pp_dtype dtype = pool->wire.facts.dtype;
     const pp_type_kernels *cells = pp_type_kernels_for(dtype, lanes->isa);
     if (lanes->op == PP_SUM_I16) return cells->mean_of_i16;
@@ -33,7 +33,7 @@ static pp_divide_kernel *integer_mean(const pp_pool_stage *pool, int64_t taps) {
 }
 
 static void choose_divide(pp_pool_stage *pool, int64_t taps, bool whole) {
-    const pp_lanes *lanes = &pool->lanes;
+    const pp_accumulator *lanes = &pool->lanes;
     pool->divide = PP_WITH_I32_LANES || PP_WITH_U32 ? integer_mean(pool, taps) : NULL;
     if (pool->divide) {
         pool->mean_bytes = pool->out_cell_bytes;

@@ -108,13 +108,13 @@ static size_t flow_sliding(const pp_wire *wire, char *state, char *out, const ch
 }
 
 /* Likewise with no choice of method left to make, which is a tenth of a small push. */
-static size_t flow_ladder(const pp_wire *wire, char *state, char *out, const char *in,
-                          size_t frames, const pp_flow_extras *extras) {
+static size_t flow_doubling(const pp_wire *wire, char *state, char *out, const char *in,
+                            size_t frames, const pp_flow_extras *extras) {
     const pp_pool_stage *pool = (const pp_pool_stage *)wire;
     (void)extras;
     position_in(state)->arrived += (int64_t)frames;
-    pool->lanes.kernels->ladder(out, in, frames * wire->facts.frame_bytes,
-                                &pool->time.sliding.ladder, state, pool->time_scale);
+    pool->lanes.kernels->doubling(out, in, frames * wire->facts.frame_bytes,
+                                  &pool->time.sliding.doubling, state, pool->time_scale);
     return frames;
 }
 
@@ -123,8 +123,8 @@ static pp_flow_step *flow_for(const pp_pool_stage *pool) {
     const bool slides =
         pool->reach == PP_REACH_WINDOW && pool->time.method && pool->pad.window.stride == 1;
     if (only_pools_time(pool) && slides && !finishes)
-        return PP_SHORTCUTS && pool->time.sliding.method == PP_SLIDE_LADDER ? flow_ladder
-                                                                            : flow_sliding;
+        return PP_SHORTCUTS && pool->time.sliding.method == PP_SLIDE_DOUBLING ? flow_doubling
+                                                                              : flow_sliding;
     if (!PP_SHORTCUTS || pool->gap || !pool->tiling.frames) return flow;
     if (pool->pass_count == 1 && !pool->lift_count && !pool->time.method && !finishes)
         return flow_pass;

@@ -32,9 +32,9 @@ static void set_facts(pp_pool_stage *pool, const pp_pool_shape *shape) {
 }
 
 static void choose_lanes(pp_pool_stage *pool, const pp_pool_shape *shape, pp_isa isa) {
-    pp_lanes *lanes = &pool->lanes;
-    *lanes = pp_lanes_choose(&shape->spec, shape->dtype, shape->taps,
-                             shape->reach != PP_REACH_WINDOW, isa);
+    pp_accumulator *lanes = &pool->lanes;
+    *lanes = pp_accumulator_choose(&shape->spec, shape->dtype, shape->taps,
+                                   shape->reach != PP_REACH_WINDOW, isa);
     if (PP_WITH_FRAME_POOLS && shape->summed_taps) {
         lanes->cell_bytes = lanes->bytes;
         lanes->widening = (pp_widening){NULL, NULL};
@@ -50,18 +50,18 @@ static void choose_lift_and_finish(pp_pool_stage *pool, const pp_pool *spec) {
     const pp_dtype lanes = pool->lanes.dtype;
     const pp_isa isa = pool->lanes.isa;
     const pp_type_kernels *kernels = pp_type_kernels_for(lanes, isa);
-    if (from != lanes) pool->lifts[pool->lift_count++] = pp_cast_step(from, lanes, isa);
+    if (from != lanes) pool->lifts[pool->lift_count++] = pp_cast_map(from, lanes, isa);
     if (spec->op == PP_POOL_RMS || (spec->op == PP_POOL_LP && spec->p == 2)) {
-        pool->lifts[pool->lift_count++] = (pp_step){kernels->square, {0, 0}, "square"};
-        pool->finishes[pool->finish_count++] = (pp_step){kernels->sqrt, {0, 0}, "sqrt"};
+        pool->lifts[pool->lift_count++] = (pp_map){kernels->square, {0, 0}, "square"};
+        pool->finishes[pool->finish_count++] = (pp_map){kernels->sqrt, {0, 0}, "sqrt"};
     } else if (PP_WITH_LP && spec->op == PP_POOL_LP) {
-        pool->lifts[pool->lift_count++] = (pp_step){kernels->abs, {0, 0}, "abs"};
+        pool->lifts[pool->lift_count++] = (pp_map){kernels->abs, {0, 0}, "abs"};
         if (spec->p != 1) {
-            pool->lifts[pool->lift_count++] = pp_pow_step(lanes, spec->p, isa);
-            pool->finishes[pool->finish_count++] = pp_pow_step(lanes, 1 / spec->p, isa);
+            pool->lifts[pool->lift_count++] = pp_pow_map(lanes, spec->p, isa);
+            pool->finishes[pool->finish_count++] = pp_pow_map(lanes, 1 / spec->p, isa);
         }
     }
-    if (to != lanes) pool->finishes[pool->finish_count++] = pp_cast_step(lanes, to, isa);
+    if (to != lanes) pool->finishes[pool->finish_count++] = pp_cast_map(lanes, to, isa);
 }
 
 static bool choose_passes(pp_builder *builder, pp_pool_stage *pool, const pp_pool_shape *shape) {
@@ -100,10 +100,10 @@ static bool plan_passes(pp_builder *builder, pp_pool_stage *pool) {
             lines = pp_times(pp_times(lines, windows), (int64_t)pass->lines);
             windows = (int64_t)pass->axis.line.windows;
         }
-        pp_rung *rungs =
-            pp_builder_allocate(builder, pp_frame_axis_rungs(&pass->axis) * sizeof *rungs);
-        if (!rungs) return false;
-        pp_frame_axis_plan(&pass->axis, rungs, &pool->wire.layout, &pool->lanes, lines, windows);
+        pp_level *levels =
+            pp_builder_allocate(builder, pp_frame_axis_levels(&pass->axis) * sizeof *levels);
+        if (!levels) return false;
+        pp_frame_axis_plan(&pass->axis, levels, &pool->wire.layout, &pool->lanes, lines, windows);
     }
     return true;
 }
@@ -130,12 +130,12 @@ static bool plan_time(pp_builder *builder, pp_pool_stage *pool) {
     time->frame_bytes = (size_t)pool->wire.facts.frame_cells * pool->lanes.bytes;
     const pp_time_needs needs = {
         layout,
-        pp_builder_allocate(builder, pp_ladder_rungs(time->window.kernel) * sizeof(pp_rung)),
+        pp_builder_allocate(builder, pp_doubling_levels(time->window.kernel) * sizeof(pp_level)),
         (int64_t)pool->tiling.frames,
         pp_min(pp_ceil_div(builder->input.pulse, pool->wire.inputs[0]->timing.stride),
                (int64_t)pool->tiling.frames),
         pool->pass_count == 0};
-    if (!needs.rungs) return false;
+    if (!needs.levels) return false;
     const int64_t start = layout->bytes;
     if (pool->reach == PP_REACH_WINDOW) {
         pp_time_axis_plan(time, &needs);

@@ -64,14 +64,14 @@ typedef struct pp_pool_stage {
     pp_time_reach reach;
     pp_time_axis time;
     pp_pulse_pad pad;
-    pp_lanes lanes;
+    pp_accumulator lanes;
     pp_tiling tiling;
     size_t gap; /**< frames after each window in time that none reads, if they are worth skipping */
     size_t out_cell_bytes;
     bool is_min;
 
     int lift_count, pass_count, finish_count;
-    pp_step lifts[3], finishes[2];
+    pp_map lifts[3], finishes[2];
     pp_frame_pass *passes;
 
     pp_divide_kernel *divide; /**< NULL unless finish starts by dividing */

@@ -54,7 +54,7 @@ void pp_pool_plan_tiling(const pp_builder *builder, pp_pool_stage *pool) {
         bytes = (int64_t)tiling->lines * line_bytes;
     } else if (has_passes) {
         /* Rows that two bands share are lifted, or climb, twice: keep them to a quarter. */
-        const bool repeats = lifted_row_bytes || pool->passes[0].axis.method == PP_AXIS_LADDER;
+        const bool repeats = lifted_row_bytes || pool->passes[0].axis.method == PP_AXIS_DOUBLING;
         const int64_t least = repeats ? 4 * (window->span - window->stride) / window->stride : 1;
         const int64_t fitting =
             TILE_BYTES /

@@ -4,7 +4,7 @@
 #ifndef PP_PULSE_PULSE_PAD_H
 #define PP_PULSE_PULSE_PAD_H
 
-#include "pool/window.h"
+#include "core/window.h"
 
 typedef struct pp_pulse_pad {
     pp_window window;

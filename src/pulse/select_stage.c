@@ -89,8 +89,8 @@ const pp_wire *pp_add_slice(pp_builder *builder, const pp_wire *source, int64_t 
     slice->rows = (size_t)(source->facts.frame_cells / cells);
     slice->wire.flow = slice_flow;
     slice->skipped_bytes = (size_t)from * cell_bytes;
-    slice->kept = pp_shuffle_pick((size_t)(to - from) * cell_bytes, (size_t)cells * cell_bytes,
-                                  builder->plan.info.isa);
+    slice->kept = pp_shuffle_decimate((size_t)(to - from) * cell_bytes, (size_t)cells * cell_bytes,
+                                      builder->plan.info.isa);
     slice->wire.facts.shape[last] = to - from;
     return pp_stage_close(builder, &slice->wire);
 }

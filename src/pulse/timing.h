@@ -6,7 +6,7 @@
 #ifndef PP_PULSE_TIMING_H
 #define PP_PULSE_TIMING_H
 
-#include "pool/window.h"
+#include "core/window.h"
 #include "pulsepool/stages.h"
 
 typedef struct pp_timing {

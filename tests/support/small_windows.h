@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_SMALL_WINDOWS_H
 #define TESTS_SUPPORT_SMALL_WINDOWS_H
 
-#include "pool/window.h"
+#include "core/window.h"
 
 /* The test fails, and names the window and the length, unless `holds` is true of them all. */
 void assert_for_small_windows(bool (*holds)(const pp_window *window, int64_t length));

@@ -14,7 +14,7 @@ enum { TILE_VECTORS = VEC_BYTES < 64 ? 8 : 4, TILE_BYTES = TILE_VECTORS * VEC_BY
     }                                                                                              \
     break
 
-PP_INLINE void apply_steps(vec *v, size_t count, const pp_fused_step *step, const double *params) {
+PP_INLINE void apply_steps(vec *v, size_t count, const pp_fused_map *step, const double *params) {
     do {
         const vec y = vec_splat_f32(step->param < 0 ? step->number : (float)params[step->param]);
         switch (step->op) {
@@ -35,7 +35,7 @@ PP_INLINE void apply_steps(vec *v, size_t count, const pp_fused_step *step, cons
 #define load_up_to(at, bytes) vec_load_up_to(at, bytes, sizeof(float))
 #define store_up_to(at, v, bytes) vec_store_up_to(at, v, bytes, sizeof(float))
 
-static void maps(char *dst, const char *src, size_t bytes, const pp_fused_step *steps,
+static void maps(char *dst, const char *src, size_t bytes, const pp_fused_map *steps,
                  const double *params) {
     vec v[TILE_VECTORS];
     size_t at = 0;

@@ -19,7 +19,7 @@ typedef struct tile {
 /** The most vectors in a tile that keeps a second total beside it. */
 #define GATHERING_TILE (VEC_REGISTERS / 4)
 
-/** The most vectors of history that a rung holds in registers. A slide by less than its unit takes
+/** The most vectors of history that a level holds in registers. A slide by less than its unit takes
  *  several instructions, so it is used sparingly. */
 #if VEC_SLIDES
 #define HELD_VECTORS (sizeof(LANE) >= VEC_SLIDE_UNIT ? MOST_HELD : 1U)

@@ -101,14 +101,14 @@
 #endif
 
 #if PP_WITH_INDICES && VEC_IS_LANE
-PP_INLINE pp_ranked vec_max_ranked(pp_ranked a, pp_ranked b) {
+PP_INLINE pp_argmax_pair vec_max_ranked(pp_argmax_pair a, pp_argmax_pair b) {
     return a.rank > b.rank || (a.rank == b.rank && a.place < b.place) ? a : b;
 }
 #define TYPE ranked
-#define LANE pp_ranked
+#define LANE pp_argmax_pair
 #define OP max
 #define SUMS 0
-#include "pool/simd/lane_template.h"
+#include "pool/simd/accumulator_template.h"
 #endif
 // NOLINTEND(readability-duplicate-include)
 
@@ -160,7 +160,7 @@ const pp_pool_kernels PP_PASTE(pp_pool_kernels, PP_ISA) = {{
     [PP_SUM_I64] = &kernels_sum_i64,
 #endif
 #if PP_WITH_INDICES && VEC_IS_LANE
-    [PP_MAX_RANKED] = &kernels_max_ranked,
+    [PP_ARGMAX_PAIR] = &kernels_max_ranked,
 #endif
 }};
 // clang-format on

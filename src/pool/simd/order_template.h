@@ -2,11 +2,11 @@
 
 #define OP max
 #define SUMS 0
-#include "pool/simd/lane_template.h"
+#include "pool/simd/accumulator_template.h"
 
 #define OP min
 #define SUMS 0
-#include "pool/simd/lane_template.h" // NOLINT(readability-duplicate-include)
+#include "pool/simd/accumulator_template.h" // NOLINT(readability-duplicate-include)
 
 #undef TYPE
 #undef LANE

@@ -2,7 +2,7 @@
 
 #define OP sum
 #define SUMS 1
-#include "pool/simd/lane_template.h"
+#include "pool/simd/accumulator_template.h"
 
 #undef TYPE
 #undef LANE

@@ -1,6 +1,6 @@
 /** The geometry of a window on one axis. Window j has taps at j stride - before + i dilation. */
-#ifndef PP_POOL_WINDOW_H
-#define PP_POOL_WINDOW_H
+#ifndef PP_CORE_WINDOW_H
+#define PP_CORE_WINDOW_H
 
 #include "pulsepool/pool.h"
 

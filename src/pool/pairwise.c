@@ -1,4 +1,4 @@
-#include "pool/reduce.h"
+#include "pool/pairwise.h"
 
 enum {
     SERIAL_BITS = 4, /* 16 float additions in a row keep well inside the error bound */
@@ -19,11 +19,11 @@ static unsigned spread_bits_for(size_t rows, size_t row_bytes) {
     return bits;
 }
 
-pp_reduce pp_reduce_plan(pp_state_layout *layout, const pp_lanes *lanes, int64_t rows,
-                         size_t row_bytes, bool whole_rows) {
-    pp_reduce reduce = {.row_bytes = row_bytes,
-                        .spread_bits = whole_rows ? spread_bits_for((size_t)rows, row_bytes) : 0,
-                        .leaf_bits = lanes->rounds ? SERIAL_BITS : 31};
+pp_pairwise pp_pairwise_plan(pp_state_layout *layout, const pp_accumulator *lanes, int64_t rows,
+                             size_t row_bytes, bool whole_rows) {
+    pp_pairwise reduce = {.row_bytes = row_bytes,
+                          .spread_bits = whole_rows ? spread_bits_for((size_t)rows, row_bytes) : 0,
+                          .leaf_bits = lanes->rounds ? SERIAL_BITS : 31};
     /* A leaf is built above one entry for each 1 in its number. */
     int64_t depth = 1;
     while (INT64_C(1) << depth <= ((rows - 1) >> reduce.spread_bits >> reduce.leaf_bits) + 1)
@@ -34,18 +34,18 @@ pp_reduce pp_reduce_plan(pp_state_layout *layout, const pp_lanes *lanes, int64_t
     return reduce;
 }
 
-void pp_reduce_reset(const pp_reduce *reduce, const pp_lanes *lanes, char *state) {
-    pp_lanes_fill(lanes, state + reduce->lanes, reduce->state_bytes);
+void pp_pairwise_reset(const pp_pairwise *reduce, const pp_accumulator *lanes, char *state) {
+    pp_accumulator_fill(lanes, state + reduce->lanes, reduce->state_bytes);
 }
 
-void pp_reduce_blocks(const pp_reduce *reduce, const pp_lanes *lanes, char *state, char *dst,
-                      const char *src, const pp_fold *blocks) {
+void pp_pairwise_blocks(const pp_pairwise *reduce, const pp_accumulator *lanes, char *state,
+                        char *dst, const char *src, const pp_direct_rows *blocks) {
     const bool streams = reduce->row_bytes <= PP_SPREAD_BYTES || blocks->taps <= STREAMED_ROWS;
     if (!streams || (blocks->taps - 1) >> reduce->spread_bits >> reduce->leaf_bits) {
         const pp_piece piece = {blocks->taps, 0, reduce->row_bytes};
         for (ptrdiff_t i = 0; i < (ptrdiff_t)blocks->rows; i++) {
-            pp_reduce_add(reduce, lanes, state, dst + i * blocks->dst_step,
-                          src + i * blocks->src_step, piece, 0, blocks->taps);
+            pp_pairwise_add(reduce, lanes, state, dst + i * blocks->dst_step,
+                            src + i * blocks->src_step, piece, 0, blocks->taps);
         }
         return;
     }
@@ -53,15 +53,15 @@ void pp_reduce_blocks(const pp_reduce *reduce, const pp_lanes *lanes, char *stat
     while (spread > blocks->taps)
         spread /= 2;
     if (spread > 1) {
-        lanes->kernels->reduce(dst, src, blocks, spread);
+        lanes->kernels->spread(dst, src, blocks, spread);
     } else {
-        lanes->kernels->fold(dst, NULL, src, blocks);
+        lanes->kernels->direct(dst, NULL, src, blocks);
     }
 }
 
 /* Each lane is a block of its own. Those that the last, partial round reaches are one longer. */
-static void add_narrow(const pp_reduce *reduce, const pp_lanes *lanes, char *state, char *dst,
-                       const char *src, size_t at, size_t end, size_t length) {
+static void add_narrow(const pp_pairwise *reduce, const pp_accumulator *lanes, char *state,
+                       char *dst, const char *src, size_t at, size_t end, size_t length) {
     const unsigned bits = reduce->spread_bits;
     const size_t spread = (size_t)1 << bits;
     const size_t row = reduce->row_bytes;
@@ -76,19 +76,19 @@ static void add_narrow(const pp_reduce *reduce, const pp_lanes *lanes, char *sta
         const size_t width = pp_min_size(alike - lane, end - at);
         const size_t count =
             width < spread ? 1 : pp_min_size(end >> bits, rounds - (longer > 0)) - round;
-        const pp_pile pile = {width * row,      row << bits, round, count, rounds + (lane < longer),
-                              reduce->leaf_bits};
-        lanes->kernels->pile(results + lane * row, src, results + (spread + lane) * row, &pile);
+        const pp_pairwise_rows pile = {
+            width * row, row << bits, round, count, rounds + (lane < longer), reduce->leaf_bits};
+        lanes->kernels->pairwise(results + lane * row, src, results + (spread + lane) * row, &pile);
         at += count * width;
         src += count * width * row;
     }
     if (end == length)
-        lanes->kernels->reduce(dst, results,
-                               &(pp_fold){.row_bytes = row, .taps = spread, .rows = 1}, spread);
+        lanes->kernels->spread(
+            dst, results, &(pp_direct_rows){.row_bytes = row, .taps = spread, .rows = 1}, spread);
 }
 
-void pp_reduce_add(const pp_reduce *reduce, const pp_lanes *lanes, char *state, char *dst,
-                   const char *src, pp_piece piece, size_t at, size_t length) {
+void pp_pairwise_add(const pp_pairwise *reduce, const pp_accumulator *lanes, char *state, char *dst,
+                     const char *src, pp_piece piece, size_t at, size_t length) {
     const size_t end = at + piece.frames;
     if (reduce->spread_bits) {
         add_narrow(reduce, lanes, state, dst, src, at, end, length);
@@ -96,33 +96,35 @@ void pp_reduce_add(const pp_reduce *reduce, const pp_lanes *lanes, char *state, 
     }
     char *stack = state + reduce->lanes + piece.offset;
     if (length <= STREAMED_ROWS) { /* a single leaf, as is usual in video */
-        const pp_fold rows = {piece.bytes, piece.frames, (ptrdiff_t)reduce->row_bytes, 1, 0, 0};
-        lanes->kernels->fold(end == length ? dst : stack, at ? stack : NULL, src, &rows);
+        const pp_direct_rows rows = {
+            piece.bytes, piece.frames, (ptrdiff_t)reduce->row_bytes, 1, 0, 0};
+        lanes->kernels->direct(end == length ? dst : stack, at ? stack : NULL, src, &rows);
         return;
     }
     const size_t most = reduce->row_bytes > PP_SPREAD_BYTES ? STREAMED_ROWS : piece.frames;
-    for (pp_pile pile = {piece.bytes, reduce->row_bytes, at, 0, length, reduce->leaf_bits};
+    for (pp_pairwise_rows pile = {piece.bytes, reduce->row_bytes, at, 0, length, reduce->leaf_bits};
          pile.at < end; pile.at += pile.count) {
         pile.count = pp_min_size(end - pile.at, most);
-        lanes->kernels->pile(dst, src + (pile.at - at) * reduce->row_bytes, stack, &pile);
+        lanes->kernels->pairwise(dst, src + (pile.at - at) * reduce->row_bytes, stack, &pile);
     }
 }
 
 /* Joins the live entries of some lanes into the lowest, which every later round counts as live. */
-static void settle_lanes(const pp_reduce *reduce, const pp_lanes *lanes, char *stack,
+static void settle_lanes(const pp_pairwise *reduce, const pp_accumulator *lanes, char *stack,
                          const char *end, size_t bytes, size_t rounds) {
     const size_t step = reduce->row_bytes << reduce->spread_bits;
     const bool in_leaf = rounds & (((size_t)1 << reduce->leaf_bits) - 1);
-    const size_t live = pp_pile_depth(rounds, reduce->leaf_bits) + in_leaf;
+    const size_t live = pp_pairwise_depth(rounds, reduce->leaf_bits) + in_leaf;
     if (live > 1) {
-        lanes->kernels->fold(stack, NULL, stack + (live - 1) * step,
-                             &(pp_fold){bytes, live, -(ptrdiff_t)step, 1, 0, 0});
+        lanes->kernels->direct(stack, NULL, stack + (live - 1) * step,
+                               &(pp_direct_rows){bytes, live, -(ptrdiff_t)step, 1, 0, 0});
     }
     for (size_t at = live ? step : 0; at < (size_t)(end - stack); at += step)
-        pp_lanes_fill(lanes, stack + at, bytes);
+        pp_accumulator_fill(lanes, stack + at, bytes);
 }
 
-void pp_reduce_skip(const pp_reduce *reduce, const pp_lanes *lanes, char *state, size_t at) {
+void pp_pairwise_skip(const pp_pairwise *reduce, const pp_accumulator *lanes, char *state,
+                      size_t at) {
     const size_t step = reduce->row_bytes << reduce->spread_bits;
     const size_t ahead = (at & (((size_t)1 << reduce->spread_bits) - 1)) * reduce->row_bytes;
     const size_t rounds = at >> reduce->spread_bits;

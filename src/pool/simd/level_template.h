@@ -1,5 +1,5 @@
-/** One rung of a ladder, on a tile of vectors. Part of lane_template.h.
- *  `v` is the rung's input and then its output; `sum` is the gathered total, or NULL. */
+/** One level of a doubling, on a tile of vectors. Part of accumulator_template.h.
+ *  `v` is the level's input and then its output; `sum` is the gathered total, or NULL. */
 
 /* Puts `held` vectors of history and then the tile in `line`, and keeps its end as the history. */
 PP_INLINE void FN(line_up)(vec *line, size_t held, char *history, const vec *v, tile part) {
@@ -57,31 +57,31 @@ PP_INLINE void FN(recall_held)(vec *total, const vec *line, size_t held, tile pa
     }
 }
 
-/* Such a rung has one lag of each kind at most. */
-PP_INLINE void FN(step_held)(vec *v, vec *sum, tile part, const pp_rung *rung, char *state,
+/* Such a level has one lag of each kind at most. */
+PP_INLINE void FN(step_held)(vec *v, vec *sum, tile part, const pp_level *level, char *state,
                              size_t held) {
     vec line[MOST_HELD + VEC_TILE];
-    FN(line_up)(line, held, state + rung->history.origin, v, part);
-    if (sum && rung->gathered.count)
-        FN(recall_held)(sum, line, held, part, rung->gathered.first_bytes);
-    if (!sum || rung->lags.count) FN(recall_held)(v, line, held, part, rung->lags.first_bytes);
+    FN(line_up)(line, held, state + level->history.origin, v, part);
+    if (sum && level->gathered.count)
+        FN(recall_held)(sum, line, held, part, level->gathered.first_bytes);
+    if (!sum || level->lags.count) FN(recall_held)(v, line, held, part, level->lags.first_bytes);
 }
 #endif
 
 /* total = total op what the ring took in at each of `lags`, of which there are up to three. */
-PP_INLINE void FN(recall)(vec *total, size_t count, const pp_lags *lags, const pp_rung *rung,
+PP_INLINE void FN(recall)(vec *total, size_t count, const pp_lags *lags, const pp_level *level,
                           const char *ring, size_t cursor) {
     size_t lag_bytes = lags->first_bytes;
     if (lags->count & 1) {
-        const char *at = ring + pp_overlap_back(&rung->history, cursor, lag_bytes);
+        const char *at = ring + pp_overlap_back(&level->history, cursor, lag_bytes);
         EACH_VECTOR (i, count)
             total[i] = combine(total[i], vec_load(at + i * VEC_BYTES));
-        lag_bytes += rung->step_bytes;
+        lag_bytes += level->step_bytes;
     }
     if (lags->count & 2) {
-        const char *at = ring + pp_overlap_back(&rung->history, cursor, lag_bytes);
+        const char *at = ring + pp_overlap_back(&level->history, cursor, lag_bytes);
         const char *older =
-            ring + pp_overlap_back(&rung->history, cursor, lag_bytes + rung->step_bytes);
+            ring + pp_overlap_back(&level->history, cursor, lag_bytes + level->step_bytes);
         EACH_VECTOR (i, count) {
             total[i] = combine(
                 total[i], combine(vec_load(at + i * VEC_BYTES), vec_load(older + i * VEC_BYTES)));
@@ -89,19 +89,20 @@ PP_INLINE void FN(recall)(vec *total, size_t count, const pp_lags *lags, const p
     }
 }
 
-PP_INLINE void FN(step_ringed)(vec *v, vec *sum, tile part, const pp_rung *rung, char *state) {
-    char *ring = state + rung->history.origin;
-    size_t *kept_cursor = (size_t *)(state + rung->cursor);
+PP_INLINE void FN(step_ringed)(vec *v, vec *sum, tile part, const pp_level *level, char *state) {
+    char *ring = state + level->history.origin;
+    size_t *kept_cursor = (size_t *)(state + level->cursor);
     const size_t cursor = *kept_cursor;
     *kept_cursor = cursor + part.bytes;
     EACH_VECTOR (i, part.count)
         vec_store(ring + cursor + i * VEC_BYTES, v[i]);
-    if (pp_overlap_mirrors(&rung->history, cursor, part.bytes)) {
-        *kept_cursor = pp_overlap_advance(&rung->history, cursor, part.bytes, VEC_TILE * VEC_BYTES);
-        char *mirror = ring + cursor - rung->history.capacity;
+    if (pp_overlap_mirrors(&level->history, cursor, part.bytes)) {
+        *kept_cursor =
+            pp_overlap_advance(&level->history, cursor, part.bytes, VEC_TILE * VEC_BYTES);
+        char *mirror = ring + cursor - level->history.capacity;
         EACH_VECTOR (i, part.count)
             vec_store(mirror + i * VEC_BYTES, v[i]);
     }
-    if (sum) FN(recall)(sum, part.count, &rung->gathered, rung, ring, cursor);
-    FN(recall)(v, part.count, &rung->lags, rung, ring, cursor);
+    if (sum) FN(recall)(sum, part.count, &level->gathered, level, ring, cursor);
+    FN(recall)(v, part.count, &level->lags, level, ring, cursor);
 }

@@ -1,5 +1,5 @@
 /** The fold of picked rows: two vectors hold several windows, and a permute lines up each tap of
- *  them all. Part of lane_template.h. */
+ *  them all. Part of accumulator_template.h. */
 
 PP_INLINE vec FN(fold_windows)(vec low, vec high, vec order, size_t taps, size_t tap_step) {
     vec v = vec_pick(low, high, order, 0, sizeof(LANE));

@@ -1,7 +1,8 @@
-/** The pile kernel: a long block's leaves, and the tree over them. Part of lane_template.h. */
+/** The pile kernel: a long block's leaves, and the tree over them. Part of accumulator_template.h.
+ */
 
 PP_INLINE void FN(pile_column)(column part, char *dst, const char *src, char *top,
-                               const char *stack, const pp_pile *pile) {
+                               const char *stack, const pp_pairwise_rows *pile) {
     const size_t step = pile->row_bytes;
     const size_t in_leaf = ((size_t)1 << pile->leaf_bits) - 1;
     const size_t end = pile->at + pile->count;
@@ -25,8 +26,8 @@ PP_INLINE void FN(pile_column)(column part, char *dst, const char *src, char *to
     }
 }
 
-static void FN(pile)(char *dst, const char *src, char *stack, const pp_pile *pile) {
-    const pp_pile own = *pile;
-    char *top = stack + pp_pile_depth(own.at, own.leaf_bits) * own.row_bytes;
+static void FN(pile)(char *dst, const char *src, char *stack, const pp_pairwise_rows *pile) {
+    const pp_pairwise_rows own = *pile;
+    char *top = stack + pp_pairwise_depth(own.at, own.leaf_bits) * own.row_bytes;
     EACH_COLUMN(own.bytes, FN(pile_column), dst, src, top, stack, &own);
 }

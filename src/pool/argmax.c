@@ -1,6 +1,6 @@
 /* A rank is a cell's bits, rearranged so that unsigned order is the pool's: NaN on top, and the
  * two zeros equal. A place is twice the index, plus 1 to remember that a zero was negative. */
-#include "pool/indices.h"
+#include "pool/argmax.h"
 
 #include "core/dtype.h"
 
@@ -41,13 +41,13 @@ static void store_bits(void *cells, size_t i, size_t bytes, uint64_t bits) {
     }
 }
 
-void pp_indices_lift(pp_ranked *dst, const void *src, size_t cells, pp_dtype dtype, bool is_min,
-                     uint64_t first_index) {
+void pp_indices_lift(pp_argmax_pair *dst, const void *src, size_t cells, pp_dtype dtype,
+                     bool is_min, uint64_t first_index) {
     const format type = format_of(dtype, is_min);
     for (size_t i = 0; i < cells; i++) {
         const uint64_t bits = load_bits(src, i, type.bytes);
         const uint64_t size = bits & ~type.sign;
-        pp_ranked cell = {bits ^ type.bias ^ type.reversal, 2 * (first_index + i)};
+        pp_argmax_pair cell = {bits ^ type.bias ^ type.reversal, 2 * (first_index + i)};
         if (type.infinity) {
             const uint64_t order = bits & type.sign ? type.sign - size : type.sign + size;
             cell.rank = size > type.infinity ? NAN_RANK : order ^ type.reversal;
@@ -57,7 +57,7 @@ void pp_indices_lift(pp_ranked *dst, const void *src, size_t cells, pp_dtype dty
     }
 }
 
-static uint64_t float_bits(const format *type, pp_ranked cell) {
+static uint64_t float_bits(const format *type, pp_argmax_pair cell) {
     if (cell.place == UINT64_MAX)
         return type->reversal ? type->infinity : type->sign | type->infinity;
     if (cell.rank == NAN_RANK) return type->sign - 1;
@@ -66,11 +66,11 @@ static uint64_t float_bits(const format *type, pp_ranked cell) {
     return order - type->sign;
 }
 
-void pp_indices_finish(void *values, int64_t *indices, const pp_ranked *src, size_t cells,
+void pp_indices_finish(void *values, int64_t *indices, const pp_argmax_pair *src, size_t cells,
                        pp_dtype dtype, bool is_min) {
     const format type = format_of(dtype, is_min);
     for (size_t i = 0; i < cells; i++) {
-        const pp_ranked cell = src[i];
+        const pp_argmax_pair cell = src[i];
         store_bits(values, i, type.bytes,
                    type.infinity ? float_bits(&type, cell) : cell.rank ^ type.reversal ^ type.bias);
         if (indices) indices[i] = cell.place == UINT64_MAX ? -1 : (int64_t)(cell.place / 2);

@@ -1,20 +1,20 @@
-/** The stepladder kernels, one for each number of taps. Part of lane_template.h. */
+/** The short_window kernels, one for each number of taps. Part of accumulator_template.h. */
 
 /* One vector from each of `rows` rows. */
 PP_INLINE void FN(step_down)(size_t taps, size_t rows, char *dst, const char *src, size_t row_bytes,
                              char *history, const pp_scale *scale) {
     const bool gathers = SUMS && (taps & (taps - 1));
-    vec v[PP_STEPLADDER_ROWS], sum[PP_STEPLADDER_ROWS];
+    vec v[PP_SHORT_WINDOW_ROWS], sum[PP_SHORT_WINDOW_ROWS];
     EACH_VECTOR (i, rows) {
         v[i] = vec_load(src + i * row_bytes);
         sum[i] = v[i];
     }
-    EACH_VECTOR (rung, 3) {
-        const size_t width = (size_t)1 << rung;
+    EACH_VECTOR (level, 3) {
+        const size_t width = (size_t)1 << level;
         if (width >= taps) break;
         const size_t lag = pp_min_size(width, taps - width);
         const size_t rest = taps % width;
-        vec line[MOST_HELD + PP_STEPLADDER_ROWS];
+        vec line[MOST_HELD + PP_SHORT_WINDOW_ROWS];
         FN(line_up)(line, lag, history + (width - 1) * VEC_BYTES, v, (tile){rows, 0, true});
         if (gathers && taps & width) {
             EACH_VECTOR (i, rows)
@@ -39,30 +39,31 @@ PP_INLINE void FN(step_across)(size_t taps, size_t rows, char *dst, const char *
     }
 }
 
-PP_INLINE void FN(stepladder)(size_t taps, char *dst, const char *src, size_t bytes,
-                              const pp_stepladder *ladder, char *state, const pp_scale *scale) {
-    const size_t row = ladder->row_bytes;
-    char *history = state + ladder->history;
-    for (; bytes >= PP_STEPLADDER_ROWS * row; bytes -= PP_STEPLADDER_ROWS * row) {
-        FN(step_across)(taps, PP_STEPLADDER_ROWS, dst, src, row, history, scale);
-        dst += PP_STEPLADDER_ROWS * row;
-        src += PP_STEPLADDER_ROWS * row;
+PP_INLINE void FN(short_window)(size_t taps, char *dst, const char *src, size_t bytes,
+                                const pp_short_window *doubling, char *state,
+                                const pp_scale *scale) {
+    const size_t row = doubling->row_bytes;
+    char *history = state + doubling->history;
+    for (; bytes >= PP_SHORT_WINDOW_ROWS * row; bytes -= PP_SHORT_WINDOW_ROWS * row) {
+        FN(step_across)(taps, PP_SHORT_WINDOW_ROWS, dst, src, row, history, scale);
+        dst += PP_SHORT_WINDOW_ROWS * row;
+        src += PP_SHORT_WINDOW_ROWS * row;
     }
     for (size_t at = 0; at < bytes; at += row)
         FN(step_across)(taps, 1, dst + at, src + at, row, history, scale);
 }
 
-#define STEPLADDER(taps)                                                                           \
-    static void FN(stepladder_##taps)(char *dst, const char *src, size_t bytes,                    \
-                                      const pp_stepladder *ladder, char *state,                    \
-                                      const pp_scale *scale) {                                     \
-        FN(stepladder)(taps, dst, src, bytes, ladder, state, scale);                               \
+#define SHORT_WINDOW(taps)                                                                         \
+    static void FN(short_window_##taps)(char *dst, const char *src, size_t bytes,                  \
+                                        const pp_short_window *doubling, char *state,              \
+                                        const pp_scale *scale) {                                   \
+        FN(short_window)(taps, dst, src, bytes, doubling, state, scale);                           \
     }
-STEPLADDER(2)
-STEPLADDER(3)
-STEPLADDER(4)
-STEPLADDER(5)
-STEPLADDER(6)
-STEPLADDER(7)
-STEPLADDER(8)
-#undef STEPLADDER
+SHORT_WINDOW(2)
+SHORT_WINDOW(3)
+SHORT_WINDOW(4)
+SHORT_WINDOW(5)
+SHORT_WINDOW(6)
+SHORT_WINDOW(7)
+SHORT_WINDOW(8)
+#undef SHORT_WINDOW

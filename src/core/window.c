@@ -1,4 +1,4 @@
-#include "pool/window.h"
+#include "core/window.h"
 
 #include "core/arithmetic.h"
 

@@ -1,8 +1,8 @@
-/** The scan kernel, for the method of scan.h. Part of lane_template.h. */
+/** The scan kernel, for the method of scan.h. Part of accumulator_template.h. */
 
 /* `part` is the column in the source and the result, and `kept` the same one in the state. */
 PP_INLINE void FN(scan_down)(column part, column kept, char *dst, const char *src,
-                             const pp_scan_rows *rows, const pp_scale *scale) {
+                             const pp_van_herk_rows *rows, const pp_scale *scale) {
     vec prefix[COLUMN_VECTORS], suffix[COLUMN_VECTORS], middle[COLUMN_VECTORS], v[COLUMN_VECTORS];
     const size_t step = rows->ring_step;
     if (rows->padding) {
@@ -31,8 +31,8 @@ PP_INLINE void FN(scan_down)(column part, column kept, char *dst, const char *sr
 }
 
 /* The state pads each row to whole vectors, so the end of a whole row needs no mask there. */
-PP_INLINE void FN(scan_column)(column part, char *dst, const char *src, const pp_scan_rows *rows,
-                               const pp_scale *scale) {
+PP_INLINE void FN(scan_column)(column part, char *dst, const char *src,
+                               const pp_van_herk_rows *rows, const pp_scale *scale) {
     if (!part.whole && rows->bytes == rows->row_bytes) {
         FN(scan_down)(part, (column){part.at, 1, 0, true}, dst, src, rows, scale);
     } else {
@@ -40,8 +40,9 @@ PP_INLINE void FN(scan_column)(column part, char *dst, const char *src, const pp
     }
 }
 
-static void FN(scan)(char *dst, const char *src, const pp_scan_rows *rows, const pp_scale *scale) {
-    const pp_scan_rows own = *rows;
+static void FN(scan)(char *dst, const char *src, const pp_van_herk_rows *rows,
+                     const pp_scale *scale) {
+    const pp_van_herk_rows own = *rows;
     const pp_scale own_scale = scale ? *scale : (pp_scale){.divides = false};
     EACH_COLUMN(own.bytes, FN(scan_column), dst, src, &own, scale ? &own_scale : NULL);
 }

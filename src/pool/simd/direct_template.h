@@ -1,4 +1,5 @@
-/** The fold kernel. Part of lane_template.h. The commonest windows run with no loop over taps. */
+/** The fold kernel. Part of accumulator_template.h. The commonest windows run with no loop over
+ * taps. */
 
 PP_INLINE void FN(fold_column)(column part, char *dst, const char *first, const char *src,
                                size_t taps, ptrdiff_t tap_step) {
@@ -21,12 +22,13 @@ static PP_NOINLINE void FN(fold_row)(char *dst, const char *first, const char *s
 }
 
 /* The tap after the one that starts a fold, if there is any. */
-PP_INLINE const char *FN(second_tap)(const char *seed, const char *src, const pp_fold *fold) {
+PP_INLINE const char *FN(second_tap)(const char *seed, const char *src,
+                                     const pp_direct_rows *fold) {
     return seed || fold->taps == 1 ? src : src + fold->tap_step;
 }
 
 static PP_NOINLINE void FN(fold_rows)(char *dst, const char *seed, const char *src,
-                                      const pp_fold *fold) {
+                                      const pp_direct_rows *fold) {
     for (ptrdiff_t row = 0; row < (ptrdiff_t)fold->rows; row++) {
         const char *taps = src + row * fold->src_step;
         FN(fold_row)
@@ -36,7 +38,8 @@ static PP_NOINLINE void FN(fold_rows)(char *dst, const char *seed, const char *s
 }
 
 #if !VEC_IS_LANE
-PP_INLINE void FN(fold_down)(column part, char *dst, const char *src, pp_fold fold, size_t taps) {
+PP_INLINE void FN(fold_down)(column part, char *dst, const char *src, pp_direct_rows fold,
+                             size_t taps) {
     for (ptrdiff_t row = 0; row < (ptrdiff_t)fold.rows; row++) {
         const char *first = src + row * fold.src_step;
         FN(fold_column)
@@ -46,7 +49,7 @@ PP_INLINE void FN(fold_down)(column part, char *dst, const char *src, pp_fold fo
 
 /* One column of all the rows. A function for each width, as one for all would be slow to enter. */
 #define FOLD_WIDTH(name, count, whole)                                                             \
-    static PP_NOINLINE void FN(name)(char *dst, const char *src, const pp_fold *fold,              \
+    static PP_NOINLINE void FN(name)(char *dst, const char *src, const pp_direct_rows *fold,       \
                                      size_t bytes) {                                               \
         const column part = {0, count, bytes, whole};                                              \
         if (fold->taps == 2) {                                                                     \
@@ -63,20 +66,20 @@ FOLD_WIDTH(fold_one, 1, true)
 FOLD_WIDTH(fold_part, 1, false)
 #undef FOLD_WIDTH
 
-PP_INLINE void FN(fold_width)(column part, char *dst, const char *src, const pp_fold *fold) {
+PP_INLINE void FN(fold_width)(column part, char *dst, const char *src, const pp_direct_rows *fold) {
     (!part.whole       ? FN(fold_part)
      : part.count == 1 ? FN(fold_one)
      : part.count == 2 ? FN(fold_two)
                        : FN(fold_four))(dst + part.at, src + part.at, fold, part.bytes);
 }
 
-static PP_NOINLINE void FN(fold_columns)(char *dst, const char *src, const pp_fold *fold) {
+static PP_NOINLINE void FN(fold_columns)(char *dst, const char *src, const pp_direct_rows *fold) {
     EACH_COLUMN(fold->row_bytes, FN(fold_width), dst, src, fold);
 }
 #endif
 
 /* Every branch ends in its call, so that choosing costs a few instructions. */
-static void FN(fold)(char *dst, const char *seed, const char *src, const pp_fold *fold) {
+static void FN(fold)(char *dst, const char *seed, const char *src, const pp_direct_rows *fold) {
     const size_t bytes = fold->row_bytes;
     if (PP_SHORTCUTS && fold->rows == 1) {
         FN(fold_row)

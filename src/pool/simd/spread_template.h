@@ -1,4 +1,4 @@
-/** The reduce kernel. Part of lane_template.h. */
+/** The reduce kernel. Part of accumulator_template.h. */
 
 /* The lanes of one column: `rounds` whole rows of them, and one more for those before `rest`. */
 PP_INLINE void FN(spread)(vec *v, column part, const char *src, size_t rounds, size_t lane_bytes,
@@ -33,7 +33,7 @@ PP_INLINE void FN(collapse_vector)(char *dst, vec v, size_t bytes, size_t row_by
 }
 
 /* A round of `count` vectors never leaves the registers. With a count of 0 it is less than one. */
-PP_INLINE void FN(reduce_held)(size_t count, char *dst, const char *src, pp_fold shape,
+PP_INLINE void FN(reduce_held)(size_t count, char *dst, const char *src, pp_direct_rows shape,
                                size_t lane_bytes, size_t rounds, size_t rest) {
     const size_t width = count > COLUMN_VECTORS ? COLUMN_VECTORS : count ? count : 1;
     const size_t columns = count > width ? 2 : 1;
@@ -72,9 +72,9 @@ PP_INLINE void FN(collapse)(char *dst, char *lanes, size_t bytes, size_t row_byt
     memcpy(dst, lanes, row_bytes);
 }
 
-static PP_NOINLINE void FN(reduce_any)(char *dst, const char *src, const pp_fold *fold,
+static PP_NOINLINE void FN(reduce_any)(char *dst, const char *src, const pp_direct_rows *fold,
                                        size_t spread) {
-    const pp_fold shape = *fold;
+    const pp_direct_rows shape = *fold;
     const size_t lane_bytes = spread * shape.row_bytes;
     const size_t rounds = (uint32_t)shape.taps / (uint32_t)spread;
     const size_t rest_bytes = (shape.taps & (spread - 1)) * shape.row_bytes;
@@ -92,7 +92,7 @@ static PP_NOINLINE void FN(reduce_any)(char *dst, const char *src, const pp_fold
 
 #if VEC_SLIDES
 #define REDUCE_HELD(name, count)                                                                   \
-    static PP_NOINLINE void FN(name)(char *dst, const char *src, const pp_fold *fold,              \
+    static PP_NOINLINE void FN(name)(char *dst, const char *src, const pp_direct_rows *fold,       \
                                      size_t spread) {                                              \
         FN(reduce_held)                                                                            \
         (count, dst, src, *fold, (count) ? (count)*VEC_BYTES : spread * fold->row_bytes,           \
@@ -105,8 +105,8 @@ REDUCE_HELD(reduce_round, PP_ROUND_BYTES / VEC_BYTES < 8 ? PP_ROUND_BYTES / VEC_
 #undef REDUCE_HELD
 #endif
 
-static void FN(reduce)(char *dst, const char *src, const pp_fold *fold, size_t spread) {
-    pp_reduce_kernel *kernel = FN(reduce_any);
+static void FN(reduce)(char *dst, const char *src, const pp_direct_rows *fold, size_t spread) {
+    pp_spread_kernel *kernel = FN(reduce_any);
 #if VEC_SLIDES
     const size_t bytes = spread * fold->row_bytes;
     if (fold->row_bytes <= VEC_BYTES) {

@@ -91,33 +91,34 @@ PP_INLINE void FN(rescale)(vec *v, size_t count, const pp_scale *scale) {
     (void)v, (void)count, (void)scale;
 }
 
-#include "pool/simd/fold_template.h"
-#include "pool/simd/rung_template.h"
+#include "pool/simd/direct_template.h"
+#include "pool/simd/level_template.h"
 
-#include "pool/simd/ladder_template.h"
-#include "pool/simd/pile_template.h"
-#include "pool/simd/reduce_template.h"
-#include "pool/simd/scan_template.h"
+#include "pool/simd/doubling_template.h"
+#include "pool/simd/pairwise_template.h"
+#include "pool/simd/spread_template.h"
+#include "pool/simd/van_herk_template.h"
 #if !VEC_IS_LANE
-#include "pool/simd/stepladder_template.h"
+#include "pool/simd/short_window_template.h"
 #endif
 #if VEC_SLIDES
-#include "pool/simd/picked_template.h"
+#include "pool/simd/direct_permuted_template.h"
 #endif
 
-static const pp_lane_kernels FN(kernels) = {
-    .fold = FN(fold),
-    .reduce = FN(reduce),
-    .pile = FN(pile),
-    .ladder = FN(ladder),
-    .scan = FN(scan),
+static const pp_accumulator_kernels FN(kernels) = {
+    .direct = FN(fold),
+    .spread = FN(reduce),
+    .pairwise = FN(pile),
+    .doubling = FN(doubling),
+    .van_herk = FN(scan),
 #if !VEC_IS_LANE
-    .stepladders = {NULL, NULL, FN(stepladder_2), FN(stepladder_3), FN(stepladder_4),
-                    FN(stepladder_5), FN(stepladder_6), FN(stepladder_7), FN(stepladder_8)},
+    .short_windows = {NULL, NULL, FN(short_window_2), FN(short_window_3), FN(short_window_4),
+                      FN(short_window_5), FN(short_window_6), FN(short_window_7),
+                      FN(short_window_8)},
 #endif
 #if VEC_SLIDES
-    .fold_picked = FN(fold_picked),
-    .pick_unit = VEC_PICK_UNIT(sizeof(LANE)),
+    .direct_permuted = FN(fold_picked),
+    .permute_unit = VEC_PICK_UNIT(sizeof(LANE)),
 #endif
     .vector_bytes = VEC_BYTES,
     .tile_bytes = VEC_TILE * VEC_BYTES,

@@ -1,4 +1,4 @@
-#include "pool/lanes.h"
+#include "pool/accumulator.h"
 
 #include <math.h>
 #include <string.h>
@@ -24,7 +24,7 @@ static pp_dtype sum_dtype(const pp_pool *pool, pp_dtype dtype, int64_t taps, boo
     return bound == INT64_MAX || (!endless && pp_is_exact_in_f64(dtype, taps)) ? PP_F64 : PP_I64;
 }
 
-static pp_lane_op sum_op(pp_dtype dtype) {
+static pp_accumulator_id sum_op(pp_dtype dtype) {
     switch (dtype) {
     case PP_F32: return PP_SUM_F32;
     case PP_F64: return PP_SUM_F64;
@@ -35,7 +35,7 @@ static pp_lane_op sum_op(pp_dtype dtype) {
 }
 
 /* What any cell beats or equals. */
-static void set_weakest(pp_lanes *lanes, bool is_max) {
+static void set_weakest(pp_accumulator *lanes, bool is_max) {
     const double weakest = is_max ? -INFINITY : INFINITY;
     const unsigned bits = 8 * (unsigned)lanes->bytes;
     const uint64_t lowest = pp_is_signed(lanes->dtype) ? UINT64_C(1) << (bits - 1) : 0;
@@ -62,25 +62,25 @@ static void set_weakest(pp_lanes *lanes, bool is_max) {
     memcpy(lanes->padding.bytes, &cell, lanes->bytes);
 }
 
-const pp_lane_kernels *pp_lanes_kernels(pp_lane_op op, pp_isa isa) {
-    const pp_lane_kernels *kernels = PP_TABLE_FOR(pp_pool_kernels, isa)->lanes[op];
+const pp_accumulator_kernels *pp_accumulator_kernels_for(pp_accumulator_id op, pp_isa isa) {
+    const pp_accumulator_kernels *kernels = PP_TABLE_FOR(pp_pool_kernels, isa)->lanes[op];
     return kernels ? kernels : pp_pool_kernels_c.lanes[op];
 }
 
-pp_lanes pp_lanes_choose(const pp_pool *pool, pp_dtype dtype, int64_t taps, bool endless,
-                         pp_isa isa) {
-    /* Each min follows its max in pp_lane_op. */
-    static const pp_lane_op max_ops[PP_DTYPE_COUNT] = {
+pp_accumulator pp_accumulator_choose(const pp_pool *pool, pp_dtype dtype, int64_t taps,
+                                     bool endless, pp_isa isa) {
+    /* Each min follows its max in pp_accumulator_id. */
+    static const pp_accumulator_id max_ops[PP_DTYPE_COUNT] = {
         [PP_F32] = PP_MAX_F32, [PP_F64] = PP_MAX_F64, [PP_I8] = PP_MAX_I8, [PP_I16] = PP_MAX_I16,
         [PP_I32] = PP_MAX_I32, [PP_I64] = PP_MAX_I64, [PP_U8] = PP_MAX_U8, [PP_U16] = PP_MAX_U16,
         [PP_U32] = PP_MAX_U32, [PP_U64] = PP_MAX_U64};
-    pp_lanes lanes = {.isa = isa,
-                      .cell_bytes = pp_dtype_bytes(dtype),
-                      .sums = pool->op != PP_POOL_MAX && pool->op != PP_POOL_MIN};
+    pp_accumulator lanes = {.isa = isa,
+                            .cell_bytes = pp_dtype_bytes(dtype),
+                            .sums = pool->op != PP_POOL_MAX && pool->op != PP_POOL_MIN};
     if (pool->indices) {
-        lanes.op = PP_MAX_RANKED;
-        lanes.bytes = sizeof(pp_ranked);
-        lanes.padding.ranked = (pp_ranked){0, UINT64_MAX};
+        lanes.op = PP_ARGMAX_PAIR;
+        lanes.bytes = sizeof(pp_argmax_pair);
+        lanes.padding.ranked = (pp_argmax_pair){0, UINT64_MAX};
     } else if (lanes.sums) {
         lanes.dtype = sum_dtype(pool, dtype, taps, endless);
         lanes.bytes = pp_dtype_bytes(lanes.dtype);
@@ -89,19 +89,19 @@ pp_lanes pp_lanes_choose(const pp_pool *pool, pp_dtype dtype, int64_t taps, bool
     } else {
         lanes.dtype = dtype == PP_F16 ? PP_F32 : dtype;
         lanes.bytes = pp_dtype_bytes(lanes.dtype);
-        lanes.op = (pp_lane_op)(max_ops[lanes.dtype] + (pool->op == PP_POOL_MIN));
+        lanes.op = (pp_accumulator_id)(max_ops[lanes.dtype] + (pool->op == PP_POOL_MIN));
         set_weakest(&lanes, pool->op == PP_POOL_MAX);
     }
     pp_fill(lanes.padding.bytes + lanes.bytes, PP_ALIGNMENT - lanes.bytes, lanes.padding.bytes,
             lanes.bytes);
-    lanes.kernels = pp_lanes_kernels(lanes.op, isa);
+    lanes.kernels = pp_accumulator_kernels_for(lanes.op, isa);
     const pp_widening_kernels *widening = PP_TABLE_FOR(pp_widening_kernels, isa);
     if (lanes.op == PP_SUM_I16) lanes.widening = widening->i16[dtype];
     if (lanes.op == PP_SUM_I32) lanes.widening = widening->i32[dtype];
     return lanes;
 }
 
-void pp_lanes_fill(const pp_lanes *lanes, char *dst, size_t bytes) {
+void pp_accumulator_fill(const pp_accumulator *lanes, char *dst, size_t bytes) {
     size_t at = 0;
     for (; at + PP_ALIGNMENT <= bytes; at += PP_ALIGNMENT)
         memcpy(dst + at, lanes->padding.bytes, PP_ALIGNMENT);
