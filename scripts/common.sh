@@ -25,27 +25,8 @@ as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
-# install_packages LIST... installs what is missing of scripts/packages/LIST.txt.
-install_packages() {
-    local list package wanted=() missing=()
-    for list; do
-        mapfile -t -O ${#wanted[@]} wanted < <(grep '^[^#]' "$root/scripts/packages/$list.txt")
-    done
-    if ! command -v apt-get >/dev/null; then
-        say "This needs your system's equivalents of these Debian packages: ${wanted[*]}"
-        return
-    fi
-    for package in "${wanted[@]}"; do
-        [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
-            missing+=("$package")
-    done
-    ((${#missing[@]})) || return 0
-    say "Installing with apt-get: ${missing[*]}"
-    # One unreachable source fails the update, but need not fail the install.
-    quietly as_root apt-get update || true
-    quietly as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y --no-install-recommends "${missing[@]}"
-}
+# shellcheck source=scripts/apt.sh
+source "$root/scripts/apt.sh"
 
 # install_python_packages [LIST VENV] brings a virtual environment up to date with
 # scripts/packages/LIST.txt; by default, build/venv with python.txt.

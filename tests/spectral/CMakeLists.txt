@@ -23,8 +23,11 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT PULSEPOOL_SANITIZE)
 endif()
 
 if(PULSEPOOL_PROGRAM AND NOT CMAKE_CROSSCOMPILING)
+    find_file(PULSEPOOL_TEST_SPEECH Front_Center.wav
+              PATHS ${PROJECT_SOURCE_DIR}/build /usr/share/sounds/alsa NO_DEFAULT_PATH
+              DOC "A recording of speech from alsa-utils, which scripts/test fetches")
     add_test(NAME spectral_librosa
              COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_librosa.py)
     set_tests_properties(spectral_librosa PROPERTIES ENVIRONMENT
-        "PULSEPOOL=$<TARGET_FILE:pulsepool_program>;RECORDING=${PULSEPOOL_TEST_RECORDING}")
+        "PULSEPOOL=$<TARGET_FILE:pulsepool_program>;RECORDING=${PULSEPOOL_TEST_RECORDING};SPEECH=${PULSEPOOL_TEST_SPEECH}")
 endif()

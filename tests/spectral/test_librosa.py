@@ -11,7 +11,7 @@ import librosa
 import numpy as np
 import soundfile
 
-RECORDINGS = [os.environ["RECORDING"], "/usr/share/sounds/alsa/Front_Center.wav"]
+RECORDINGS = [os.environ["RECORDING"], os.environ["SPEECH"]]
 
 STFTS = {
     "n=2048 center": {"n_fft": 2048, "center": True},
