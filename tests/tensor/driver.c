@@ -1,4 +1,4 @@
-/* Runs one pool for onnx_test.py. Standard input holds a request, then the input's cells. Standard
+/* Runs one pool for test_onnx.py. Standard input holds a request, then the input's cells. Standard
  * output gets the output's shape, its cells, and its indices if they were asked for. */
 #include "pulsed.h"
 

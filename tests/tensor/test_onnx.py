@@ -1,4 +1,4 @@
-"""Runs ONNX's own pooling test cases through the tensor API: onnx_test.py [EMULATOR...] DRIVER"""
+"""Runs ONNX's own pooling test cases through the tensor API: test_onnx.py [EMULATOR...] DRIVER"""
 
 import math
 import struct
