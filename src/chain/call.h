@@ -3,7 +3,7 @@
 #define PP_CHAIN_CALL_H
 
 #include "chain/names.h"
-#include "chain/scanner.h"
+#include "chain/report.h"
 
 enum { PP_SYNTAX_OPTIONS = 6, PP_SYNTAX_FLAGS = 2 };
 
@@ -37,9 +37,6 @@ struct pp_call {
     int argument_count;
     pp_argument arguments[1 + PP_SYNTAX_OPTIONS + PP_SYNTAX_FLAGS];
 };
-
-/* Reads arguments to the end of the segment. */
-void pp_call_read_arguments(pp_call *call, pp_scanner *scanner);
 
 /* The argument of that long name; NULL if it was not typed. */
 const pp_argument *pp_call_find(const pp_call *call, const char *name);

@@ -1,6 +1,7 @@
 /* Statements, names and params: chain text in, builder calls out, in one pass. */
 #include "pulsepool/chain.h"
 
+#include "chain/arguments.h"
 #include "chain/stages.h"
 #include "chain/values.h"
 #include "pulse/builder.h"
