@@ -4,24 +4,27 @@ pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile>=1.1)
 pkg_check_modules(PORTAUDIO REQUIRED IMPORTED_TARGET portaudio-2.0)
 pkg_check_modules(LIBPNG REQUIRED IMPORTED_TARGET libpng>=1.6)
 
-# All but main, so that tests and fuzzers can link it.
+# All but main, so that tests and fuzzers can link it. Includes point one way:
+#     commands/ -> live/ -> this directory -> io/ -> picture/ -> base/
 add_library(pulsepool_cli STATIC
-    allocate.c chain_text.c clock.c devices.c engine.c failure.c help.c live.c options.c outputs.c
-    plan.c plan_json.c plan_table.c progress.c run.c signals.c values.c words.c
-    io/audio_encoding.c io/audio_input.c io/audio_reader.c io/audio_writer.c io/cells.c
-    io/csv_writer.c io/format.c io/mp3_start.c
+    commands/devices.c commands/help.c commands/live.c commands/plan.c commands/run.c
+    live/capture.c live/device.c live/queue.c
+    chain_text.c engine.c options.c outputs.c plan_json.c plan_table.c progress.c values.c
+    io/audio_encoding.c io/audio_input.c io/audio_reader.c io/audio_writer.c
+    io/csv_writer.c io/mp3_start.c
     io/npy_header.c io/npy_reader.c io/npy_writer.c io/ogg_pages.c
     io/png_writer.c io/raw_reader.c io/reader.c io/sink.c io/source.c io/system.c io/writer.c
     io/y4m_header.c io/y4m_reader.c io/y4m_writer.c
-    live/capture.c live/device.c live/queue.c
     picture/canvas.c picture/chart.c picture/colors.c picture/rows.c picture/terminal.c
-    picture/view.c)
+    picture/view.c
+    base/allocate.c base/cells.c base/clock.c base/failure.c base/format.c base/signals.c
+    base/words.c)
 target_include_directories(pulsepool_cli PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(pulsepool_cli PUBLIC _XOPEN_SOURCE=700 _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
 target_link_libraries(pulsepool_cli PUBLIC pulsepool::pulsepool
                       PRIVATE PkgConfig::SNDFILE PkgConfig::PORTAUDIO PkgConfig::LIBPNG Threads::Threads m)
 
-add_executable(pulsepool_program main.c)
+add_executable(pulsepool_program commands/main.c)
 target_link_libraries(pulsepool_program PRIVATE pulsepool_cli)
 set_target_properties(pulsepool_program PROPERTIES
     OUTPUT_NAME pulsepool RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,6 +1,6 @@
 #include "chain_text.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 
 #include <errno.h>
 #include <stdio.h>

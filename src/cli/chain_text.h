@@ -2,7 +2,7 @@
 #ifndef CLI_CHAIN_TEXT_H
 #define CLI_CHAIN_TEXT_H
 
-#include "failure.h"
+#include "base/failure.h"
 
 #include <pulsepool/types.h>
 

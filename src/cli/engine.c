@@ -1,9 +1,9 @@
 #include "engine.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
+#include "base/words.h"
 #include "chain_text.h"
 #include "values.h"
-#include "words.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

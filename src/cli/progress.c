@@ -1,6 +1,6 @@
 #include "progress.h"
 
-#include "clock.h"
+#include "base/clock.h"
 #include "picture/terminal.h"
 
 #include <math.h>

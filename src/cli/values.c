@@ -1,6 +1,6 @@
 #include "values.h"
 
-#include "words.h"
+#include "base/words.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_VALUES_H
 #define CLI_VALUES_H
 
-#include "io/format.h"
+#include "base/format.h"
 
 bool parse_integer(const char *text, int64_t least, int64_t most, int64_t *value);
 

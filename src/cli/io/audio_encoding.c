@@ -1,6 +1,6 @@
 #include "io/audio_encoding.h"
 
-#include "failure.h"
+#include "base/failure.h"
 
 #include <sndfile.h>
 #include <strings.h>

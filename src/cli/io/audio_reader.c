@@ -1,12 +1,12 @@
 /* Audio as f32 frames of [channels], through libsndfile. What is done here is to know the true
  * length, which libsndfile may cut short without a word: to a placeholder in a piped header, to
  * what is left of a truncated file, or to its estimate for an MP3. */
-#include "allocate.h"
+#include "base/allocate.h"
+#include "base/words.h"
 #include "io/audio_encoding.h"
 #include "io/audio_input.h"
 #include "io/mp3_start.h"
 #include "io/reader.h"
-#include "words.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Frames of [channels] as an audio file, through libsndfile. Samples are rounded and clipped here,
  * so that what was read from PCM goes back to the same bits, and so that clipping is counted. */
-#include "allocate.h"
+#include "base/allocate.h"
 #include "io/audio_encoding.h"
 #include "io/writer.h"
 

@@ -1,6 +1,6 @@
 /* A line per frame: its time, then its cells in row-major order. The program never sets a numeric
  * locale, so the decimal mark is always a point. */
-#include "io/cells.h"
+#include "base/cells.h"
 #include "io/writer.h"
 
 #include <inttypes.h>

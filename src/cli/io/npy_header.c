@@ -1,6 +1,6 @@
 #include "io/npy_header.h"
 
-#include "io/format.h"
+#include "base/format.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_IO_NPY_HEADER_H
 #define CLI_IO_NPY_HEADER_H
 
-#include "failure.h"
+#include "base/failure.h"
 
 #include <pulsepool/types.h>
 

@@ -1,7 +1,7 @@
 /* A .npy array as frames. The data is stored as [runs][time][run's cells], whichever axis is time
  * and whichever the order. With one run in C order it is read as it lies. Otherwise a slab of time
  * is read from each run, and frames are gathered from the slab. */
-#include "allocate.h"
+#include "base/allocate.h"
 #include "io/npy_header.h"
 #include "io/reader.h"
 

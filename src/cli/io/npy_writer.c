@@ -1,7 +1,7 @@
 /* Frames as a .npy array in C order. The header holds the length, so a file's is rewritten at the
  * end. Frames wait in a scratch file if the output is a pipe and the length is unknown, or if time
  * is not the slowest axis. */
-#include "allocate.h"
+#include "base/allocate.h"
 #include "io/npy_header.h"
 #include "io/system.h"
 #include "io/writer.h"

@@ -1,5 +1,5 @@
 /* The whole stream as a chart, through libpng. */
-#include "allocate.h"
+#include "base/allocate.h"
 #include "io/writer.h"
 #include "picture/chart.h"
 

@@ -1,8 +1,8 @@
 #include "io/reader.h"
 
+#include "base/words.h"
 #include "io/npy_header.h"
 #include "io/y4m_header.h"
-#include "words.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

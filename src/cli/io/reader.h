@@ -2,7 +2,7 @@
 #ifndef CLI_IO_READER_H
 #define CLI_IO_READER_H
 
-#include "io/format.h"
+#include "base/format.h"
 #include "io/source.h"
 
 /* What the user says about the input. */

@@ -1,8 +1,8 @@
 #include "io/sink.h"
 
+#include "base/signals.h"
+#include "base/words.h"
 #include "io/system.h"
-#include "signals.h"
-#include "words.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 #ifndef CLI_IO_SINK_H
 #define CLI_IO_SINK_H
 
-#include "failure.h"
+#include "base/failure.h"
 
 #include <limits.h>
 #include <stdint.h>

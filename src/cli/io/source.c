@@ -1,7 +1,7 @@
 #include "io/source.h"
 
+#include "base/signals.h"
 #include "io/system.h"
-#include "signals.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef CLI_IO_SOURCE_H
 #define CLI_IO_SOURCE_H
 
-#include "failure.h"
+#include "base/failure.h"
 
 #include <stdint.h>
 

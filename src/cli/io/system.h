@@ -2,7 +2,7 @@
 #ifndef CLI_IO_SYSTEM_H
 #define CLI_IO_SYSTEM_H
 
-#include "failure.h"
+#include "base/failure.h"
 
 #include <stdio.h>
 

@@ -3,7 +3,7 @@
 #ifndef CLI_IO_WRITER_H
 #define CLI_IO_WRITER_H
 
-#include "io/format.h"
+#include "base/format.h"
 #include "io/sink.h"
 
 /* What the user says about the output. */

@@ -2,8 +2,8 @@
 #ifndef CLI_IO_Y4M_HEADER_H
 #define CLI_IO_Y4M_HEADER_H
 
-#include "failure.h"
-#include "io/format.h"
+#include "base/failure.h"
+#include "base/format.h"
 
 #define Y4M_MAGIC "YUV4MPEG2"
 #define Y4M_FRAME_LINE "FRAME\n"

@@ -1,5 +1,5 @@
 /* Y4M video as planes of [height,width]: all of them, or the one that the user picked. */
-#include "allocate.h"
+#include "base/allocate.h"
 #include "io/reader.h"
 #include "io/y4m_header.h"
 

@@ -1,5 +1,5 @@
 /* Planes of [height,width] as Y4M video, under a header that follows the chain's strides. */
-#include "allocate.h"
+#include "base/allocate.h"
 #include "io/writer.h"
 #include "io/y4m_header.h"
 

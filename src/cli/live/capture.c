@@ -1,7 +1,7 @@
 #include "live/capture.h"
 
-#include "allocate.h"
-#include "clock.h"
+#include "base/allocate.h"
+#include "base/clock.h"
 
 #include <math.h>
 #include <stdlib.h>

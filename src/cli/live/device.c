@@ -1,6 +1,6 @@
 #include "live/device.h"
 
-#include "signals.h"
+#include "base/signals.h"
 #include "values.h"
 
 #include <limits.h>

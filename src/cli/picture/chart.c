@@ -1,6 +1,6 @@
 #include "picture/chart.h"
 
-#include "allocate.h"
+#include "base/allocate.h"
 
 #include <math.h>
 #include <stdio.h>

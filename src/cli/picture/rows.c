@@ -1,6 +1,6 @@
 #include "picture/rows.h"
 
-#include "io/cells.h"
+#include "base/cells.h"
 #include "picture/colors.h"
 
 #include <math.h>

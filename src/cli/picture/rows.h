@@ -3,8 +3,8 @@
 #ifndef CLI_PICTURE_ROWS_H
 #define CLI_PICTURE_ROWS_H
 
-#include "failure.h"
-#include "io/format.h"
+#include "base/failure.h"
+#include "base/format.h"
 
 enum { MOST_CHANNEL_ROWS = 16, MOST_ROWS = 512 };
 

@@ -1,7 +1,7 @@
 #include "picture/terminal.h"
 
-#include "signals.h"
-#include "words.h"
+#include "base/signals.h"
+#include "base/words.h"
 
 #include <langinfo.h>
 #include <locale.h>

@@ -1,7 +1,7 @@
 #include "picture/view.h"
 
-#include "allocate.h"
-#include "clock.h"
+#include "base/allocate.h"
+#include "base/clock.h"
 #include "picture/rows.h"
 #include "picture/terminal.h"
 

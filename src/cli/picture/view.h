@@ -2,8 +2,8 @@
 #ifndef CLI_PICTURE_VIEW_H
 #define CLI_PICTURE_VIEW_H
 
-#include "failure.h"
-#include "io/format.h"
+#include "base/failure.h"
+#include "base/format.h"
 
 typedef struct view view;
 

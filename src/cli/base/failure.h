@@ -1,6 +1,6 @@
 /* Why the program could not go on. Code that fails fills one in, and main prints it. */
-#ifndef CLI_FAILURE_H
-#define CLI_FAILURE_H
+#ifndef CLI_BASE_FAILURE_H
+#define CLI_BASE_FAILURE_H
 
 #include <stdbool.h>
 #include <stddef.h>

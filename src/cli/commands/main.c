@@ -1,7 +1,7 @@
+#include "base/signals.h"
+#include "base/words.h"
 #include "chain_text.h"
-#include "commands.h"
-#include "signals.h"
-#include "words.h"
+#include "commands/commands.h"
 
 #include <errno.h>
 #include <string.h>

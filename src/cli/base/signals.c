@@ -1,6 +1,6 @@
-#include "signals.h"
+#include "base/signals.h"
 
-#include "clock.h"
+#include "base/clock.h"
 
 #include <errno.h>
 #include <pthread.h>

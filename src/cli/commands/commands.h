@@ -1,6 +1,6 @@
 /* The program's commands. A new one is a flag in options.h and a row in the table in main.c. */
-#ifndef CLI_COMMANDS_H
-#define CLI_COMMANDS_H
+#ifndef CLI_COMMANDS_COMMANDS_H
+#define CLI_COMMANDS_COMMANDS_H
 
 #include "options.h"
 

@@ -1,9 +1,9 @@
 /* What signals do to the program: none of them leaves a temporary file behind, or the terminal
  * changed. */
-#ifndef CLI_SIGNALS_H
-#define CLI_SIGNALS_H
+#ifndef CLI_BASE_SIGNALS_H
+#define CLI_BASE_SIGNALS_H
 
-#include "failure.h"
+#include "base/failure.h"
 
 /* Also turns a closed pipe and a file size limit into write errors. */
 void signals_install(void);

@@ -1,8 +1,8 @@
 /* The program's own memory. */
-#ifndef CLI_ALLOCATE_H
-#define CLI_ALLOCATE_H
+#ifndef CLI_BASE_ALLOCATE_H
+#define CLI_BASE_ALLOCATE_H
 
-#include "failure.h"
+#include "base/failure.h"
 
 /* Zeroed memory, or NULL and a failure that names `purpose`. */
 void *allocate(size_t count, size_t bytes_each, const char *purpose, failure *why);

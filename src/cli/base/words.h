@@ -1,6 +1,6 @@
 /* Telling names apart: of files, formats and units. */
-#ifndef CLI_WORDS_H
-#define CLI_WORDS_H
+#ifndef CLI_BASE_WORDS_H
+#define CLI_BASE_WORDS_H
 
 #include <stdbool.h>
 

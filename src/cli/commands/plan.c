@@ -1,5 +1,5 @@
 /* `pulsepool plan`: what a chain becomes on an input, without running it. */
-#include "commands.h"
+#include "commands/commands.h"
 #include "plan_report.h"
 
 static bool report(const engine *work) {

@@ -1,4 +1,4 @@
-#include "commands.h"
+#include "commands/commands.h"
 
 static const char usage[] =
     "pulsepool pools audio, video and arrays as they stream.\n"

@@ -1,4 +1,4 @@
-#include "io/cells.h"
+#include "base/cells.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Cells of any type, as numbers. */
-#ifndef CLI_IO_CELLS_H
-#define CLI_IO_CELLS_H
+#ifndef CLI_BASE_CELLS_H
+#define CLI_BASE_CELLS_H
 
 #include <pulsepool/types.h>
 

@@ -1,4 +1,4 @@
-#include "io/format.h"
+#include "base/format.h"
 
 #include <inttypes.h>
 #include <stdio.h>

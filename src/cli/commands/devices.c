@@ -1,5 +1,5 @@
 /* `pulsepool devices`: what `live` can record from. */
-#include "commands.h"
+#include "commands/commands.h"
 #include "live/device.h"
 
 bool devices_command(const options *given, const char *const operands[], failure *why) {

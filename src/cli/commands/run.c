@@ -1,9 +1,9 @@
 /* `pulsepool run`: from a reader, through the engine, to the outputs. */
-#include "clock.h"
-#include "commands.h"
+#include "base/clock.h"
+#include "base/signals.h"
+#include "commands/commands.h"
 #include "outputs.h"
 #include "progress.h"
-#include "signals.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* What readers, the engine and writers tell each other about a stream. */
-#ifndef CLI_IO_FORMAT_H
-#define CLI_IO_FORMAT_H
+#ifndef CLI_BASE_FORMAT_H
+#define CLI_BASE_FORMAT_H
 
 #include <pulsepool/types.h>
 

@@ -1,6 +1,6 @@
 /* Time that only moves forward. */
-#ifndef CLI_CLOCK_H
-#define CLI_CLOCK_H
+#ifndef CLI_BASE_CLOCK_H
+#define CLI_BASE_CLOCK_H
 
 /* Safe in an audio callback and in a signal handler. */
 double now_seconds(void);

@@ -1,9 +1,9 @@
 /* `pulsepool live`: the thread that writes what the audio callback pools, and watches over it. */
-#include "clock.h"
-#include "commands.h"
+#include "base/clock.h"
+#include "base/signals.h"
+#include "commands/commands.h"
 #include "live/device.h"
 #include "outputs.h"
-#include "signals.h"
 
 #include <inttypes.h>
 
