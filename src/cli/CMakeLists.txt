@@ -19,7 +19,13 @@ add_library(pulsepool_cli STATIC
     picture/view.c
     base/allocate.c base/cells.c base/clock.c base/failure.c base/format.c base/signals.c
     base/words.c)
-target_include_directories(pulsepool_cli PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(pulsepool_cli PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
+                           PRIVATE ${PROJECT_SOURCE_DIR}/src)
+# The program uses these self-contained internals of the library. A shared library hides them, so
+# the program then compiles them for itself.
+if(BUILD_SHARED_LIBS)
+    target_sources(pulsepool_cli PRIVATE ../core/half.c)
+endif()
 target_compile_definitions(pulsepool_cli PUBLIC _XOPEN_SOURCE=700 _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
 target_link_libraries(pulsepool_cli PUBLIC pulsepool::pulsepool
                       PRIVATE PkgConfig::SNDFILE PkgConfig::PORTAUDIO PkgConfig::LIBPNG Threads::Threads m)

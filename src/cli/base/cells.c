@@ -1,18 +1,12 @@
 #include "base/cells.h"
 
-#include <math.h>
+#include "core/half.h"
 
-static double widen_f16(uint16_t bits) {
-    int exponent = bits >> 10 & 31, mantissa = bits & 1023;
-    double magnitude = exponent == 31  ? (mantissa ? (double)NAN : (double)INFINITY)
-                       : exponent == 0 ? ldexp(mantissa, -24)
-                                       : ldexp(mantissa + 1024, exponent - 25);
-    return bits >> 15 ? -magnitude : magnitude;
-}
+#include <math.h>
 
 double cell_value(pp_dtype dtype, const void *cells, size_t index) {
     switch (dtype) {
-    case PP_F16: return widen_f16(((const uint16_t *)cells)[index]);
+    case PP_F16: return pp_half_to_float(((const uint16_t *)cells)[index]);
     case PP_F32: return ((const float *)cells)[index];
     case PP_F64: return ((const double *)cells)[index];
     case PP_I8: return ((const int8_t *)cells)[index];
