@@ -62,12 +62,18 @@ bool pp_decimal_read(pp_word word, pp_decimal *decimal) {
     return at == end;
 }
 
+bool pp_take_time_unit(pp_word *word, int *exponent) {
+    if (word->bytes < 2 || word->start[word->bytes - 1] != 's') return false;
+    const bool milliseconds = word->start[word->bytes - 2] == 'm';
+    word->bytes -= milliseconds ? 2 : 1;
+    *exponent = milliseconds ? -3 : 0;
+    return true;
+}
+
 bool pp_decimal_read_duration(pp_word word, pp_decimal *seconds) {
-    if (word.bytes < 2 || word.start[word.bytes - 1] != 's') return false;
-    const bool milliseconds = word.start[word.bytes - 2] == 'm';
-    word.bytes -= milliseconds ? 2 : 1;
-    if (!pp_decimal_read(word, seconds)) return false;
-    if (milliseconds && seconds->digit_count > 0) seconds->exponent -= 3;
+    int exponent;
+    if (!pp_take_time_unit(&word, &exponent) || !pp_decimal_read(word, seconds)) return false;
+    if (seconds->digit_count > 0) seconds->exponent += exponent;
     return true;
 }
 

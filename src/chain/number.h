@@ -20,6 +20,10 @@ typedef struct pp_decimal {
 /* Reads "-12", ".5", "1e-3" and the like; false if the word is anything else. */
 bool pp_decimal_read(pp_word word, pp_decimal *decimal);
 
+/* Removes the unit from the end of "400ms" or "1.5s"; it is 10^exponent seconds. False, with
+ * nothing changed, if there is no unit. */
+bool pp_take_time_unit(pp_word *word, int *exponent);
+
 /* Reads "400ms" or "1.5s", as seconds. */
 bool pp_decimal_read_duration(pp_word word, pp_decimal *seconds);
 
@@ -29,7 +33,7 @@ double pp_decimal_to_double(const pp_decimal *decimal);
 /* The magnitude, if it is whole and fits. */
 bool pp_decimal_to_integer(const pp_decimal *decimal, uint64_t *magnitude);
 
-/* The magnitude as a fraction, if both parts fit. */
+/* The magnitude as a fraction. False, with nothing written, unless both parts fit. */
 bool pp_decimal_to_fraction(const pp_decimal *decimal, int64_t *numerator, int64_t *denominator);
 
 #endif

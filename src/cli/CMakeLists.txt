@@ -24,7 +24,7 @@ target_include_directories(pulsepool_cli PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
 # The program uses these self-contained internals of the library. A shared library hides them, so
 # the program then compiles them for itself.
 if(BUILD_SHARED_LIBS)
-    target_sources(pulsepool_cli PRIVATE ../core/half.c)
+    target_sources(pulsepool_cli PRIVATE ../chain/number.c ../core/half.c)
 endif()
 target_compile_definitions(pulsepool_cli PUBLIC _XOPEN_SOURCE=700 _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
 target_link_libraries(pulsepool_cli PUBLIC pulsepool::pulsepool

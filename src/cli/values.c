@@ -1,6 +1,7 @@
 #include "values.h"
 
 #include "base/words.h"
+#include "chain/number.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -43,13 +44,25 @@ bool parse_rate(const char *text, fraction *rate) {
 }
 
 bool parse_seconds(const char *text, fraction *seconds) {
-    char number[64];
-    size_t length = strcspn(text, "ms");
-    const char *unit = text + length;
-    if (length >= sizeof number || (*unit && !word_is_among(unit, "s ms"))) return false;
-    snprintf(number, sizeof number, "%.*s", (int)length, text);
-    return parse_rate(number, seconds) &&
-           fraction_multiply(*seconds, (fraction){1, *unit == 'm' ? 1000 : 1}, INT64_MAX, seconds);
+    char number[66] = "";
+    pp_word word = {.start = number, .bytes = strlen(text)};
+    if (word.bytes >= sizeof number) return false;
+    for (size_t i = 0; i < word.bytes; i++)
+        number[i] = (char)tolower((unsigned char)text[i]);
+    int exponent = 0;
+    pp_take_time_unit(&word, &exponent);
+    number[word.bytes] = '\0';
+    if (!parse_rate(number, seconds)) return false;
+
+    /* parse_rate rounds to about 15 digits, so read a decimal again, exactly, as a chain does. */
+    pp_decimal decimal;
+    if (pp_decimal_read(word, &decimal)) {
+        decimal.exponent += exponent;
+        if (pp_decimal_to_fraction(&decimal, &seconds->numerator, &seconds->denominator))
+            return true;
+    }
+    const fraction unit = {.numerator = 1, .denominator = llround(pow(10, -exponent))};
+    return fraction_multiply(*seconds, unit, INT64_MAX, seconds);
 }
 
 bool parse_shape(const char *text, int *rank, int64_t shape[PP_MAX_RANK]) {

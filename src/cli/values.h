@@ -12,7 +12,7 @@ bool parse_real(const char *text, double *value);
 /* "48000", "29.97" or "30000/1001", kept exact. */
 bool parse_rate(const char *text, fraction *rate);
 
-/* "10", "1.5s" or "250ms", kept exact. */
+/* A duration as in a chain, such as "1.5s" or "250ms"; or a number of seconds, as "10" or "1/3". */
 bool parse_seconds(const char *text, fraction *seconds);
 
 /* "2" or "720,1280,3"; "" for scalar frames. */

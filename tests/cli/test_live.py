@@ -76,6 +76,18 @@ class Ending(ProgramTest):
         ]
         self.assertRegex(done.stderr, r"\A" + "\n".join(report) + r"\n\Z")
 
+    def test_duration_is_read_as_exactly_as_in_a_chain(self):
+        # 175 ms is 7717.5 frames. A double cannot tell the first of these from that tie.
+        for duration, frames in [
+            ("0.174999999999999999s", 7717),
+            ("1/100", 441),
+            ("20/2mS", 441),
+            ("0.0033333333333333335s", 147),
+        ]:
+            with self.subTest(duration):
+                done = self.call("live", "abs | max k=all", *STEREO, "--duration", duration)
+                self.assertIn(f"pulsepool: {frames} frames", done.stderr)
+
     def test_duration_is_a_known_length_for_same_padding(self):
         done = self.call(
             "live", "max k=481 s=2 pad=same", "--rate", 48000, "--duration", 0.1, "-o", "x.npy"
@@ -171,6 +183,7 @@ class Devices(ProgramTest):
             (["--rate", 5000000], "'--rate 5000000'", " 48000"),
             (["--channels", 500], "'--channels 500'", "it has 32"),
             (["--duration", "1h"], "'1h'", "1.5s"),
+            (["--duration", "1e15"], "--duration is too long"),
             (["--latency", 20], "'20'", "10ms"),
         ]:
             with self.subTest(options):

@@ -21,14 +21,21 @@ typedef struct recording {
     bool warned, vanished;
 } recording;
 
-/* As for a duration in a chain: the nearest number of frames, halves up. */
+/* The library counts the frames, so --duration rounds as a duration in a chain does. */
 static bool find_length(stream_format *format, fraction seconds, failure *why) {
-    fraction frames;
     if (seconds.numerator == 0) return true;
-    if (!fraction_multiply(seconds, format->input_rate, INT64_MAX / 4, &frames))
-        return refuse(why, "--duration is too long; leave it out to record until Ctrl-C");
-    format->length = (2 * frames.numerator + frames.denominator) / (2 * frames.denominator);
-    return true;
+    const pp_input input = {.dtype = format->dtype,
+                            .rate = (double)format->input_rate.numerator,
+                            .rate_divisor = format->input_rate.denominator};
+    pp_builder *builder;
+    pp_error error;
+    if (pp_builder_create(&input, NULL, &builder, &error) != PP_OK)
+        return fail(why, "%s", error.message);
+    format->length = pp_builder_frames(builder, pp_builder_input(builder), seconds.numerator,
+                                       seconds.denominator);
+    pp_builder_destroy(builder);
+    return format->length >= 0 ||
+           refuse(why, "--duration is too long; leave it out to record until Ctrl-C");
 }
 
 static bool prepare(recording *job, const options *given, const char *chain, failure *why) {
