@@ -24,6 +24,17 @@ def parse(
     max_state_bytes: int,
     /,
 ) -> _Plan: ...
+def onnx_windows(
+    ndim: int,
+    time: int,
+    is_global: bool,
+    kernel_shape: list[int],
+    strides: list[int],
+    dilations: list[int],
+    pads: list[int],
+    auto_pad: int,
+    /,
+) -> list[tuple[int, int, int, int, int, int]]: ...
 def describe(plan: _Plan, /) -> dict[str, Any]: ...
 def create(plan: _Plan, /) -> _Stream: ...
 def feed(stream: _Stream, frames: NDArray[Any] | None, /, *outputs: NDArray[Any]) -> None: ...

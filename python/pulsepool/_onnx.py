@@ -1,13 +1,18 @@
-"""ONNX's pooling nodes, as chain text. Nodes are read by their fields, so onnx is not imported."""
+"""ONNX's pooling nodes, as chain text. Nodes are read by their fields, so onnx is not imported.
+
+The library's pp_tensor_to_stream decides which window each axis gets; this spells its answer."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
 
 from ._arrays import checked_axis
-from ._core import Error
+from ._core import Error, onnx_windows
 
 STAGES = {"MaxPool": "max", "AveragePool": "avg", "LpPool": "lp"}
-AUTO_PADS = {"VALID": "valid", "SAME_UPPER": "same", "SAME_LOWER": "same_lower"}
+# The values of pp_auto_pad and of pp_padding, in order, and PP_ALL.
+AUTO_PADS = ["NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER"]
+PADDINGS = ["valid", "causal", "same", "same_lower"]
+ALL = -1
 # The field of an AttributeProto that holds a value, by its AttributeType.
 FIELDS = {1: "f", 2: "i", 3: "s", 7: "ints"}
 
@@ -34,10 +39,6 @@ def onnx_chain(node: Node, ndim: int, axis: int) -> str:
     time = checked_axis(axis, ndim)
     left = {each.name: getattr(each, FIELDS.get(each.type, "name")) for each in node.attribute}
 
-    def option(name: str, other_axes: object, spatial: Sequence[object]) -> str:
-        entries = [other_axes, other_axes, *spatial]
-        return f"{name}={','.join(map(str, [entries.pop(time), *entries]))}"
-
     def take(name: str, count: int, default: list[int]) -> list[int]:
         entries = list(left.pop(name, default * count))
         if len(entries) != count:
@@ -46,13 +47,16 @@ def onnx_chain(node: Node, ndim: int, axis: int) -> str:
 
     words, rank = [stage], ndim - 2
     if node.op_type.startswith("Global"):
-        words.append(option("k", 1, ["all"] * rank))
+        windows = onnx_windows(ndim, time, True, [], [], [], [], 0)
+        words.append(_options(windows, "NOTSET")[0])
     else:
-        words.append(option("k", 1, take("kernel_shape", rank, [])))
-        words.append(option("s", 1, take("strides", rank, [1])))
-        words.append(option("d", 1, take("dilations", rank, [1])))
+        kernel_shape = take("kernel_shape", rank, [])
+        strides, dilations = take("strides", rank, [1]), take("dilations", rank, [1])
         auto_pad = left.pop("auto_pad", b"").decode() or "NOTSET"
-        words.append(option("pad", 0, _padding(auto_pad, take("pads", 2 * rank, [0]))))
+        pads = take("pads", 2 * rank, [0])
+        code = _auto_pad_code(auto_pad, pads)
+        windows = onnx_windows(ndim, time, False, kernel_shape, strides, dilations, pads, code)
+        words += _options(windows, auto_pad)
         words += ["ceil"] * bool(left.pop("ceil_mode", 0))
         words += ["include_pad"] * bool(left.pop("count_include_pad", 0))
     if stage == "lp":
@@ -65,12 +69,22 @@ def onnx_chain(node: Node, ndim: int, axis: int) -> str:
     return " ".join(words + ["indices"] * indices)
 
 
-def _padding(auto_pad: str, pads: list[int]) -> list[str]:
-    rank = len(pads) // 2
-    if auto_pad == "NOTSET":
-        return [f"{pads[at]}:{pads[rank + at]}" for at in range(rank)]
+def _auto_pad_code(auto_pad: str, pads: list[int]) -> int:
     if auto_pad not in AUTO_PADS:
-        raise Error(f"auto_pad is {auto_pad}; use NOTSET, {', '.join(AUTO_PADS)}")
-    if any(pads):
+        raise Error(f"auto_pad is {auto_pad}; use {', '.join(AUTO_PADS)}")
+    if auto_pad != "NOTSET" and any(pads):
         raise Error(f"pads is {pads}, and auto_pad is {auto_pad}; use one or the other")
-    return [AUTO_PADS[auto_pad]] * rank
+    return AUTO_PADS.index(auto_pad)
+
+
+def _options(windows: Iterable[Sequence[int]], auto_pad: str) -> list[str]:
+    """The options k=, s=, d= and pad=, each with an entry for every axis's window."""
+    axes: list[tuple[object, ...]] = []
+    for kernel, stride, dilation, padding, before, after in windows:
+        if kernel == 0:  # N and C are not pooled
+            axes.append((1, 1, 1, 0))
+        else:
+            pad = f"{before}:{after}" if auto_pad == "NOTSET" else PADDINGS[padding]
+            axes.append(("all" if kernel == ALL else kernel, stride, dilation, pad))
+    names = ["k", "s", "d", "pad"]
+    return [f"{name}={','.join(str(axis[at]) for axis in axes)}" for at, name in enumerate(names)]

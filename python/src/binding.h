@@ -8,12 +8,18 @@
 
 #include <pulsepool/pulsepool.h>
 
-extern PyMethodDef plan_functions[], stream_functions[];
+extern PyMethodDef plan_functions[], stream_functions[], tensor_functions[];
 
 /* Raises the exception for a status, and returns NULL. */
 PyObject *raise_status(PyObject *module, pp_status status, const char *message);
 
 /* NULL, with an exception set, if `capsule` holds no plan. */
 const pp_plan *plan_in(PyObject *capsule);
+
+/* Appends `item`, whose reference it takes. After any failure, `*list` is NULL. */
+static inline void append(PyObject **list, PyObject *item) {
+    if (!item || PyList_Append(*list, item) < 0) Py_CLEAR(*list);
+    Py_XDECREF(item);
+}
 
 #endif

@@ -20,7 +20,8 @@ PyMODINIT_FUNC PyInit__core(void) {
     if (module && (PyModule_AddObjectRef(module, "Error", error) < 0 ||
                    PyModule_AddStringConstant(module, "version", pp_version()) < 0 ||
                    PyModule_AddFunctions(module, plan_functions) < 0 ||
-                   PyModule_AddFunctions(module, stream_functions) < 0))
+                   PyModule_AddFunctions(module, stream_functions) < 0 ||
+                   PyModule_AddFunctions(module, tensor_functions) < 0))
         Py_CLEAR(module);
     Py_XDECREF(error);
     return module;

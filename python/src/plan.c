@@ -46,12 +46,6 @@ static PyObject *parse(PyObject *module, PyObject *arguments) {
     return capsule;
 }
 
-/* Appends `item`, whose reference it takes. After any failure, `*list` is NULL. */
-static void append(PyObject **list, PyObject *item) {
-    if (!item || PyList_Append(*list, item) < 0) Py_CLEAR(*list);
-    Py_XDECREF(item);
-}
-
 static PyObject *describe_facts(const pp_facts *facts) {
     PyObject *shape = PyList_New(0);
     for (int axis = 0; shape && axis < facts->rank; axis++)

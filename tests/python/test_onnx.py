@@ -37,6 +37,26 @@ def test_a_second_output_gives_indices():
 
 
 @pytest.mark.parametrize(
+    ("op_type", "attributes", "chain"),
+    [
+        ("GlobalLpPool", {"p": 3}, "lp k=all,1,1,all p=3"),
+        ("MaxPool", {"pads": [1, 2, 0, 1]}, "max k=3,1,1,2 s=1,1,1,1 d=1,1,1,1 pad=2:1,0,0,1:0"),
+        ("MaxPool", {"auto_pad": "VALID"}, "max k=3,1,1,2 s=1,1,1,1 d=1,1,1,1 pad=valid,0,0,valid"),
+    ],
+)
+def test_a_chain_lists_time_first(op_type, attributes, chain):
+    window = {} if op_type.startswith("Global") else {"kernel_shape": [2, 3]}
+    node = make_node(op_type, ["x"], ["y"], **window, **attributes)
+    assert pulsepool.onnx_chain(node, ndim=4, axis=-1) == chain
+
+
+def test_too_many_axes_are_refused():
+    node = make_node("MaxPool", ["x"], ["y"], kernel_shape=[2] * 38)
+    with pytest.raises(pulsepool.Error, match="rank is 40"):
+        pulsepool.onnx_chain(node, ndim=40, axis=0)
+
+
+@pytest.mark.parametrize(
     ("op_type", "attributes", "cause"),
     [
         ("Conv", {}, "no pool"),
@@ -45,6 +65,9 @@ def test_a_second_output_gives_indices():
         ("MaxPool", {"kernel_shape": [2], "auto_pad": "SAME"}, "SAME_UPPER"),
         ("MaxPool", {"kernel_shape": [2], "auto_pad": "VALID", "pads": [1, 0]}, "or the other"),
         ("MaxPool", {"kernel_shape": [2], "storage_order": 1}, "row-major"),
+        ("MaxPool", {"kernel_shape": [-1]}, "from 1 up"),
+        ("MaxPool", {"kernel_shape": [2], "strides": [0]}, "from 1 up"),
+        ("MaxPool", {"kernel_shape": [2], "count_include_pad": 1}, "no such option"),
         ("MaxPool", {"kernel_shape": [2], "group": 1}, "no attribute group"),
         ("MaxPool", {"kernel_shape": [3], "strides": [2], "auto_pad": "SAME_UPPER"}, "length"),
     ],
