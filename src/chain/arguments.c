@@ -42,7 +42,7 @@ static pp_argument match_argument(const pp_call *call, pp_word word) {
     pp_word key;
     const bool has_equals = pp_word_split(word, '=', &key, &argument.value);
     if (syntax->has_operand && !has_equals && !pp_call_find(call, "operand"))
-        return (pp_argument){"operand", word, word};
+        return (pp_argument){.name = "operand", .word = word, .value = word};
 
     const char *option = find_in(syntax->options, PP_SYNTAX_OPTIONS, long_name_of(key));
     argument.name = option ? option : find_in(syntax->flags, PP_SYNTAX_FLAGS, key);

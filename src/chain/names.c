@@ -25,7 +25,7 @@ static pp_name *slot_of(const pp_names *names, pp_word word) {
 }
 
 void pp_names_set(pp_names *names, pp_word word, const pp_wire *wire) {
-    *slot_of(names, word) = (pp_name){word, wire};
+    *slot_of(names, word) = (pp_name){.word = word, .wire = wire};
 }
 
 const pp_wire *pp_names_find(const pp_names *names, pp_word word) {

@@ -41,7 +41,8 @@ static pp_call begin_call(const parser *self, pp_word word, const pp_wire *sourc
 static void check_new_name(parser *self, pp_word name) {
     static const char *const reserved[] = {"in", "inf", "nan", "param", "input", "output"};
     if (name.bytes == 0)
-        REFUSE(self, ((pp_word){name.start, 1}), "a name goes before this, as in 'level = abs'");
+        REFUSE(self, ((pp_word){.start = name.start, .bytes = 1}),
+               "a name goes before this, as in 'level = abs'");
     if (!pp_word_is_name(name))
         REFUSE(self, name, "a name is letters, digits and _, and does not start with a digit");
     for (size_t i = 0; i < sizeof reserved / sizeof *reserved; i++)
@@ -210,8 +211,10 @@ static const pp_wire *parse_text(pp_builder *builder, const pp_wire *source, con
     if (strncmp(chain, byte_order_mark, sizeof byte_order_mark - 1) == 0)
         chain += sizeof byte_order_mark - 1;
     report->text = chain;
-    parser self = {
-        .builder = builder, .report = report, .scanner = {chain, report}, .input = source};
+    parser self = {.builder = builder,
+                   .report = report,
+                   .scanner = {.next = chain, .report = report},
+                   .input = source};
     parse_statements(&self);
     return failed(&self) ? NULL : self.output;
 }

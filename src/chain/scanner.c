@@ -23,7 +23,7 @@ static const char *past_word(const char *at) {
 }
 
 static pp_word take(pp_scanner *scanner, const char *start, const char *end) {
-    const pp_word word = {start, (size_t)(end - start)};
+    const pp_word word = {.start = start, .bytes = (size_t)(end - start)};
     pp_report_foreign_characters(scanner->report, word);
     scanner->next = end;
     return word;

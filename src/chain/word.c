@@ -3,7 +3,7 @@
 #include <string.h>
 
 pp_word pp_word_of(const char *text) {
-    return (pp_word){text, strlen(text)};
+    return (pp_word){.start = text, .bytes = strlen(text)};
 }
 
 bool pp_word_equals(pp_word a, pp_word b) {
@@ -28,7 +28,7 @@ static pp_word trimmed(const char *start, const char *end) {
         start++;
     while (start < end && pp_is_blank(end[-1]))
         end--;
-    return (pp_word){start, (size_t)(end - start)};
+    return (pp_word){.start = start, .bytes = (size_t)(end - start)};
 }
 
 bool pp_word_split(pp_word word, char separator, pp_word *before, pp_word *after) {

@@ -82,10 +82,24 @@ pp_status pp_tensor_check(const pp_tensor_pool *pool, const pp_tensor_type *inpu
         return PP_TENSOR_FAIL(error, PP_ERROR_ARGUMENT, NULL,
                               "format is %d; use PP_NCHW, PP_NHWC, PP_CHW or PP_HWC",
                               (int)pool->format);
-    const attribute lists[] = {{"kernel_shape", "kernel", pool->kernel_shape, 1, 1},
-                               {"strides", "stride", pool->strides, 1, 0},
-                               {"dilations", "dilation", pool->dilations, 1, 0},
-                               {"pads", "pad", pool->pads, 2, 0}};
+    const attribute lists[] = {
+        {.name = "kernel_shape",
+         .argument = "kernel",
+         .entries = pool->kernel_shape,
+         .per_axis = 1,
+         .least = 1},
+        {.name = "strides",
+         .argument = "stride",
+         .entries = pool->strides,
+         .per_axis = 1,
+         .least = 0},
+        {.name = "dilations",
+         .argument = "dilation",
+         .entries = pool->dilations,
+         .per_axis = 1,
+         .least = 0},
+        {.name = "pads", .argument = "pad", .entries = pool->pads, .per_axis = 2, .least = 0},
+    };
     pp_status status = check_type(input, pool->format, error);
     for (size_t i = 0; status == PP_OK && i < sizeof lists / sizeof *lists; i++)
         status =

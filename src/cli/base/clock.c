@@ -10,5 +10,7 @@ double now_seconds(void) {
 
 void sleep_seconds(double seconds) {
     time_t whole = (time_t)seconds;
-    nanosleep(&(struct timespec){whole, (long)(1e9 * (seconds - (double)whole))}, NULL);
+    const struct timespec pause = {.tv_sec = whole,
+                                   .tv_nsec = (long)(1e9 * (seconds - (double)whole))};
+    nanosleep(&pause, NULL);
 }

@@ -156,7 +156,8 @@ static bool record(recording *job, failure *why) {
     if (!device_start(&job->card, &job->live, why)) return false;
     signals_end_recording();
     bool written = pump(job);
-    static const failure stuck = {FAILURE_OTHER, "the audio callback hangs within the chain"};
+    static const failure stuck = {.kind = FAILURE_OTHER,
+                                  .message = "the audio callback hangs within the chain"};
     signals_set_deadline(MOST_CALLBACK_SECONDS, &stuck);
     capture_stop(&job->live);
     signals_clear_deadline();

@@ -15,10 +15,30 @@ typedef struct command {
 } command;
 
 static const command commands[] = {
-    {"run", "CHAIN INPUT [-o OUTPUT]", COMMAND_RUN, 2, 2, run_command},
-    {"plan", "CHAIN [INPUT | --dtype T --shape A,B]", COMMAND_PLAN, 1, 2, plan_command},
-    {"live", "CHAIN [--device D] [--view] [-o OUTPUT]", COMMAND_LIVE, 1, 1, live_command},
-    {"devices", "", COMMAND_DEVICES, 0, 0, devices_command},
+    {.name = "run",
+     .usage = "CHAIN INPUT [-o OUTPUT]",
+     .flag = COMMAND_RUN,
+     .least_operands = 2,
+     .most_operands = 2,
+     .run = run_command},
+    {.name = "plan",
+     .usage = "CHAIN [INPUT | --dtype T --shape A,B]",
+     .flag = COMMAND_PLAN,
+     .least_operands = 1,
+     .most_operands = 2,
+     .run = plan_command},
+    {.name = "live",
+     .usage = "CHAIN [--device D] [--view] [-o OUTPUT]",
+     .flag = COMMAND_LIVE,
+     .least_operands = 1,
+     .most_operands = 1,
+     .run = live_command},
+    {.name = "devices",
+     .usage = "",
+     .flag = COMMAND_DEVICES,
+     .least_operands = 0,
+     .most_operands = 0,
+     .run = devices_command},
 };
 
 static const command *find_command(const char *name, failure *why) {

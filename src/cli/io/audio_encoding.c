@@ -6,11 +6,15 @@
 #include <strings.h>
 
 static const audio_encoding encodings[] = {
-    {"pcm8", SF_FORMAT_PCM_U8, 1, false},  {"pcm8", SF_FORMAT_PCM_S8, 1, false},
-    {"pcm16", SF_FORMAT_PCM_16, 2, false}, {"pcm24", SF_FORMAT_PCM_24, 3, false},
-    {"pcm32", SF_FORMAT_PCM_32, 4, false}, {"f32", SF_FORMAT_FLOAT, 4, true},
-    {"f64", SF_FORMAT_DOUBLE, 8, true},    {NULL, SF_FORMAT_ULAW, 1, false},
-    {NULL, SF_FORMAT_ALAW, 1, false},
+    {.name = "pcm8", .subtype = SF_FORMAT_PCM_U8, .bytes = 1},
+    {.name = "pcm8", .subtype = SF_FORMAT_PCM_S8, .bytes = 1},
+    {.name = "pcm16", .subtype = SF_FORMAT_PCM_16, .bytes = 2},
+    {.name = "pcm24", .subtype = SF_FORMAT_PCM_24, .bytes = 3},
+    {.name = "pcm32", .subtype = SF_FORMAT_PCM_32, .bytes = 4},
+    {.name = "f32", .subtype = SF_FORMAT_FLOAT, .bytes = 4, .is_float = true},
+    {.name = "f64", .subtype = SF_FORMAT_DOUBLE, .bytes = 8, .is_float = true},
+    {.subtype = SF_FORMAT_ULAW, .bytes = 1},
+    {.subtype = SF_FORMAT_ALAW, .bytes = 1},
 };
 
 const audio_encoding *audio_encoding_named(const char *name) {

@@ -18,16 +18,16 @@ typedef struct container {
 } container;
 
 static const container containers[] = {
-    {"wav", SF_FORMAT_WAV, true},
-    {"flac", SF_FORMAT_FLAC, true},
-    {"ogg", SF_FORMAT_OGG | SF_FORMAT_VORBIS, true},
-    {"opus", SF_FORMAT_OGG | SF_FORMAT_OPUS, true},
-    {"mp3", SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, true},
-    {"aiff", SF_FORMAT_AIFF, false},
-    {"caf", SF_FORMAT_CAF, false},
-    {"rf64", SF_FORMAT_RF64, false},
-    {"w64", SF_FORMAT_W64, false},
-    {"au", SF_FORMAT_AU, false},
+    {.name = "wav", .format = SF_FORMAT_WAV, .streams = true},
+    {.name = "flac", .format = SF_FORMAT_FLAC, .streams = true},
+    {.name = "ogg", .format = SF_FORMAT_OGG | SF_FORMAT_VORBIS, .streams = true},
+    {.name = "opus", .format = SF_FORMAT_OGG | SF_FORMAT_OPUS, .streams = true},
+    {.name = "mp3", .format = SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, .streams = true},
+    {.name = "aiff", .format = SF_FORMAT_AIFF},
+    {.name = "caf", .format = SF_FORMAT_CAF},
+    {.name = "rf64", .format = SF_FORMAT_RF64},
+    {.name = "w64", .format = SF_FORMAT_W64},
+    {.name = "au", .format = SF_FORMAT_AU},
 };
 
 typedef struct audio_writer {
@@ -241,15 +241,15 @@ static bool write_streamed_wav_header(writer *out) {
         int offset, size;
         uint32_t value;
     } fields[] = {
-        {4, 4, data == UINT32_MAX ? data : data + WAV_HEADER_BYTES - 8},
-        {16, 4, 16},
-        {20, 2, audio->encoding->is_float ? 3 : 1},
-        {22, 2, channels},
-        {24, 4, rate},
-        {28, 4, rate * channels * bytes},
-        {32, 2, channels * bytes},
-        {34, 2, 8 * bytes},
-        {40, 4, data},
+        {.offset = 4, .size = 4, .value = data == UINT32_MAX ? data : data + WAV_HEADER_BYTES - 8},
+        {.offset = 16, .size = 4, .value = 16},
+        {.offset = 20, .size = 2, .value = audio->encoding->is_float ? 3 : 1},
+        {.offset = 22, .size = 2, .value = channels},
+        {.offset = 24, .size = 4, .value = rate},
+        {.offset = 28, .size = 4, .value = rate * channels * bytes},
+        {.offset = 32, .size = 2, .value = channels * bytes},
+        {.offset = 34, .size = 2, .value = 8 * bytes},
+        {.offset = 40, .size = 4, .value = data},
     };
     unsigned char header[] = "RIFF....WAVEfmt ....................data....";
     for (size_t i = 0; i < COUNT_OF(fields); i++)

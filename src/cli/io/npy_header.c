@@ -153,7 +153,7 @@ bool npy_header_parse(const unsigned char *bytes, size_t count, const char *name
     size_t total = npy_header_bytes(bytes, count, name, why);
     if (total == 0) return false;
     if (count < total) return fail(why, "%s is truncated within its .npy header", name);
-    scanner in = {bytes + text_offset(bytes), bytes + total, name, why};
+    scanner in = {.at = bytes + text_offset(bytes), .end = bytes + total, .name = name, .why = why};
     *header = (npy_header){0};
     return scan_dict(&in, header) &&
            (size_fits(header) ||

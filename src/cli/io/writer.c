@@ -34,21 +34,21 @@ static bool raw_writer_open(writer *out, const char *name, const writer_options 
 }
 
 static const output_format formats[] = {
-    {"csv", "", csv_writer_open},
-    {"npy", "", npy_writer_open},
-    {"y4m", "", y4m_writer_open},
-    {"raw", RAW_EXTENSIONS, raw_writer_open},
-    {"png", "", png_writer_open},
-    {"wav", "wave", audio_writer_open},
-    {"flac", "", audio_writer_open},
-    {"ogg", "oga", audio_writer_open},
-    {"opus", "", audio_writer_open},
-    {"mp3", "", audio_writer_open},
-    {"aiff", "aif aifc", audio_writer_open},
-    {"caf", "", audio_writer_open},
-    {"rf64", "", audio_writer_open},
-    {"w64", "", audio_writer_open},
-    {"au", "snd", audio_writer_open},
+    {.name = "csv", .aliases = "", .open = csv_writer_open},
+    {.name = "npy", .aliases = "", .open = npy_writer_open},
+    {.name = "y4m", .aliases = "", .open = y4m_writer_open},
+    {.name = "raw", .aliases = RAW_EXTENSIONS, .open = raw_writer_open},
+    {.name = "png", .aliases = "", .open = png_writer_open},
+    {.name = "wav", .aliases = "wave", .open = audio_writer_open},
+    {.name = "flac", .aliases = "", .open = audio_writer_open},
+    {.name = "ogg", .aliases = "oga", .open = audio_writer_open},
+    {.name = "opus", .aliases = "", .open = audio_writer_open},
+    {.name = "mp3", .aliases = "", .open = audio_writer_open},
+    {.name = "aiff", .aliases = "aif aifc", .open = audio_writer_open},
+    {.name = "caf", .aliases = "", .open = audio_writer_open},
+    {.name = "rf64", .aliases = "", .open = audio_writer_open},
+    {.name = "w64", .aliases = "", .open = audio_writer_open},
+    {.name = "au", .aliases = "snd", .open = audio_writer_open},
 };
 
 static void fail_unknown_format(const char *path, const writer_options *options, failure *why) {

@@ -13,8 +13,12 @@ typedef struct sampling {
 
 /* A name comes before those that it starts with. */
 static const sampling samplings[] = {
-    {"420", 3, 2, 2}, {"422", 3, 2, 1}, {"444alpha", 4, 1, 1},
-    {"444", 3, 1, 1}, {"411", 3, 4, 1}, {"mono", 1, 1, 1},
+    {.name = "420", .plane_count = 3, .step_x = 2, .step_y = 2},
+    {.name = "422", .plane_count = 3, .step_x = 2, .step_y = 1},
+    {.name = "444alpha", .plane_count = 4, .step_x = 1, .step_y = 1},
+    {.name = "444", .plane_count = 3, .step_x = 1, .step_y = 1},
+    {.name = "411", .plane_count = 3, .step_x = 4, .step_y = 1},
+    {.name = "mono", .plane_count = 1, .step_x = 1, .step_y = 1},
 };
 
 typedef struct header_fields {

@@ -12,8 +12,9 @@ enum { PROBE_SECONDS = 20, CALL_SECONDS = 8, CLOSE_SECONDS = 2 };
 
 static void expect_answer_within(unsigned seconds) {
     static const failure hung = {
-        FAILURE_OTHER, "the sound system hangs or is misconfigured; check the device's cable and "
-                       "ALSA's configuration, restart the sound server, or try another --device"};
+        .kind = FAILURE_OTHER,
+        .message = "the sound system hangs or is misconfigured; check the device's cable and "
+                   "ALSA's configuration, restart the sound server, or try another --device"};
     signals_set_deadline(seconds, &hung);
 }
 

@@ -135,9 +135,9 @@ static void draw_lane(chart *plot, size_t row, int top, int height, extent range
     extent before;
     extents_clear(&before, 1);
     for (int x = 0; x < PLOT_WIDTH; x++) {
-        extent here = extent_at(plot, x, (share){row, row + 1});
+        extent here = extent_at(plot, x, (share){.first = row, .end = row + 1});
         /* Reaching to the column before keeps a steep line in one piece. */
-        extent stroke = extent_join(here, (extent){before.high, before.low});
+        extent stroke = extent_join(here, (extent){.low = before.high, .high = before.low});
         if (before.low > before.high) stroke = here;
         before = here;
         if (here.low > here.high) continue;

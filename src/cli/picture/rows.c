@@ -29,31 +29,32 @@ void rows_include(const frame_rows *rows, const frame_block *block, size_t frame
             &column[rows->count == rows->bands ? band : (uint64_t)band * rows->count / rows->bands];
         for (size_t end = cell + rows->band_cells; cell < end; cell++) {
             float value = (float)cell_value(rows->dtype, block->planes[0], cell);
-            *row = extent_join(*row, (extent){value, value});
+            *row = extent_join(*row, (extent){.low = value, .high = value});
         }
     }
 }
 
 void extents_clear(extent *extents, size_t count) {
     for (size_t i = 0; i < count; i++)
-        extents[i] = (extent){INFINITY, -INFINITY};
+        extents[i] = (extent){.low = INFINITY, .high = -INFINITY};
 }
 
 extent extent_join(extent a, extent b) {
-    return (extent){b.low < a.low ? b.low : a.low, b.high > a.high ? b.high : a.high};
+    return (extent){.low = b.low < a.low ? b.low : a.low,
+                    .high = b.high > a.high ? b.high : a.high};
 }
 
 void extent_include_finite(extent *values, float value) {
-    if (isfinite(value)) *values = extent_join(*values, (extent){value, value});
+    if (isfinite(value)) *values = extent_join(*values, (extent){.low = value, .high = value});
 }
 
 share share_of(size_t place, size_t places, size_t count) {
     size_t first = place * count / places, end = (place + 1) * count / places;
-    return (share){first, end > first ? end : first + 1};
+    return (share){.first = first, .end = end > first ? end : first + 1};
 }
 
 extent shade_range(value_scale scale, extent values) {
-    if (values.low > values.high) return (extent){0, 0};
+    if (values.low > values.high) return (extent){.low = 0, .high = 0};
     if (scale == SCALE_DECIBELS) values.low = fmaxf(values.low, values.high - shown_decibels);
     if (scale == SCALE_POWER)
         values.low = fmaxf(values.low, values.high * powf(10, -shown_decibels / 10));

@@ -20,7 +20,8 @@ terminal_size terminal_measure(void) {
     struct winsize size;
     bool is_known =
         ioctl(message_descriptor(), TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col;
-    return is_known ? (terminal_size){size.ws_row, size.ws_col} : (terminal_size){24, 80};
+    if (!is_known) return (terminal_size){.lines = 24, .columns = 80};
+    return (terminal_size){.lines = size.ws_row, .columns = size.ws_col};
 }
 
 static const char *variable(const char *name) {

@@ -79,8 +79,8 @@ static extent spectrogram_range(const view *shown, int columns) {
     extents_clear(&values, 1);
     for (int age = 0; age < columns; age++)
         for (size_t row = 0; row < shown->rows.count; row++)
-            extent_include_finite(&values,
-                                  recent_extent(shown, age, 1, (share){row, row + 1}).high);
+            extent_include_finite(
+                &values, recent_extent(shown, age, 1, (share){.first = row, .end = row + 1}).high);
     return shade_range(shown->rows.scale, values);
 }
 
@@ -105,7 +105,8 @@ static void draw_spectrogram(view *shown, terminal_size size, extent range) {
 /* The greatest magnitude over the last `seconds`; NaN if there is none. */
 static double recent_level(const view *shown, size_t row, double seconds) {
     double columns = seconds * frame_rate(&shown->format) / (double)shown->frames_per_column;
-    extent found = recent_extent(shown, 0, (int64_t)fmax(1, ceil(columns)), (share){row, row + 1});
+    extent found = recent_extent(shown, 0, (int64_t)fmax(1, ceil(columns)),
+                                 (share){.first = row, .end = row + 1});
     if (found.low > found.high) return NAN;
     return shown->rows.scale == SCALE_DECIBELS ? found.high
                                                : fmaxf(fabsf(found.low), fabsf(found.high));
