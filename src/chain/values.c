@@ -5,6 +5,9 @@
 
 #include <math.h>
 
+#define A_DURATION "a duration such as 10ms or 1.5s"
+#define A_NUMBER "a number such as 2, -0.5 or 1e-3"
+
 static bool is_param(const pp_call *call, pp_word word) {
     const pp_wire *wire = pp_names_find(call->names, word);
     return wire && !pp_wire_facts(wire);
@@ -30,9 +33,8 @@ static void refuse_count(const pp_call *call, const pp_argument *argument, pp_wo
     static const char *const expected[] = {
         [0] = "a whole number from 0 up",
         [PP_COUNT_POSITIVE] = "a whole number from 1 up",
-        [PP_COUNT_IN_TIME] = "a whole number from 0 up, or a duration such as 10ms or 1.5s",
-        [PP_COUNT_IN_TIME | PP_COUNT_POSITIVE] =
-            "a whole number from 1 up, or a duration such as 10ms or 1.5s"};
+        [PP_COUNT_IN_TIME] = "a whole number from 0 up, or " A_DURATION,
+        [PP_COUNT_IN_TIME | PP_COUNT_POSITIVE] = "a whole number from 1 up, or " A_DURATION};
     const char *more = "";
     if (forms & PP_COUNT_OR_ALL) more = ", or all";
     if (forms & PP_COUNT_PADDING) more = ", or BEFORE:AFTER, valid, causal, same or same_lower";
@@ -108,7 +110,7 @@ static bool read_number(const pp_call *call, const pp_argument *argument, double
 double pp_value_number(const pp_call *call, const pp_argument *argument) {
     double number = 1;
     if (!read_number(call, argument, &number))
-        refuse_value(call, argument, argument->value, "a number such as 2, -0.5 or 1e-3", "");
+        refuse_value(call, argument, argument->value, A_NUMBER, "");
     return number;
 }
 
@@ -117,8 +119,7 @@ double pp_value_factor(const pp_call *call, const pp_argument *argument) {
     pp_decimal seconds;
     if (read_number(call, argument, &factor)) return factor;
     if (!pp_decimal_read_duration(argument->value, &seconds) || seconds.negative) {
-        refuse_value(call, argument, argument->value, "a factor from 0 to 1",
-                     ", or a duration such as 10ms or 1.5s");
+        refuse_value(call, argument, argument->value, "a factor from 0 to 1", ", or " A_DURATION);
         return factor;
     }
     /* Converting any duration makes the builder say so if there is no rate. */
@@ -132,7 +133,7 @@ double pp_value_factor(const pp_call *call, const pp_argument *argument) {
 
 static void refuse_operand(const pp_call *call, const pp_argument *argument) {
     if (!pp_word_is_name(argument->value)) {
-        PP_CALL_REFUSE(call, argument, "expected a number such as 2, -0.5 or 1e-3, or a name");
+        PP_CALL_REFUSE(call, argument, "expected " A_NUMBER ", or a name");
         return;
     }
     pp_spelling spelling = {.typed = argument->value};

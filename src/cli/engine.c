@@ -17,6 +17,7 @@ static int64_t default_pulse(const stream_format *format) {
     return frames < 1 ? 1 : frames > MOST_PULSE_FRAMES ? MOST_PULSE_FRAMES : (int64_t)frames;
 }
 
+/* --max-state, or the default that pp_options.max_state_bytes documents. */
 static double memory_limit(const engine *work) {
     uint64_t given = work->given->planning.max_state_bytes;
     return given ? (double)given : 0x1p32;

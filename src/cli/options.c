@@ -54,7 +54,7 @@ static bool take_shape(options *parsed, const char *value) {
 
 static bool take_plane(options *parsed, const char *value) {
     parsed->reading.plane = (char)tolower((unsigned char)value[0]);
-    return strlen(value) == 1 && strchr("yuva", parsed->reading.plane);
+    return strlen(value) == 1 && strchr(PLANE_NAMES, parsed->reading.plane);
 }
 
 static bool take_encoding(options *parsed, const char *value) {

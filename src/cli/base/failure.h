@@ -10,6 +10,9 @@
 #define MESSAGE_PREFIX "pulsepool: "
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* Room for the name by which messages call an input or an output. */
+enum { FILE_LABEL_BYTES = 1024 };
+
 typedef enum failure_kind {
     FAILURE_NONE = 0,
     FAILURE_USAGE, /* a wrong command line or chain: exit status 2 */

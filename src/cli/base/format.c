@@ -73,6 +73,10 @@ static void cancel(int64_t *a, int64_t *b) {
     *b /= divisor;
 }
 
+double fraction_to_double(fraction value) {
+    return (double)value.numerator / (double)value.denominator;
+}
+
 bool fraction_multiply(fraction value, fraction factor, int64_t limit, fraction *product) {
     cancel(&value.numerator, &value.denominator);
     cancel(&factor.numerator, &factor.denominator);

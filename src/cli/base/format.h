@@ -6,6 +6,7 @@
 
 enum { MAX_PLANES = 4, UNKNOWN_LENGTH = -1 };
 
+#define PLANE_NAMES "yuva"
 #define RAW_EXTENSIONS "raw pcm bin rgb gray yuv"
 
 /* Unknown if the numerator is 0. */
@@ -78,6 +79,8 @@ double frame_rate(const stream_format *format);
 /* As "f32 [1080,1920]". */
 short_text describe_frame(pp_dtype dtype, int rank, const int64_t *shape);
 short_text describe_plane(const stream_format *format, int plane);
+
+double fraction_to_double(fraction value);
 
 /* `value` times `factor`, in lowest terms. False if a term would pass `limit`. */
 bool fraction_multiply(fraction value, fraction factor, int64_t limit, fraction *product);

@@ -7,7 +7,11 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAGIC_BYTES = 6, MAX_HEADER_BYTES = 1 << 20, MAX_WORD_BYTES = 32 };
+enum { MAGIC_BYTES = sizeof NPY_MAGIC - 1, MAX_HEADER_BYTES = 1 << 20, MAX_WORD_BYTES = 32 };
+
+/* After the magic come two bytes of version, then the text's length: in two bytes in version 1,
+ * and in four from version 2 on. */
+enum { VERSION_1_TEXT_OFFSET = 10 };
 
 /* A place in the header's text, which is a Python dict literal. */
 typedef struct scanner {
@@ -17,7 +21,7 @@ typedef struct scanner {
 } scanner;
 
 static size_t text_offset(const unsigned char *bytes) {
-    return bytes[MAGIC_BYTES] == 1 ? 10 : 12;
+    return bytes[MAGIC_BYTES] == 1 ? VERSION_1_TEXT_OFFSET : NPY_PREFIX_BYTES;
 }
 
 static bool check_prefix(const unsigned char *bytes, size_t count, const char *name, failure *why) {
@@ -162,13 +166,13 @@ bool npy_header_parse(const unsigned char *bytes, size_t count, const char *name
 }
 
 void npy_header_write(const npy_header *header, char bytes[NPY_WRITTEN_BYTES]) {
-    enum { TEXT_OFFSET = 10, TEXT_BYTES = NPY_WRITTEN_BYTES - TEXT_OFFSET };
+    enum { TEXT_BYTES = NPY_WRITTEN_BYTES - VERSION_1_TEXT_OFFSET };
     const unsigned char version_and_size[] = {1, 0, TEXT_BYTES, 0};
     memcpy(bytes, NPY_MAGIC, sizeof NPY_MAGIC);
     memcpy(bytes + MAGIC_BYTES, version_and_size, sizeof version_and_size);
     size_t cell_bytes = pp_dtype_bytes(header->dtype);
     const char *order = cell_bytes == 1 ? "|" : header->big_endian ? ">" : "<";
-    char *text = bytes + TEXT_OFFSET;
+    char *text = bytes + VERSION_1_TEXT_OFFSET;
     int used = snprintf(text, TEXT_BYTES, "{'descr': '%s%c%zu', 'fortran_order': %s, 'shape': (",
                         order, pp_dtype_name(header->dtype)[0], cell_bytes,
                         header->fortran_order ? "True" : "False");

@@ -97,8 +97,7 @@ static bool apply_rate(reader *in, const reader_options *options) {
     if (options->rate.numerator == 0) return true;
     double own = frame_rate(&in->format);
     if (own == 0) in->format.input_rate = options->rate;
-    if (own == 0 || own == (double)options->rate.numerator / (double)options->rate.denominator)
-        return true;
+    if (own == 0 || own == fraction_to_double(options->rate)) return true;
     return refuse(in->source.why,
                   "'--rate %s' is for input without a rate, but %s has one: %.10g Hz. "
                   "Leave it out, or resample the input first",

@@ -10,8 +10,8 @@
 #include <stdio.h>
 
 typedef struct sink {
-    char name[1024]; /* for messages: the path in quotes, or "standard output" */
-    failure *why;    /* where this sink and its writer put what goes wrong */
+    char name[FILE_LABEL_BYTES]; /* for messages: the path in quotes, or "standard output" */
+    failure *why;                /* where this sink and its writer put what goes wrong */
     FILE *file;
     bool seekable;            /* it is a temporary file */
     bool replaces;            /* `target` exists */

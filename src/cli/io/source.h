@@ -7,9 +7,9 @@
 #include <stdint.h>
 
 typedef struct source {
-    const char *path; /* as typed; "-" is standard input */
-    char name[1024];  /* for messages: the path in quotes, or "standard input" */
-    failure *why;     /* where this source and its reader put what goes wrong */
+    const char *path;            /* as typed; "-" is standard input */
+    char name[FILE_LABEL_BYTES]; /* for messages: the path in quotes, or "standard input" */
+    failure *why;                /* where this source and its reader put what goes wrong */
     int descriptor;
     bool seekable;
     int64_t size;   /* if seekable */

@@ -127,7 +127,7 @@ static stream_format format_from(const header_fields *fields) {
     for (int i = 0; i < layout->plane_count; i++) {
         int step_y = i ? layout->step_y : 1, step_x = i ? layout->step_x : 1;
         format.planes[i] = (plane_format){
-            .name = "yuva"[i],
+            .name = PLANE_NAMES[i],
             .rank = 2,
             .shape = {y4m_chroma_size(fields->height, step_y),
                       y4m_chroma_size(fields->width, step_x)},

@@ -122,17 +122,13 @@ static bool fail_recording(const device *card, PaError error, failure *why) {
                 card->info->name, describe_error(error));
 }
 
-static double rate_hertz(const device *card) {
-    return (double)card->rate.numerator / (double)card->rate.denominator;
-}
-
 static bool check_format(const device *card, failure *why) {
     int channels = card->parameters.channelCount;
-    PaError error = try_format(card, channels, rate_hertz(card));
+    PaError error = try_format(card, channels, fraction_to_double(card->rate));
     if (error == paInvalidChannelCount)
         return refuse(why, "'%s' refuses '--channels %d'; it has %d, and `slice` picks among them",
                       card->info->name, channels, card->info->maxInputChannels);
-    if (error == paInvalidSampleRate) return refuse_rate(card, rate_hertz(card), why);
+    if (error == paInvalidSampleRate) return refuse_rate(card, fraction_to_double(card->rate), why);
     return error == paFormatIsSupported || fail_recording(card, error, why);
 }
 
@@ -147,8 +143,7 @@ bool device_choose(device *card, const options *given, failure *why) {
         .device = index,
         .channelCount = given->channels ? (int)given->channels : 1,
         .sampleFormat = paFloat32,
-        .suggestedLatency = given->latency.numerator ? (double)given->latency.numerator /
-                                                           (double)given->latency.denominator
+        .suggestedLatency = given->latency.numerator ? fraction_to_double(given->latency)
                                                      : card->info->defaultHighInputLatency,
     };
     return check_format(card, why);
@@ -171,8 +166,9 @@ static int on_audio(const void *input, void *output, unsigned long frames,
 bool device_start(device *card, capture *live, failure *why) {
     expect_answer_within(CALL_SECONDS);
     /* A fixed block size would make PortAudio add a buffer, and its latency. */
-    PaError error = Pa_OpenStream(&card->stream, &card->parameters, NULL, rate_hertz(card),
-                                  paFramesPerBufferUnspecified, paNoFlag, on_audio, live);
+    PaError error =
+        Pa_OpenStream(&card->stream, &card->parameters, NULL, fraction_to_double(card->rate),
+                      paFramesPerBufferUnspecified, paNoFlag, on_audio, live);
     if (error == paNoError) {
         card->latency_seconds = Pa_GetStreamInfo(card->stream)->inputLatency;
         error = Pa_StartStream(card->stream);

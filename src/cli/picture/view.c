@@ -12,7 +12,7 @@
 enum { KEPT_COLUMNS = 1024, MOST_COLUMNS_PER_SECOND = 50, DRAWS_PER_SECOND = 25 };
 
 /* A bar spans 60 dB, in three steps of a factor of ten, and shows its recent peak for a second. */
-enum { BAR_STEPS = 3, STEP_DECIBELS = 20, BAR_LABEL_COLUMNS = 14 };
+enum { BAR_STEPS = 3, STEP_DECIBELS = 20, PEAK_HOLD_SECONDS = 1, BAR_LABEL_COLUMNS = 14 };
 
 struct view {
     terminal screen;
@@ -130,7 +130,7 @@ static int bar_length(const view *shown, double level, int width) {
 static void draw_bar(view *shown, size_t row, int width) {
     double level = recent_level(shown, row, 1.5 / DRAWS_PER_SECOND);
     int length = bar_length(shown, level, width);
-    int peak = bar_length(shown, recent_level(shown, row, 1), width);
+    int peak = bar_length(shown, recent_level(shown, row, PEAK_HOLD_SECONDS), width);
     start_line(shown);
     fprintf(shown->screen.file, "%2zu %*.3g ", row, BAR_LABEL_COLUMNS - 4, level);
     for (int x = 0; x < width; x++) {
@@ -157,7 +157,7 @@ static void draw_bar_scale(view *shown, int width) {
 
 static void draw_bars(view *shown, terminal_size size) {
     for (size_t row = 0; row < shown->rows.count; row++) {
-        double peak = decibels_of(shown, recent_level(shown, row, 1));
+        double peak = decibels_of(shown, recent_level(shown, row, PEAK_HOLD_SECONDS));
         if (isfinite(peak)) shown->loudest_decibels = fmax(shown->loudest_decibels, peak);
     }
     int width = size.columns - BAR_LABEL_COLUMNS - 1, lines = 0;
