@@ -17,7 +17,7 @@ void pp_call_report_builder(const pp_call *call, const pp_argument *argument) {
         return;
     }
     if (!argument && error.argument) argument = pp_call_find(call, error.argument);
-    /* A value that means nothing came from the text, not from our caller. */
+    /* PP_ERROR_ARGUMENT would blame the C caller, but the wrong value came from the chain text. */
     pp_report_word(call->report, status == PP_ERROR_ARGUMENT ? PP_ERROR_CHAIN : status,
                    argument ? argument->name : error.argument,
                    argument ? argument->word : call->word, "%s", error.message);

@@ -12,9 +12,10 @@ typedef struct pp_call pp_call;
 /* A row of the table of stages. */
 typedef struct pp_syntax {
     const char *name;
-    /* Reads the values and calls the builder. It need not stop at a fault: the first is kept. */
+    /* Reads the arguments' values and calls the builder. It may carry on after reporting a fault,
+     * since the report keeps only the first. */
     const pp_wire *(*build)(const pp_call *call);
-    const char *example; /* its arguments, for a stage whose first one is required; else NULL */
+    const char *example; /* sample arguments if the first is required; else NULL */
     const char *options[PP_SYNTAX_OPTIONS]; /* typed as name=value */
     const char *flags[PP_SYNTAX_FLAGS];     /* typed alone */
     int op;                                 /* for a `build` that serves several stages */
@@ -45,8 +46,9 @@ const pp_argument *pp_call_find(const pp_call *call, const char *name);
 #define PP_CALL_REFUSE(call, argument, ...)                                                        \
     pp_report_word((call)->report, PP_ERROR_CHAIN, (argument)->name, (argument)->word, __VA_ARGS__)
 
-/* If the builder has failed, reports that against `argument`; or, for NULL, against the argument
- * that the builder names, or else the stage. */
+/* If the builder has failed, copies its error to the report, pointing at `argument`. If that is
+ * NULL, it points at the argument that the builder's error names, or failing that at the stage's
+ * name. */
 void pp_call_report_builder(const pp_call *call, const pp_argument *argument);
 
 #endif

@@ -25,7 +25,7 @@ void pp_names_set(pp_names *names, pp_word word, const pp_wire *wire);
 /* NULL if it is not set. */
 const pp_wire *pp_names_find(const pp_names *names, pp_word word);
 
-/* Offers every name as a spelling. */
+/* Considers every name for the "did you mean" hint. */
 void pp_names_suggest(const pp_names *names, pp_spelling *spelling);
 
 #endif

@@ -3,7 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Further than any run of digits in a chain could bring back into a double's range. */
+/* A larger exponent is not read to its end. No chain is long enough to hold the digits that would
+ * bring such a number back into a double's range. */
 enum { EXPONENT_CAP = 1000000 };
 
 static bool take_sign(const char **at, const char *end) {
@@ -13,6 +14,7 @@ static bool take_sign(const char **at, const char *end) {
 
 static void append_digit(pp_decimal *decimal, char digit) {
     if (decimal->digit_count == PP_DECIMAL_DIGITS) {
+        /* The digit is dropped. A last digit of 1 records that something other than 0 followed. */
         decimal->exponent++;
         if (digit != '0') decimal->digits[PP_DECIMAL_DIGITS - 1] = '1';
     } else if (decimal->digit_count > 0 || digit != '0') {

@@ -6,7 +6,8 @@
 
 #include <stdint.h>
 
-/* A tie between two doubles has at most 768 digits, so past these only "is there more" matters. */
+/* The midpoint of two neighbouring doubles has at most 768 significant digits. So digits past this
+ * many affect rounding only by whether any of them is not 0. */
 enum { PP_DECIMAL_DIGITS = 770 };
 
 /* digits * 10^exponent. The digits neither start nor end with 0, so zero has none. */

@@ -129,7 +129,8 @@ static const pp_wire *parse_stage(parser *self, pp_word word, const pp_wire *sou
     return wire;
 }
 
-/* A stream's name alone is the source, even if a stage has that name too. */
+/* If the first segment is just a stream's name, that stream is the source, even if a stage has the
+ * same name. Otherwise the segment is a stage that reads the chain's input. */
 static const pp_wire *parse_first_segment(parser *self, pp_word word) {
     if (pp_scan_at_segment_end(&self->scanner)) {
         const pp_wire *named = pp_names_find(&self->names, word);
@@ -175,7 +176,7 @@ static void parse_statement(parser *self) {
 }
 
 static void parse_statements(parser *self) {
-    size_t most_names = 1; /* `in`; each of the others takes an = */
+    size_t most_names = 1; /* `in`, and at most one more for each = in the text */
     for (const char *c = self->scanner.next; *c; c++)
         most_names += *c == '=';
     if (!pp_names_create(&self->names, most_names)) {

@@ -28,7 +28,8 @@ static size_t decode_character(const char *text, uint32_t *code) {
     return *code < least[bytes] || *code > 0x10FFFF || surrogate ? 0 : bytes;
 }
 
-/* Messages go to terminals and to languages that insist on UTF-8, whatever the chain held. */
+/* Replaces control characters and malformed UTF-8 with '?'. A message quotes the chain, which may
+ * hold any bytes, and is shown on terminals or decoded as UTF-8 by bindings. */
 static void make_printable(char *message) {
     while (*message) {
         uint32_t code;

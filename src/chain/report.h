@@ -6,7 +6,7 @@
 #include "core/compiler.h"
 #include "pulsepool/error.h"
 
-/* Once it holds a fault, later ones are ignored, so readers may carry on and check once. */
+/* Only the first fault is kept, so the parser may carry on after one and check once at the end. */
 typedef struct pp_report {
     const char *text; /* the whole chain */
     pp_error error;
@@ -24,8 +24,8 @@ PP_PRINTF(5, 6)
 void pp_report_word(pp_report *report, pp_status status, const char *argument, pp_word word,
                     const char *format, ...);
 
-/* Refuses a word that is not printable ASCII. Every word passes through here as it is read, so
- * before any caret a byte is a column. */
+/* Refuses a word that is not printable ASCII. The scanner checks every word with this, so the text
+ * before a fault has one byte per character, and a byte offset gives the caret's column. */
 void pp_report_foreign_characters(pp_report *report, pp_word word);
 
 #endif

@@ -1,4 +1,5 @@
-/* Cuts chain text into words. Each call skips the blanks in front. */
+/* Cuts chain text into words. Each call skips the blanks in front. A segment is the part of a
+ * statement between two `|`: a stage with its arguments, or the name of a source. */
 #ifndef PP_CHAIN_SCANNER_H
 #define PP_CHAIN_SCANNER_H
 

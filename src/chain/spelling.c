@@ -18,7 +18,8 @@ static bool same_letter(char a, char b) {
     return lower_case(a) == lower_case(b);
 }
 
-/* Letters added, dropped, changed or swapped with a neighbour. Case is free. */
+/* The edit distance: how many letters must be added, dropped, changed or swapped with a neighbour
+ * to turn `a` into `b`, ignoring case. */
 static size_t count_edits(pp_word a, pp_word b) {
     size_t rows[3][LONGEST_WORD + 1] = {{0}};
     for (size_t j = 0; j <= b.bytes; j++)

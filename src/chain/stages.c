@@ -20,7 +20,8 @@ static double number_or(const pp_call *call, const char *name, double fallback) 
     return argument ? pp_value_number(call, argument) : fallback;
 }
 
-/* For a field in which the builder takes 0 for the default, so that a typed 0 must stop here. */
+/* 0 if the option is absent, which the builder takes to mean the default. A typed 0 is refused
+ * here, since the builder could not tell it from an absent option. */
 static double positive_or_unset(const pp_call *call, const char *name, const char *examples) {
     const pp_argument *argument = pp_call_find(call, name);
     if (!argument) return 0;

@@ -7,7 +7,7 @@
 /* NULL if there is no stage of that name. */
 const pp_syntax *pp_syntax_find(pp_word name);
 
-/* Lists every stage as a spelling. */
+/* Adds every stage's name to the spelling's list, and considers it for the hint. */
 void pp_syntax_suggest(pp_spelling *spelling);
 
 #endif

@@ -122,7 +122,7 @@ double pp_value_factor(const pp_call *call, const pp_argument *argument) {
         refuse_value(call, argument, argument->value, "a factor from 0 to 1", ", or " A_DURATION);
         return factor;
     }
-    /* Converting any duration makes the builder say so if there is no rate. */
+    /* The result is unused: the call makes the builder report a missing rate in its own words. */
     pp_builder_frames(call->builder, call->source, 0, 1);
     pp_call_report_builder(call, argument);
     const double frames = pp_decimal_to_double(&seconds) * pp_wire_facts(call->source)->rate;

@@ -4,12 +4,12 @@
 
 #include "chain/call.h"
 
-/* What a count may be, besides a whole number from 0 up. */
+/* Flags for `forms`. With none, a count is a whole number from 0 up. */
 enum {
-    PP_COUNT_IN_TIME = 1,  /* a duration, at the rate of the stage's source */
-    PP_COUNT_POSITIVE = 2, /* but not 0 */
-    PP_COUNT_OR_ALL = 4,   /* `all`, which gives PP_ALL */
-    PP_COUNT_PADDING = 8   /* the caller has tried the words for padding; a message lists them */
+    PP_COUNT_IN_TIME = 1,  /* or a duration, at the rate of the stage's source */
+    PP_COUNT_POSITIVE = 2, /* 0 is refused */
+    PP_COUNT_OR_ALL = 4,   /* or `all`, which gives PP_ALL */
+    PP_COUNT_PADDING = 8   /* a refusal also lists the words that pad= takes */
 };
 
 /* `entry` is the value of `argument`, or a part of it. */
@@ -18,7 +18,7 @@ int64_t pp_value_count(const pp_call *call, const pp_argument *argument, pp_word
 /* A decimal, `inf` or `nan`. */
 double pp_value_number(const pp_call *call, const pp_argument *argument);
 
-/* A follower's factor: a number, or a time constant. */
+/* The factor of `smooth`: a number, or a duration T, which gives 1 - exp(-1 / (T * rate)). */
 double pp_value_factor(const pp_call *call, const pp_argument *argument);
 
 /* A number, a param or a stream. NULL for a NULL argument. */

@@ -64,7 +64,7 @@ static void read_padding(const pp_call *call, pp_pool *pool) {
     for (int axis = 0; axis < count; axis++)
         read_axis_padding(call, argument, entries[axis], axis, pool);
 
-    /* A lone `same` goes for every axis that has a window to centre. */
+    /* If `same` or `same_lower` is the only entry, it applies to every axis without k=all. */
     const pp_padding first = pool->padding[0];
     if (count != 1 || (first != PP_PADDING_SAME && first != PP_PADDING_SAME_LOWER)) return;
     for (int axis = 0; axis < axis_count(call); axis++)

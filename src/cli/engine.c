@@ -37,8 +37,9 @@ static pp_input describe_input(const engine *work, int plane) {
     return input;
 }
 
-/* The library's message speaks of the chain; this adds what the command line can do about it.
- * A message also quotes the chain, so it is known by a phrase, which no name can be. */
+/* Reports the library's error, and adds the command-line option that would mend it. Errors are
+ * recognised by a phrase with spaces in it: the message also quotes the chain, where a single word
+ * could match one of the user's names. */
 static bool fail_planning(engine *work, const char *chain, int plane, const pp_error *error,
                           failure *why) {
     failure_set(why, error->status == PP_ERROR_MEMORY ? FAILURE_OTHER : FAILURE_USAGE, "%s", "");
@@ -57,7 +58,8 @@ static bool fail_planning(engine *work, const char *chain, int plane, const pp_e
     return false;
 }
 
-/* The last stage on the way to the output that says something about it. */
+/* Walks back from the output to the nearest stage that decides whether the values are decibels,
+ * spectral power or plain numbers. */
 static value_scale find_scale(const pp_plan *plan) {
     pp_stage_info stage;
     for (int index = pp_plan_describe(plan)->stage_count - 1; index >= 0;
@@ -228,7 +230,8 @@ bool engine_start(engine *work, failure *why) {
     return resize_room(work, (size_t)default_pulse(&work->output), why);
 }
 
-/* A push cannot be taken in pieces, and the first one brings all that a chain puts in front. */
+/* Grows the output blocks to `needed` frames. A push must have room for all of its output at once,
+ * and the first push also gives all the frames that `pad` or `delay` put in front. */
 static bool make_room(engine *work, int64_t needed, failure *why) {
     if ((uint64_t)needed <= work->room) return true;
     stream_format indices = engine_indices_format(work);
@@ -266,7 +269,8 @@ bool engine_push(engine *work, const frame_block *block, failure *why) {
     const void *planes[MAX_PLANES];
     for (int plane = 0; plane < MAX_PLANES; plane++)
         planes[plane] = block->planes[plane];
-    /* The exact need, since the plan's bound would hold the first push's room for all of them. */
+    /* Room for this push's exact count. The plan's bound would be too much, as it allows in every
+     * push for the leading frames that only the first one gives. */
     return make_room(work, pp_stream_push_count(work->streams[0], block->frames), why) &&
            check_status(advance(work, planes, block->frames), why);
 }

@@ -1,4 +1,4 @@
-/* A chain at work on a stream: a plan, and then a stream, for each of its planes. */
+/* Runs a chain on the program's input, with one pp_plan and one pp_stream for each plane. */
 #ifndef CLI_ENGINE_H
 #define CLI_ENGINE_H
 
@@ -13,7 +13,7 @@ typedef struct engine {
     pp_plan *plans[MAX_PLANES];
     pp_stream *streams[MAX_PLANES];
     frame_block values, indices; /* what the last push or flush gave; no indices unless asked for */
-    size_t room;                 /* in frames, of those two */
+    size_t room;                 /* the frames that `values` and `indices` can each hold */
     bool wants_length;           /* planning failed, and might not with the input's length */
 } engine;
 
@@ -21,7 +21,8 @@ typedef struct engine {
 bool engine_plan(engine *work, const char *chain, const stream_format *input, const options *given,
                  failure *why);
 
-/* Likewise for a reader's frames, which it has the reader count if the chain needs that. */
+/* Likewise, for a reader's format. If the chain needs the input's length, this has the reader
+ * measure it, and plans again. */
 bool engine_plan_for_reader(engine *work, const char *chain, reader *in, const options *given,
                             failure *why);
 

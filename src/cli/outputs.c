@@ -10,7 +10,7 @@ static const char *values_path(const options *given) {
     return given->output ? given->output : "-";
 }
 
-/* --format and --encoding speak of the values alone. */
+/* --format and --encoding apply to the values only, not to the indices. */
 static writer_options indices_options(const options *given) {
     return (writer_options){.axis = given->writing.axis};
 }
@@ -65,7 +65,8 @@ bool outputs_open(outputs *out, const engine *work, failure *why) {
     return out->screen != NULL;
 }
 
-/* A closed pipe is no reason to speak, unless it cuts a file short too. */
+/* A closed pipe normally ends the program quietly. If the other output is a file, that file is lost
+ * with it, so this turns the quiet failure into an error. */
 static bool fail_writing(outputs *out, int failed) {
     const sink *closed = &out->writers[failed].sink, *other = &out->writers[1 - failed].sink;
     if (closed->why->kind != FAILURE_QUIET || !other->seekable) return false;
@@ -87,7 +88,7 @@ void outputs_skip_to(outputs *out, int64_t frame) {
 }
 
 bool outputs_write_rest(outputs *out, engine *work, bool ended_early, failure *why) {
-    /* Padding that rests on the promised length has no meaning for a shorter stream. */
+    /* `same` padding was computed from the promised length, so a shorter stream is not flushed. */
     if (pp_plan_describe(work->plans[0])->needs_length && ended_early) return true;
     do {
         if (!engine_flush(work, why) || !outputs_write(out, &work->values, &work->indices))
@@ -122,7 +123,8 @@ bool outputs_publish(outputs *out) {
 
 bool outputs_publish_partial(outputs *out, bool marked, failure *cause) {
     if (!finish_all(out)) return false;
-    /* New values must not pair up with an earlier run's indices, or the reverse. */
+    /* If either file would replace an old one, both get .partial names. Otherwise new values could
+     * end up beside an earlier run's indices, or the reverse. */
     for (int i = 0; i < out->count; i++)
         marked |= out->writers[i].sink.replaces;
     for (int i = 0; i < out->count; i++) {

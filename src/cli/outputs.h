@@ -7,7 +7,7 @@
 
 typedef struct outputs {
     writer writers[2]; /* values, then indices */
-    int count;         /* 0 if the view has the terminal that they would be printed on */
+    int count;         /* of writers; 0 if --view has the terminal and no file is named */
     view *screen;      /* or NULL */
 } outputs;
 
@@ -20,10 +20,11 @@ bool outputs_open(outputs *out, const engine *work, failure *why);
 
 bool outputs_write(outputs *out, const frame_block *values, const frame_block *indices);
 
-/* The frames before this one that have not been written are lost. */
+/* Says that the next frame written is number `frame`, as those in between were dropped. */
 void outputs_skip_to(outputs *out, int64_t frame);
 
-/* Flushes the engine, and writes what that gives. `ended_early` is short of the input's length. */
+/* Flushes the engine, and writes what that gives. `ended_early` says that the input stopped before
+ * its stated length. */
 bool outputs_write_rest(outputs *out, engine *work, bool ended_early, failure *why);
 
 /* Whether any of them writes to a terminal. */

@@ -4,7 +4,8 @@
 bool pp_tensor_count_cells(const pp_tensor_type *type, size_t *cells) {
     const size_t cell_bytes = pp_dtype_bytes(type->dtype);
     if (cell_bytes == 0 || type->rank < 1 || type->rank > PP_MAX_AXES) return false;
-    /* Empty axes are left out of the bound, so that no stride of an empty tensor overflows. */
+    /* Axes of length 0 are skipped in the size check, so the other axes must fit by themselves. The
+     * strides are products of those, and then cannot overflow even in an empty tensor. */
     uint64_t room = PTRDIFF_MAX / cell_bytes;
     *cells = 1;
     for (int axis = 0; axis < type->rank; axis++) {

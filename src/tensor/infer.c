@@ -5,16 +5,16 @@
 
 static pp_status count_windows(const pp_tensor_pool *pool, const pp_tensor_type *input, int axis,
                                int64_t *windows, pp_error *error) {
-    /* An unknown length has a stand-in, since `same` padding cannot be checked without one. */
+    /* The builder refuses some `same` padding without a length, so an unknown one is given as 1. */
     const bool known = input->shape[axis] != PP_UNKNOWN;
-    const pp_input line = {
+    const pp_input stream = {
         .dtype = input->dtype, .has_length = true, .length = known ? input->shape[axis] : 1};
     const pp_options unlimited = {.max_state_bytes = UINT64_MAX};
     pp_pool window = pp_tensor_bare_pool(pool);
     pp_tensor_copy_window(pool, input->rank, axis, &window, 0);
 
     pp_builder *builder = NULL;
-    pp_status status = pp_builder_create(&line, &unlimited, &builder, error);
+    pp_status status = pp_builder_create(&stream, &unlimited, &builder, error);
     if (status != PP_OK) return status;
     const pp_facts *facts = pp_wire_facts(pp_add_pool(builder, pp_builder_input(builder), &window));
     if (facts) *windows = known || window.kernel[0] == PP_ALL ? facts->length : PP_UNKNOWN;

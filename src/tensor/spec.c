@@ -34,7 +34,8 @@ typedef struct attribute {
     int64_t least;
 } attribute;
 
-/* An entry too many or too few usually means a wrong format or rank, so neither is let through. */
+/* Checks that a list has its entries for every spatial axis, then zeros. An entry too many or too
+ * few usually means a wrong format or rank, so both are refused. */
 static pp_status check_attribute(const pp_tensor_pool *pool, int spatial_axes,
                                  const attribute *list, pp_error *error) {
     const int used = pool->global ? 0 : list->per_axis * spatial_axes;

@@ -4,10 +4,11 @@
 
 #include "pulsepool/tensor.h"
 
-/* Checks all that does not take the builder. */
+/* Checks the rank, the format and the attribute lists. Whether a window fits its axis is left to
+ * the builder. */
 pp_status pp_tensor_check(const pp_tensor_pool *pool, const pp_tensor_type *input, pp_error *error);
 
-/* For a checked pool: its options, with a window of one cell. */
+/* For a checked pool: a pp_pool with its operation and flags, and no window yet on any axis. */
 pp_pool pp_tensor_bare_pool(const pp_tensor_pool *pool);
 
 /* For a checked pool: gives `stream_axis` of `to` the window that `tensor_axis` has. */

@@ -28,7 +28,8 @@ typedef struct failure {
 /* Keeps the first failure only, since later ones follow from it. */
 PRINTF_LIKE(3, 4) void failure_set(failure *why, failure_kind kind, const char *format, ...);
 
-/* These are false, for `return fail(...)`. They are macros so that analysers can see that. */
+/* These set the failure and evaluate to false, for `return fail(...)`. They are macros so that
+ * static analysis can see that value. */
 #define fail(why, ...) (failure_set(why, FAILURE_OTHER, __VA_ARGS__), false)
 #define refuse(why, ...) (failure_set(why, FAILURE_USAGE, __VA_ARGS__), false)
 

@@ -104,7 +104,7 @@ void signals_defer_interrupt(void) {
 }
 
 void signals_end_recording(void) {
-    /* Here no read waits, and a write that does must not be lost. */
+    /* A recording has no blocking read to wake, and a blocked write must resume after a signal. */
     handle_ends(SA_RESTART);
     recording = true;
 }

@@ -11,17 +11,20 @@ void signals_install(void);
 /* From here on, the first Ctrl-C only asks the work to stop. A later one ends the program. */
 void signals_defer_interrupt(void);
 
-/* Likewise, but for SIGTERM and SIGHUP too, and as the ordinary way to end. */
+/* From here on, the first Ctrl-C, SIGTERM or SIGHUP only asks the work to stop, and counts as a
+ * normal end: signals_resume_interrupt does not raise it again. */
 void signals_end_recording(void);
 
 bool signals_interrupted(void);
 
-/* After a deferred Ctrl-C, dies of it, so that the shell stops its script too. */
+/* If a Ctrl-C was deferred, raises SIGINT again to end the program, so that a calling shell script
+ * stops too. */
 void signals_resume_interrupt(void);
 
-/* Unless it is cleared in time, the program reports `outcome` and exits with its status. So it does
- * if this thread aborts before then. From here on, another thread that aborts just stops: PortAudio
- * asserts on some devices' faults, and what was recorded must still be saved. */
+/* If the deadline is not cleared within `seconds`, or the main thread aborts before then, the
+ * program reports `outcome` and exits with its status. From the first call on, any other thread
+ * that aborts is only paused: PortAudio asserts on some devices' faults, and what was recorded must
+ * still be saved. */
 void signals_set_deadline(unsigned seconds, const failure *outcome);
 void signals_clear_deadline(void);
 

@@ -1,4 +1,4 @@
-/* Telling names apart: of files, formats and units. */
+/* Matching the names of files, formats and units. */
 #ifndef CLI_BASE_WORDS_H
 #define CLI_BASE_WORDS_H
 

@@ -7,10 +7,11 @@
 
 #include <inttypes.h>
 
-/* Silence is counted in polls, so the device is not blamed for time spent suspended or writing. */
+/* The time without input is counted in polls, not by the clock, so time that the program spends
+ * suspended or writing is not mistaken for a dead device. */
 enum { POLLS_PER_SECOND = 200, MOST_SILENT_SECONDS = 3, MOST_CALLBACK_SECONDS = 60 };
 
-/* It sizes the memory; a longer block is pushed in pieces. */
+/* The default pulse, which sizes the buffers. A longer audio block is pushed in pieces. */
 enum { USUAL_BLOCK_FRAMES = 512 };
 
 typedef struct recording {
@@ -46,7 +47,7 @@ static bool prepare(recording *job, const options *given, const char *chain, fai
     if (!find_length(&input, given->duration, why) ||
         !engine_plan(&job->work, chain, &input, given, why))
         return false;
-    /* It may end early, so no header may promise a length. */
+    /* Ctrl-C may end the recording early, so an output's header must not state a length. */
     job->work.output.length = UNKNOWN_LENGTH;
     return outputs_open(&job->out, &job->work, why) && engine_start(&job->work, why) &&
            capture_open(&job->live, &job->work, why);

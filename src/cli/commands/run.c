@@ -8,14 +8,14 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* However large --pulse is. */
+/* The most that one read takes, however large --pulse is. */
 enum { MOST_READ_BYTES = 64 << 20 };
 
 enum { PLAYED_PULSES_PER_SECOND = 100 };
 
 typedef struct job {
     reader in;
-    failure input_failure; /* apart, because the work goes on after it with what was read */
+    failure input_failure; /* kept apart: what was read before it is still pooled */
     engine work;
     outputs out;
     frame_block block;
@@ -23,7 +23,8 @@ typedef struct job {
     progress bar;
 } job;
 
-/* A file that is only looked at is played at its own rate. A pipe sets its own pace. */
+/* Whether to pace the reading at the input's own rate: only for a file that is shown with --view
+ * and not written anywhere. A pipe sets its own pace. */
 static bool is_played(const job *run) {
     return run->out.count == 0 && run->in.source.seekable && frame_rate(&run->in.format) > 0;
 }
@@ -62,7 +63,8 @@ static bool is_cut_short(const job *run) {
 }
 
 static bool pump(job *run, failure *why) {
-    /* The state waits for a first frame: a header alone must not make us fill gigabytes. */
+    /* Streams are created only after the first read, so that a damaged header which claims huge
+     * frames cannot make the program fill gigabytes of state. */
     reader_read(&run->in, &run->block, run->block_room);
     if (run->block.frames == 0 && is_cut_short(run)) return false;
     if (!engine_start(&run->work, why)) return false;

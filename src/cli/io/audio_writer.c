@@ -14,7 +14,7 @@ enum { CHUNK_SAMPLES = 8192, MOST_CHANNELS = 1024, WAV_HEADER_BYTES = 44 };
 typedef struct container {
     const char *name;
     int format;   /* with its subtype, if it has only one */
-    bool streams; /* it is whole without going back to its header */
+    bool streams; /* valid on a pipe, where the header cannot be rewritten */
 } container;
 
 static const container containers[] = {
@@ -119,7 +119,7 @@ static bool write_audio(writer *out, const frame_block *block) {
             return fail(out->sink.why, "cannot write %s: %s", out->sink.name,
                         sf_strerror(audio->file));
     }
-    /* These two count their bytes in 32 bits, and libsndfile lets the count wrap. */
+    /* WAV and AIFF count their bytes in 32 bits, and libsndfile lets the count wrap. */
     int type = audio->info.format & SF_FORMAT_TYPEMASK;
     return audio->size <= UINT32_MAX || (type != SF_FORMAT_AIFF && type != SF_FORMAT_WAV) ||
            fail(out->sink.why, "%s cannot hold more than 4 GiB; write .rf64", out->sink.name);

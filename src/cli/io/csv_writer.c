@@ -41,7 +41,7 @@ static void print_column_name(FILE *file, const plane_format *plane, size_t cell
     }
 }
 
-/* It waits for the first frame, so that a refusal prints nothing. */
+/* The header is printed with the first frame, so that an earlier failure prints nothing. */
 static bool print_header_once(writer *out) {
     if (out->frames_written > 0) return true;
     FILE *file = out->sink.file;

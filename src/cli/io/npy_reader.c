@@ -1,6 +1,7 @@
-/* A .npy array as frames. The data is stored as [runs][time][run's cells], whichever axis is time
- * and whichever the order. With one run in C order it is read as it lies. Otherwise a slab of time
- * is read from each run, and frames are gathered from the slab. */
+/* A .npy array as frames. Whichever axis is time, and in C or Fortran order, the file can be seen
+ * as [run][time][cell]: a run is one index into the axes stored before time, and holds a part of
+ * every frame. With one run in C order, frames are read directly. Otherwise the same range of time
+ * is read from each run into a buffer, the slab, and frames are gathered from there. */
 #include "base/allocate.h"
 #include "io/npy_header.h"
 #include "io/reader.h"

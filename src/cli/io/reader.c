@@ -16,7 +16,8 @@ static bool holds(const unsigned char *bytes, size_t count, size_t offset, const
     return count >= offset + strlen(text) && memcmp(bytes + offset, text, strlen(text)) == 0;
 }
 
-/* The usual kinds, by marks that are too long to start raw frames by chance. */
+/* Recognises the common audio containers, by signatures at offsets 0 and 8. Only those are listed
+ * that are too long for raw frames to start with by chance. */
 static bool is_marked_as_audio(const unsigned char *head, size_t count) {
     static const char *const marks[][2] = {{"RIFF", "WAVE"}, {"RF64", "WAVE"}, {"FORM", "AIF"},
                                            {"riff", ""},     {"caff", ""},     {".snd", ""},

@@ -27,7 +27,8 @@ static bool same_file(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-/* Also by a name such as /dev/stdout, which must not be replaced where it leads to a file. */
+/* True for "-", and for any other name of the same file, such as /dev/stdout. If that is redirected
+ * to a file, it must be written in place and not replaced by a rename. */
 static bool is_standard_output(const char *path) {
     struct stat named, standard;
     return strcmp(path, "-") == 0 ||

@@ -33,10 +33,10 @@ bool sink_seek(sink *out, int64_t offset);
 /* Fails if anything written to `file` was lost. Call it before errno can change. */
 bool sink_check(sink *out);
 
-/* Hands what was written to whoever reads the other end. */
+/* Flushes a pipe or a device, so that its reader gets each pulse at once. */
 bool sink_end_pulse(sink *out);
 
-/* Writes all that remains. After this, only the file's name is missing. */
+/* Flushes and closes the output. A file keeps its temporary name until sink_publish. */
 bool sink_complete(sink *out);
 
 bool sink_publish(sink *out);

@@ -10,7 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* For a read of some size, a call to the system costs less than a copy through the buffer. */
+/* Reads of LEAST_DIRECT_BYTES or more bypass the buffer: from that size on, a system call costs
+ * less than the extra copy. */
 enum { BUFFER_BYTES = 64 << 10, LEAST_DIRECT_BYTES = 16 << 10 };
 
 static size_t smaller(size_t a, size_t b) {

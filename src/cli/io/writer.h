@@ -19,7 +19,7 @@ struct writer {
     sink sink;
     stream_format format;
     int64_t frames_written;
-    int64_t frames_skipped; /* lost on their way here; time has passed over them */
+    int64_t frames_skipped; /* dropped before the writer; they still count in CSV times */
 
     /* Each format's open function sets these, or refuses what it cannot hold. `state` is freed
      * for it. */

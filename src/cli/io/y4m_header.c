@@ -11,7 +11,7 @@ typedef struct sampling {
     int plane_count, step_x, step_y;
 } sampling;
 
-/* A name comes before those that it starts with. */
+/* Names are matched as prefixes, so "444alpha" must come before "444". */
 static const sampling samplings[] = {
     {.name = "420", .plane_count = 3, .step_x = 2, .step_y = 2},
     {.name = "422", .plane_count = 3, .step_x = 2, .step_y = 1},

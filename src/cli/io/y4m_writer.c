@@ -33,7 +33,7 @@ static bool write_deep_plane(writer *out, const uint16_t *cells, size_t count) {
     return true;
 }
 
-/* It waits for the first frame, so that a refusal writes nothing. */
+/* The header is written with the first frame, so that an earlier failure writes nothing. */
 static bool write_header_once(writer *out) {
     const char *header = ((y4m_writer *)out->state)->header.text;
     return out->frames_written > 0 || sink_write(&out->sink, header, strlen(header));
@@ -74,7 +74,7 @@ static bool check_frames(writer *out) {
                       "Y4M holds u8 or u16, but the chain gives %s; end it with `cast to=%s`, or "
                       "write .npy",
                       pp_dtype_name(format->dtype), format->video.bits > 8 ? "u16" : "u8");
-    /* ffmpeg has no name for deeper ones, and would misread them. */
+    /* ffmpeg has no Y4M tag for alpha or 4:1:1 above 8 bits, and would misread such a file. */
     bool has_alpha = format->plane_count == 4;
     bool is_411 = format->plane_count > 1 && format->video.chroma_step_x == 4;
     if ((has_alpha || is_411) && format->dtype != PP_U8)

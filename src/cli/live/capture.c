@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The gate is BUSY while the callback uses the engine, and CLOSED for good by capture_stop. */
 enum { GATE_OPEN, GATE_BUSY, GATE_CLOSED };
 enum { QUEUE_SECONDS = 10, MOST_QUEUE_BYTES = 64 << 20, TAKEN_BYTES = 64 << 10 };
 
@@ -82,7 +83,8 @@ static void note_load(capture *live, size_t frames, double seconds) {
     live->worst_frames = frames;
 }
 
-/* A sound server holds back or discards what is not taken in time, and reports no overflow. */
+/* Measures how far the frames received are behind the clock. A sound server delays or discards
+ * input that is not taken in time and reports no overflow, so this is the only sign of it. */
 static void note_lag(capture *live, double now) {
     const double jitter_seconds = 0.5, clock_drift = 0.001;
     if (live->frames_in == 0) live->first_seconds = now;

@@ -13,7 +13,7 @@ typedef struct capture {
 
     /* The callback writes these, and any thread may read them. */
     _Atomic int64_t frames_in, frames_dropped, overflows;
-    _Atomic double lag_seconds; /* of the input behind the clock; 0 unless it is beyond doubt */
+    _Atomic double lag_seconds; /* how far input is behind the clock; 0 if within jitter */
 
     /* The callback's, until capture_stop. */
     int64_t frames_out;
@@ -27,8 +27,8 @@ typedef struct capture {
     size_t room;
 } capture;
 
-/* `work` has started, and takes frames until it has its input's length, if that is known. Call
- * capture_close whether this succeeds or not. */
+/* `work` must have been started. If its input has a length, capture stops after that many frames.
+ * Call capture_close whether this succeeds or not. */
 bool capture_open(capture *live, engine *work, failure *why);
 void capture_close(capture *live);
 

@@ -31,7 +31,8 @@ stream_format device_format(const device *card);
 /* From here on, the callback feeds `live`. */
 bool device_start(device *card, capture *live, failure *why);
 
-/* Do all else first: if the device hangs, the program reports `why` and exits from here. */
+/* Call this after the outputs are closed: if the device hangs, the program reports `why` and exits
+ * without returning. */
 void device_close(device *card, const failure *why);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct canvas {
     int width, height;
 } canvas;
 
-/* Both leave out what falls outside. */
+/* Both clip to the image. */
 void canvas_fill(canvas *image, int left, int top, int width, int height, rgb color);
 void canvas_write(canvas *image, int left, int top, const char *text, rgb color);
 

@@ -76,7 +76,7 @@ static extent extent_at(const chart *plot, int x, share rows) {
     return found;
 }
 
-/* A spectrogram shows the highs alone. */
+/* The range of the finite values to draw. A spectrogram draws only each extent's maximum. */
 static extent shown_values(const chart *plot) {
     extent values;
     extents_clear(&values, 1);
@@ -113,7 +113,7 @@ static void draw_spectrogram(chart *plot) {
     label_range(plot, key_left + GAP + GAP / 2, TOP, height, range);
 }
 
-/* All lanes share it, so that channels compare. */
+/* One vertical range for all channels, so that their levels can be compared. */
 static extent waveform_range(const chart *plot) {
     extent range = shown_values(plot);
     if (plot->rows.scale != SCALE_DECIBELS || range.low > range.high)
@@ -136,7 +136,8 @@ static void draw_lane(chart *plot, size_t row, int top, int height, extent range
     extents_clear(&before, 1);
     for (int x = 0; x < PLOT_WIDTH; x++) {
         extent here = extent_at(plot, x, (share){.first = row, .end = row + 1});
-        /* Reaching to the column before keeps a steep line in one piece. */
+        /* Extends the stroke to the nearer end of the previous column's, so a steep line has no
+         * gaps. */
         extent stroke = extent_join(here, (extent){.low = before.high, .high = before.low});
         if (before.low > before.high) stroke = here;
         before = here;

@@ -1,5 +1,6 @@
 /* Frames as pictures show them: time runs across, and a frame is a column of rows. A row is a
- * channel or a band. Whatever shares a place is pooled by its extremes, so no peak is lost. */
+ * channel or a band. Values that fall on the same row and column are reduced to their minimum and
+ * maximum, so no peak is lost. */
 #ifndef CLI_PICTURE_ROWS_H
 #define CLI_PICTURE_ROWS_H
 
@@ -30,8 +31,8 @@ void rows_include(const frame_rows *rows, const frame_block *block, size_t frame
 void extents_clear(extent *extents, size_t count);
 extent extent_join(extent a, extent b);
 
-/* Of `count` things spread over `places`, those at `place`: from `first` to before `end`, and at
- * least one. */
+/* When `count` items are spread evenly over `places` pixels or characters, the items that fall on
+ * one of them: from `first` to before `end`, and at least one. */
 typedef struct share {
     size_t first, end;
 } share;

@@ -27,8 +27,8 @@ typedef struct terminal {
 bool terminal_open(terminal *screen);
 void terminal_close(terminal *screen);
 
-/* A picture is drawn between the first two, from the top of a screen of our own. The last gives
- * that screen back. */
+/* Draw each picture between terminal_take, which moves to the top of the alternate screen, and
+ * terminal_show. terminal_release returns to the normal screen. */
 void terminal_take(terminal *screen);
 void terminal_show(terminal *screen);
 void terminal_release(terminal *screen);

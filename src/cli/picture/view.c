@@ -57,7 +57,8 @@ void view_add(view *shown, const frame_block *block) {
     }
 }
 
-/* Over some rows, and `count` columns from `age` columns before the newest one back. */
+/* The extent of `rows` over `count` columns, going back in time from the one that is `age` columns
+ * older than the newest. */
 static extent recent_extent(const view *shown, int64_t age, int64_t count, share rows) {
     int64_t newest = (shown->frames + shown->frames_per_column - 1) / shown->frames_per_column - 1;
     extent found;
@@ -116,7 +117,7 @@ static double decibels_of(const view *shown, double level) {
     return shown->rows.scale == SCALE_DECIBELS ? level : 20 * log10(level);
 }
 
-/* Full scale, or the first step above the loudest that has been seen. */
+/* The level at a bar's right end: 0 dB, or the loudest level so far rounded up to a whole step. */
 static double top_decibels(const view *shown) {
     return STEP_DECIBELS * ceil(shown->loudest_decibels / STEP_DECIBELS);
 }
@@ -193,7 +194,8 @@ void view_draw(view *shown, const char *note) {
     if (now_seconds() < shown->next_draw_seconds) return;
     terminal_take(&shown->screen);
     draw_picture(shown, terminal_measure(), note);
-    /* A spectrogram leaves nothing below it, and the cursor on its last character. */
+    /* Erases what is below the bars. A spectrogram fills the screen and leaves the cursor on its
+     * last character, which this would erase. */
     if (!shown->rows.is_spectrum) fputs("\033[J", shown->screen.file);
     terminal_show(&shown->screen);
     shown->next_draw_seconds = now_seconds() + 1.0 / DRAWS_PER_SECOND;
