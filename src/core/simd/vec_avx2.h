@@ -84,4 +84,41 @@ PP_INLINE vec slide_units(vec low, vec high, size_t bytes, size_t lane_bytes) {
     return _mm256_permutevar8x32_epi32(from_f32(kept), vec_load((const char *)order + bytes));
 }
 
+#define vec_splat_u64(x) _mm256_set1_epi64x((int64_t)(x))
+#define vec_any_above_i32(a, b) (_mm256_movemask_epi8(_mm256_cmpgt_epi32(a, b)) != 0)
+#define vec_where_above_i32(a, b, then, otherwise)                                                 \
+    from_f32(_mm256_blendv_ps(as_f32(otherwise), as_f32(then), as_f32(_mm256_cmpgt_epi32(a, b))))
+#define vec_with_sign_i32 _mm256_sign_epi32
+#define vec_select_u64(mask, a, b) from_f64(_mm256_blendv_pd(as_f64(b), as_f64(a), as_f64(mask)))
+
+PP_INLINE vec vec_above_u64(vec a, vec b) {
+    const vec top_bit = _mm256_set1_epi64x(INT64_MIN);
+    return _mm256_cmpgt_epi64(vec_xor(a, top_bit), vec_xor(b, top_bit));
+}
+
+#define vec_to_zip_order(v) _mm256_permute4x64_epi64(v, 0xd8)
+#define vec_from_zip_order vec_to_zip_order
+
+PP_INLINE vec vec_load_widened(const char *at, size_t cell_bytes) {
+    if (cell_bytes == 4) return vec_load(at);
+    if (cell_bytes == 2)
+        return _mm256_slli_epi32(_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)at)), 16);
+    return _mm256_slli_epi32(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)at)), 24);
+}
+
+PP_INLINE void vec_store_narrowed(char *at, vec v, size_t cell_bytes) {
+    if (cell_bytes == 4) {
+        vec_store(at, v);
+        return;
+    }
+    v = _mm256_srai_epi32(v, cell_bytes == 2 ? 16 : 24);
+    const __m128i cells =
+        _mm_packs_epi32(_mm256_castsi256_si128(v), _mm256_extracti128_si256(v, 1));
+    if (cell_bytes == 2) {
+        _mm_storeu_si128((void *)at, cells);
+    } else {
+        _mm_storel_epi64((void *)at, _mm_packs_epi16(cells, cells));
+    }
+}
+
 #endif

@@ -66,4 +66,42 @@ PP_INLINE vec slide_units(vec low, vec high, size_t bytes, size_t lane_bytes) {
     return vec_pick(low, high, vec_load((const char *)words + bytes), 0, lane_bytes);
 }
 
+#define vec_splat_u64(x) _mm512_set1_epi64((int64_t)(x))
+#define vec_above_u64(a, b) _mm512_movm_epi64(_mm512_cmpgt_epu64_mask(a, b))
+#define vec_any_above_i32(a, b) (_mm512_cmpgt_epi32_mask(a, b) != 0)
+#define vec_where_above_i32(a, b, then, otherwise)                                                 \
+    _mm512_mask_mov_epi32(otherwise, _mm512_cmpgt_epi32_mask(a, b), then)
+#define vec_select_u64(mask, a, b) vec_or(vec_and(a, mask), vec_and_not(b, mask))
+
+PP_INLINE vec vec_with_sign_i32(vec size, vec sign) {
+    return _mm512_mask_sub_epi32(size, _mm512_movepi32_mask(sign), _mm512_setzero_si512(), size);
+}
+
+PP_INLINE vec vec_to_zip_order(vec v) {
+    static const int64_t order[8] = {0, 4, 1, 5, 2, 6, 3, 7};
+    return _mm512_permutexvar_epi64(vec_load(order), v);
+}
+
+PP_INLINE vec vec_from_zip_order(vec v) {
+    static const int64_t order[8] = {0, 2, 4, 6, 1, 3, 5, 7};
+    return _mm512_permutexvar_epi64(vec_load(order), v);
+}
+
+PP_INLINE vec vec_load_widened(const char *at, size_t cell_bytes) {
+    if (cell_bytes == 4) return vec_load(at);
+    if (cell_bytes == 2)
+        return _mm512_slli_epi32(_mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)at)), 16);
+    return _mm512_slli_epi32(_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)at)), 24);
+}
+
+PP_INLINE void vec_store_narrowed(char *at, vec v, size_t cell_bytes) {
+    if (cell_bytes == 4) {
+        vec_store(at, v);
+    } else if (cell_bytes == 2) {
+        _mm256_storeu_si256((void *)at, _mm512_cvtepi32_epi16(_mm512_srli_epi32(v, 16)));
+    } else {
+        _mm_storeu_si128((void *)at, _mm512_cvtepi32_epi8(_mm512_srli_epi32(v, 24)));
+    }
+}
+
 #endif

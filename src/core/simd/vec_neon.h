@@ -3,6 +3,7 @@
 #define PP_CORE_SIMD_VEC_NEON_H
 
 #include <arm_neon.h>
+#include <string.h>
 
 #include "core/compiler.h"
 
@@ -74,6 +75,63 @@ PP_INLINE vec vec_spread(const char *half, vec order) {
 PP_INLINE vec vec_slide(vec low, vec high, size_t bytes, size_t lane_bytes) {
     static const uint8_t order[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return vec_pick(low, high, vld1q_u8(order), bytes, lane_bytes);
+}
+
+#define as_i32 vreinterpretq_s32_u8
+#define as_u32 vreinterpretq_u32_u8
+#define as_u64 vreinterpretq_u64_u8
+#define from_i32 vreinterpretq_u8_s32
+#define from_u32 vreinterpretq_u8_u32
+#define from_u64 vreinterpretq_u8_u64
+
+OPERATION(sub_i32, vsub, u32)
+OPERATION(above_u64, vcgt, u64)
+OPERATION(zip_first_u32, vzip1, u32)
+OPERATION(zip_second_u32, vzip2, u32)
+OPERATION(even_u32, vuzp1, u32)
+OPERATION(odd_u32, vuzp2, u32)
+
+#define vec_and vandq_u8
+#define vec_or vorrq_u8
+#define vec_xor veorq_u8
+#define vec_and_not vbicq_u8
+#define vec_select_u64 vbslq_u8
+#define vec_max_finite_f64 vec_max_f64
+#define vec_splat_u32(x) from_u32(vdupq_n_u32(x))
+#define vec_splat_u64(x) from_u64(vdupq_n_u64(x))
+#define vec_abs_i32(v) from_i32(vabsq_s32(as_i32(v)))
+#define vec_any_above_i32(a, b) (vmaxvq_u32(vcgtq_s32(as_i32(a), as_i32(b))) != 0)
+#define vec_where_above_i32(a, b, then, otherwise)                                                 \
+    vbslq_u8(from_u32(vcgtq_s32(as_i32(a), as_i32(b))), then, otherwise)
+#define vec_to_zip_order(v) (v)
+#define vec_from_zip_order(v) (v)
+#define vec_shift_left_u32(v, bits) from_u32(vshlq_n_u32(as_u32(v), bits))
+#define vec_shift_right_u32(v, bits) from_u32(vshrq_n_u32(as_u32(v), bits))
+#define vec_shift_right_i32(v, bits) from_i32(vshrq_n_s32(as_i32(v), bits))
+#define vec_repeat_even_u64(v) from_u64(vdupq_laneq_u64(as_u64(v), 0))
+#define vec_repeat_odd_u64(v) from_u64(vdupq_laneq_u64(as_u64(v), 1))
+
+PP_INLINE vec vec_with_sign_i32(vec size, vec sign) {
+    const vec negative = vec_shift_right_i32(sign, 31);
+    return vec_sub_i32(vec_xor(size, negative), negative);
+}
+
+PP_INLINE vec vec_load_widened(const char *at, size_t cell_bytes) {
+    if (cell_bytes == 4) return vec_load(at);
+    uint64_t bits = 0;
+    memcpy(&bits, at, 4 * cell_bytes);
+    if (cell_bytes == 2) return from_u32(vshll_n_u16(vcreate_u16(bits), 16));
+    return from_u32(vshll_n_u16(vget_low_u16(vshll_n_u8(vcreate_u8(bits), 8)), 16));
+}
+
+PP_INLINE void vec_store_narrowed(char *at, vec v, size_t cell_bytes) {
+    if (cell_bytes == 4) {
+        vec_store(at, v);
+        return;
+    }
+    uint8x8_t cells = vreinterpret_u8_u16(vshrn_n_u32(as_u32(v), 16));
+    if (cell_bytes == 1) cells = vuzp2_u8(cells, cells);
+    memcpy(at, &cells, 4 * cell_bytes);
 }
 
 #endif

@@ -50,4 +50,42 @@ PP_INLINE vec where_above(vec left, vec right, vec a, vec b) {
 #define vec_load_part(at, bytes, rest, lane_bytes) load_bytes(at, bytes, rest)
 #define vec_store_part(at, v, bytes, lane_bytes) store_bytes(at, v, bytes)
 
+#define vec_splat_u64(x) _mm_set1_epi64x((int64_t)(x))
+#define vec_where_above_i32 where_above
+#define vec_any_above_i32(a, b) (_mm_movemask_epi8(_mm_cmpgt_epi32(a, b)) != 0)
+#define vec_to_zip_order(v) (v)
+#define vec_from_zip_order(v) (v)
+
+PP_INLINE vec vec_with_sign_i32(vec size, vec sign) {
+    const vec negative = _mm_srai_epi32(sign, 31);
+    return _mm_sub_epi32(_mm_xor_si128(size, negative), negative);
+}
+
+PP_INLINE vec vec_abs_i32(vec v) {
+    return vec_with_sign_i32(v, v);
+}
+
+PP_INLINE vec vec_load_widened(const char *at, size_t cell_bytes) {
+    if (cell_bytes == 4) return vec_load(at);
+    const vec zero = _mm_setzero_si128();
+    if (cell_bytes == 2) return _mm_unpacklo_epi16(zero, _mm_loadl_epi64((const void *)at));
+    int32_t cells;
+    memcpy(&cells, at, sizeof cells);
+    return _mm_unpacklo_epi16(zero, _mm_unpacklo_epi8(zero, _mm_cvtsi32_si128(cells)));
+}
+
+PP_INLINE void vec_store_narrowed(char *at, vec v, size_t cell_bytes) {
+    if (cell_bytes == 4) {
+        vec_store(at, v);
+        return;
+    }
+    v = _mm_srai_epi32(v, cell_bytes == 2 ? 16 : 24);
+    v = _mm_packs_epi32(v, v);
+    if (cell_bytes == 2) {
+        _mm_storel_epi64((void *)at, v);
+    } else {
+        memcpy(at, &(int32_t){_mm_cvtsi128_si32(_mm_packs_epi16(v, v))}, sizeof(int32_t));
+    }
+}
+
 #endif
