@@ -35,6 +35,7 @@ typedef enum pp_accumulator_id {
     PP_MIN_U64,
     PP_SUM_I64,
     PP_ARGMAX_PAIR,
+    PP_ARGMAX_KEY,
     PP_ACCUMULATOR_COUNT
 } pp_accumulator_id;
 
@@ -42,6 +43,20 @@ typedef enum pp_accumulator_id {
 typedef struct pp_argmax_pair {
     uint64_t rank, place;
 } pp_argmax_pair;
+
+/** The identity of PP_ARGMAX_PAIR. */
+#define PP_ARGMAX_PAIR_PADDING ((pp_argmax_pair){.rank = 0, .place = UINT64_MAX})
+
+/** A value of up to 32 bits with its place, in one number: the greater key wins. Read as a double,
+ *  every key is positive and normal, so one floating-point max combines two. argmax.h has the
+ *  layout. */
+typedef uint64_t pp_argmax_key;
+
+/** The identity of PP_ARGMAX_KEY, just below the least key of a real cell. */
+#define PP_ARGMAX_KEY_PADDING ((UINT64_C(1) << 61) - 1)
+
+/** A key holds places from 0 up to, but not including, this. */
+#define PP_ARGMAX_PLACES (UINT64_C(1) << 29)
 
 /** Rows of results, each from `taps` rows of the source. Steps are from one to the next. */
 typedef struct pp_direct_rows {

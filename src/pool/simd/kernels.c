@@ -100,11 +100,35 @@
 #include "pool/simd/sum_template.h"
 #endif
 
-#if PP_WITH_INDICES && VEC_IS_LANE
-PP_INLINE pp_argmax_pair vec_max_ranked(pp_argmax_pair a, pp_argmax_pair b) {
+#if PP_WITH_INDICES
+#if VEC_IS_LANE
+#define vec_max_key vec_max_u64
+#else
+#define vec_max_key vec_max_finite_f64
+#endif
+#define TYPE key
+#define LANE pp_argmax_key
+#define OP max
+#define SUMS 0
+#include "pool/simd/accumulator_template.h"
+#undef TYPE
+#undef LANE
+#endif
+
+#if PP_WITH_INDICES && (VEC_IS_LANE || VEC_SLIDES)
+#if VEC_IS_LANE
+PP_INLINE pp_argmax_pair vec_max_pair(pp_argmax_pair a, pp_argmax_pair b) {
     return a.rank > b.rank || (a.rank == b.rank && a.place < b.place) ? a : b;
 }
-#define TYPE ranked
+#else
+/* Ranks are the even 64-bit lanes, and places the odd ones. */
+PP_INLINE vec vec_max_pair(vec a, vec b) {
+    const vec above = vec_above_u64(a, b), below = vec_above_u64(b, a);
+    const vec wins = vec_or(above, vec_and_not(vec_repeat_odd_u64(below), below));
+    return vec_select_u64(vec_repeat_even_u64(wins), a, b);
+}
+#endif
+#define TYPE pair
 #define LANE pp_argmax_pair
 #define OP max
 #define SUMS 0
@@ -159,8 +183,11 @@ const pp_pool_kernels PP_PASTE(pp_pool_kernels, PP_ISA) = {{
 #if PP_WITH_I64_LANES
     [PP_SUM_I64] = &kernels_sum_i64,
 #endif
-#if PP_WITH_INDICES && VEC_IS_LANE
-    [PP_ARGMAX_PAIR] = &kernels_max_ranked,
+#if PP_WITH_INDICES
+    [PP_ARGMAX_KEY] = &kernels_max_key,
+#endif
+#if PP_WITH_INDICES && (VEC_IS_LANE || VEC_SLIDES)
+    [PP_ARGMAX_PAIR] = &kernels_max_pair,
 #endif
 }};
 // clang-format on

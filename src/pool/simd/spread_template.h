@@ -109,7 +109,8 @@ static void FN(reduce)(char *dst, const char *src, const pp_direct_rows *fold, s
     pp_spread_kernel *kernel = FN(reduce_any);
 #if VEC_SLIDES
     const size_t bytes = spread * fold->row_bytes;
-    if (fold->row_bytes <= VEC_BYTES) {
+    /* Argmax pairs gain too little to be worth the code. */
+    if (sizeof(LANE) < sizeof(pp_argmax_pair) && fold->row_bytes <= VEC_BYTES) {
         if (bytes < VEC_BYTES) kernel = FN(reduce_part);
         if (bytes == VEC_BYTES) kernel = FN(reduce_one);
         if (bytes == 2 * VEC_BYTES) kernel = FN(reduce_two);
