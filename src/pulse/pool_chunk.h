@@ -62,10 +62,15 @@ PP_HOT void divide(const pool_chunk *chunk, char *dst, const char *sums, size_t 
 PP_HOT void finish(const pool_chunk *chunk, const char *src, size_t out_cell, size_t cells) {
     const pp_pool_stage *pool = chunk->pool;
     if (PP_WITH_INDICES && pool->wire.has_indices) {
-        pp_indices_finish(target(chunk, src, true, out_cell),
-                          chunk->indices ? chunk->indices + out_cell : NULL,
-                          (const pp_argmax_pair *)src, chunk->results * cells,
-                          pool->wire.facts.dtype, pool->is_min);
+        const size_t count = chunk->results * cells;
+        const size_t cell_bytes = pool->lanes.cell_bytes;
+        const pp_argmax_kernels *argmax = pp_argmax_kernels_for(
+            pool->wire.facts.dtype, pool->is_min, pool->lanes.op, pool->lanes.isa);
+        char *values = target(chunk, src, true, out_cell);
+        int64_t unwanted;
+        if (chunk->indices) argmax->unpack(values, chunk->indices + out_cell, src, count, 0);
+        for (size_t i = 0; !chunk->indices && i < count; i++)
+            argmax->unpack(values + i * cell_bytes, &unwanted, src + i * pool->lanes.bytes, 1, 0);
         return;
     }
     if (chunk->divides) {
@@ -108,7 +113,8 @@ PP_HOT const char *lift(const pool_chunk *chunk, const char *frames, size_t in_c
         char *dst = target(chunk, src, false, 0);
         const uint64_t first =
             (uint64_t)chunk->position.arrived * (uint64_t)input->frame_cells + in_cell;
-        pp_indices_lift((pp_argmax_pair *)dst, src, cells, input->dtype, pool->is_min, first);
+        pp_argmax_kernels_for(input->dtype, pool->is_min, pool->lanes.op, pool->lanes.isa)
+            ->pack(dst, src, cells, first);
         return dst;
     }
     for (int i = 0; i < pool->lift_count; i++) {
