@@ -24,6 +24,8 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
         "$<$<CONFIG:Release,RelWithDebInfo>:-ftree-loop-vectorize>" -fvect-cost-model=cheap
         --param=vect-epilogues-nomask=0)
 endif()
+
+# Compiles `source` into the library once for each instruction set, with PP_ISA naming it.
 function(pulsepool_add_kernels family source)
     foreach(isa IN LISTS pulsepool_isas)
         set(target pulsepool_${family}_${isa})

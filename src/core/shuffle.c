@@ -4,14 +4,15 @@
 #include "core/compiler.h"
 #include "core/copy.h"
 
+/* Leaves the shuffle without a kernel unless a permute can give two rows or more at once. */
 static void set_order(pp_shuffle *shuffle, const pp_permute *permute) {
     const size_t out_row_bytes = shuffle->row_bytes * shuffle->repeats;
-    const size_t reach = 2 * permute->vector_bytes;
-    if (shuffle->span_bytes > reach || shuffle->src_step == 0 ||
+    const size_t read_bytes = 2 * permute->vector_bytes;
+    if (shuffle->span_bytes > read_bytes || shuffle->src_step == 0 ||
         (shuffle->row_bytes | shuffle->src_step) % permute->unit_bytes)
         return;
     const size_t rows = pp_min_size(permute->vector_bytes / out_row_bytes,
-                                    (reach - shuffle->span_bytes) / shuffle->src_step + 1);
+                                    (read_bytes - shuffle->span_bytes) / shuffle->src_step + 1);
     if (rows * shuffle->repeats < 2) return;
     shuffle->vector_rows = rows;
     shuffle->kernel = shuffle->repeats > 1 ? permute->repeat : permute->kernel;
@@ -22,7 +23,8 @@ static void set_order(pp_shuffle *shuffle, const pp_permute *permute) {
 }
 
 static pp_shuffle plan(size_t row_bytes, size_t src_step, size_t repeats, pp_isa isa) {
-    pp_shuffle shuffle = {row_bytes, src_step, repeats, .span_bytes = row_bytes};
+    pp_shuffle shuffle = {
+        .row_bytes = row_bytes, .src_step = src_step, .repeats = repeats, .span_bytes = row_bytes};
     const pp_permute *permute = PP_TABLE_FOR(pp_shuffle_kernels, isa)->permutes;
     while (permute->kernel && (row_bytes | src_step) % permute->unit_bytes)
         permute++;
@@ -32,7 +34,8 @@ static pp_shuffle plan(size_t row_bytes, size_t src_step, size_t repeats, pp_isa
 
 pp_shuffle pp_shuffle_windows(size_t row_bytes, size_t src_step, size_t span_bytes,
                               const pp_permute *permute) {
-    pp_shuffle shuffle = {row_bytes, src_step, 1, .span_bytes = span_bytes};
+    pp_shuffle shuffle = {
+        .row_bytes = row_bytes, .src_step = src_step, .repeats = 1, .span_bytes = span_bytes};
     set_order(&shuffle, permute);
     return shuffle;
 }
@@ -45,6 +48,7 @@ pp_shuffle pp_shuffle_repeat(size_t row_bytes, size_t repeats, pp_isa isa) {
     return plan(row_bytes, row_bytes, repeats, isa);
 }
 
+/* Copies the rows that the kernel left, looping over repeats or over rows, whichever are fewer. */
 static PP_NOINLINE void copy_rest(const pp_shuffle *shuffle, char *dst, const char *src,
                                   size_t done, size_t rows) {
     const size_t bytes = shuffle->row_bytes;

@@ -1,47 +1,51 @@
-/** Packs short rows that lie at even steps, each perhaps repeated, several rows to an instruction.
- *  This is the pick of a stride, a slice, a broadcast, and taking one channel out of many. */
+/** Copies short rows that lie at even steps into a dense buffer, each perhaps several times over.
+ *  One permute moves several rows. This serves a stride, a slice, a broadcast, and taking one
+ *  channel. */
 #ifndef PP_CORE_SHUFFLE_H
 #define PP_CORE_SHUFFLE_H
 
 #include "core/config.h"
+#include "core/layout.h"
 #include "pulsepool/types.h"
 
 typedef struct pp_shuffle pp_shuffle;
 
-/** Does as many of the first `rows` as it can within both buffers, and says how many that was. */
+/** Copies as many of the first `rows` as it can without leaving either buffer, and returns how
+ *  many. */
 typedef size_t pp_shuffle_kernel(const pp_shuffle *shuffle, char *dst, const char *src,
                                  size_t rows);
 
 struct pp_shuffle {
     size_t row_bytes, src_step, repeats;
-    size_t span_bytes;         /**< from the start of a row, how much of the source it needs */
-    pp_shuffle_kernel *kernel; /**< NULL if vectors gain nothing */
-    size_t vector_rows;        /**< the rows of the source that one vector of results comes from */
-    unsigned char order[64];   /**< for each unit of that vector, the unit of the source to take */
+    size_t span_bytes;         /**< the bytes of the source that a row needs, from its start */
+    pp_shuffle_kernel *kernel; /**< NULL if a permute would gain nothing */
+    size_t vector_rows;        /**< the source rows that go into one vector of results */
+    unsigned char
+        order[PP_ALIGNMENT]; /**< for each unit of that vector, which unit of the source it takes */
 };
 
-/** Rows of `row_bytes` that are `src_step` apart. */
+/** Plans a copy of rows that start `src_step` bytes apart. */
 pp_shuffle pp_shuffle_decimate(size_t row_bytes, size_t src_step, pp_isa isa);
 
-/** Dense rows, each written `repeats` times. */
+/** Plans a copy of dense rows that writes each `repeats` times. */
 pp_shuffle pp_shuffle_repeat(size_t row_bytes, size_t repeats, pp_isa isa);
 
-/** Reads nothing past the last row. The buffers do not overlap. */
+/** Copies `rows` source rows, and reads nothing past the last. The buffers do not overlap. */
 void pp_shuffle_rows(const pp_shuffle *shuffle, char *dst, const char *src, size_t rows);
 
-/** An instruction that fills a vector with any units of two others. */
+/** An instruction that fills a vector with any units of two others, and the kernels that use it. */
 typedef struct pp_permute {
     size_t unit_bytes, vector_bytes;
     pp_shuffle_kernel *kernel;
-    pp_shuffle_kernel *repeat; /**< likewise, or reading only the half vector that repeats need */
+    pp_shuffle_kernel *repeat; /**< used instead when rows are repeated */
 } pp_permute;
 
-/** As a pick, for a kernel of the caller's own, which also reads on from each row to `span_bytes`.
- *  If that gains nothing, `vector_rows` is 0. */
+/** Plans only the `order`, for a caller with its own kernel. That may read `span_bytes` from the
+ *  start of each row, as a window does. `vector_rows` is 0 if a permute would gain nothing. */
 pp_shuffle pp_shuffle_windows(size_t row_bytes, size_t src_step, size_t span_bytes,
                               const pp_permute *permute);
 
-/** The best first; the list ends at a NULL kernel. */
+/** An instruction set's permutes, quickest first. The list ends at a NULL kernel. */
 typedef struct pp_shuffle_kernels {
     pp_permute permutes[4];
 } pp_shuffle_kernels;

@@ -1,4 +1,4 @@
-/** Between planes, one for each channel, and interleaved frames. */
+/** Converts between planes, one for each channel, and interleaved frames. */
 #ifndef PP_CORE_TRANSPOSE_H
 #define PP_CORE_TRANSPOSE_H
 
@@ -7,26 +7,27 @@
 #include "core/config.h"
 #include "pulsepool/types.h"
 
-/** Bytes past the interleaved frames that must be there to be read or overwritten. */
+/** The buffer of frames needs this many spare bytes at its end, which may be read or
+ *  overwritten. */
 enum { PP_TRANSPOSE_SLACK = 16 };
 
 typedef struct pp_planes {
     const void *pointers; /**< an array of `channels` pointers, of the caller's own type; or NULL */
-    char *base;           /**< then the first plane, which the others follow `step` bytes apart */
+    char *base; /**< if that is NULL, the first plane; the others are `step` bytes apart */
     ptrdiff_t step;
     size_t channels, cell_bytes;
-    size_t first, cells; /**< which cells of each plane */
+    size_t first, cells; /**< the range of cells to convert, in each plane */
     pp_isa isa;
 } pp_planes;
 
-/** The caller's array holds pointers of its own type, so it is not read as one of ours. */
+/** By memcpy, since the caller's array may be of `float *` or any other pointer type. */
 static inline char *pp_plane_pointer(const void *pointers, size_t channel) {
     char *plane;
     memcpy(&plane, (const char *)pointers + channel * sizeof plane, sizeof plane);
     return plane;
 }
 
-/** Turns `cells` of each of two planes, in one direction or the other. */
+/** Interleaves `cells` of each of two planes into `frames`, or does the reverse. */
 typedef void pp_stereo_kernel(char *frames, char *left, char *right, size_t cells);
 
 /** For cells of 1, 2, 4 and 8 bytes. */

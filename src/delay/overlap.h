@@ -18,7 +18,8 @@ typedef struct pp_overlap {
     size_t capacity;
 } pp_overlap;
 
-/** A ring for lags up to `lag_bytes`. `tile_bytes` divides the alignment, or the reverse. */
+/** Reserves a ring for lags up to `lag_bytes`. `tile_bytes` is a divisor or a multiple of
+ *  PP_ALIGNMENT. */
 static inline pp_overlap pp_overlap_plan(pp_state_layout *layout, int64_t lag_bytes,
                                          size_t tile_bytes) {
     /* A few tiles at least, so that most writes need no mirroring. */
@@ -26,14 +27,15 @@ static inline pp_overlap pp_overlap_plan(pp_state_layout *layout, int64_t lag_by
     const int64_t capacity = pp_align(pp_max(pp_plus(lag_bytes, tile), 4 * tile));
     pp_reserve(layout, 1, tile_bytes);
     const size_t origin = pp_reserve(layout, pp_plus(capacity, 2 * tile), 1);
-    return (pp_overlap){origin, (size_t)capacity};
+    return (pp_overlap){.origin = origin, .capacity = (size_t)capacity};
 }
 
-/** The bytes from the origin on that a read can reach. */
+/** The bytes from the origin on that hold history, which a reset must fill. */
 static inline size_t pp_overlap_bytes(const pp_overlap *ring, size_t tile_bytes) {
     return ring->capacity + tile_bytes;
 }
 
+/** Whether a write of `bytes` at the cursor must be repeated one capacity lower. */
 static inline bool pp_overlap_mirrors(const pp_overlap *ring, size_t cursor, size_t bytes) {
     return cursor + bytes > ring->capacity;
 }
@@ -43,6 +45,7 @@ static inline size_t pp_overlap_back(const pp_overlap *ring, size_t cursor, size
     return cursor - lag_bytes + (cursor < lag_bytes ? ring->capacity : 0);
 }
 
+/** The cursor after a write of `bytes`, which is a tile at most. */
 static inline size_t pp_overlap_advance(const pp_overlap *ring, size_t cursor, size_t bytes,
                                         size_t tile_bytes) {
     cursor += bytes;

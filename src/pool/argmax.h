@@ -1,10 +1,10 @@
 /** Converts between cells and the lanes of a pool with `indices`. A lane holds a cell's rank and
- * its place, so one kind of max kernel serves every cell type, and min too.
+ *  its place, so one kind of max kernel serves every cell type, and min too.
  *
  *  The rank is the cell's bits, rearranged so that the cell which the pool prefers has the greater
  *  unsigned value. Every NaN has the top rank, and the two zeros have the same one. The place
- * counts cells from a base that the caller chooses, and the lesser place wins a tie. One more bit
- * keeps a float's sign, which the rank of a zero does not show.
+ *  counts cells from a base that the caller chooses, and the lesser place wins a tie. One more bit
+ *  keeps a float's sign, which the rank of a zero does not show.
  *
  *      pp_argmax_key     2^61 + (rank << 30) + ((PP_ARGMAX_PLACES - 1 - place) << 1) + sign
  *      pp_argmax_pair    .rank = rank, .place = (place << 1) + sign
@@ -26,8 +26,8 @@ typedef void pp_argmax_unpack_kernel(void *values, int64_t *indices, const void 
                                      size_t count, int64_t base_index);
 
 /** Lowers the place of each key by `by`, stopping at 0, so that the caller can raise its base index
- *  by as much. The lanes may hold any bits; those below the least real key, such as padding, stay.
- */
+ *  by as much. The lanes may hold any bits; those below the least real key, such as padding,
+ *  stay. */
 typedef void pp_argmax_rebase_kernel(void *lanes, size_t count, uint64_t by);
 
 typedef struct pp_argmax_kernels {
@@ -37,7 +37,7 @@ typedef struct pp_argmax_kernels {
 } pp_argmax_kernels;
 
 /** The kernels of a cell type that this build has, on `isa` if it has them and otherwise in plain
- * C. `accumulator` is PP_ARGMAX_PAIR, or for cells of up to 32 bits may be PP_ARGMAX_KEY. */
+ *  C. `accumulator` is PP_ARGMAX_PAIR, or for cells of up to 32 bits may be PP_ARGMAX_KEY. */
 const pp_argmax_kernels *pp_argmax_kernels_for(pp_dtype dtype, bool is_min,
                                                pp_accumulator_id accumulator, pp_isa isa);
 

@@ -1,5 +1,7 @@
-/** The pool kernels. They work on lanes: cells of an accumulator type, with one operation.
- *  Sizes are in bytes. No kernel touches a byte outside the ones that it is given. */
+/** The pool kernels. An accumulator is a type with one operation, such as the max of f32, and a
+ *  lane is one value of that type. A row is a run of lanes that are pooled side by side, and a tap
+ *  is one row of a window. Sizes are in bytes, and a step is the distance from one thing's start to
+ *  the next's. No kernel touches a byte outside its buffers. */
 #ifndef PP_POOL_KERNELS_H
 #define PP_POOL_KERNELS_H
 
@@ -39,7 +41,7 @@ typedef enum pp_accumulator_id {
     PP_ACCUMULATOR_COUNT
 } pp_accumulator_id;
 
-/** A value with its index. The greater rank wins, and then the lesser place. */
+/** A value of any type with its place. The greater rank wins, and then the lesser place. */
 typedef struct pp_argmax_pair {
     uint64_t rank, place;
 } pp_argmax_pair;
@@ -58,7 +60,10 @@ typedef uint64_t pp_argmax_key;
 /** A key holds places from 0 up to, but not including, this. */
 #define PP_ARGMAX_PLACES (UINT64_C(1) << 29)
 
-/** Rows of results, each from `taps` rows of the source. Steps are from one to the next. */
+/* ---- Direct: each window straight from its taps ---- */
+
+/** `rows` windows of `taps` rows each. `src_step` and `dst_step` lead from one window to the
+ *  next. */
 typedef struct pp_direct_rows {
     size_t row_bytes;
     size_t taps;
@@ -70,30 +75,37 @@ typedef struct pp_direct_rows {
 /** dst = seed op tap 0 op tap 1 ..., from left to right. `seed` is laid out as `dst`, or is NULL.
  *  `dst` may be the seed or one of the taps. */
 typedef void pp_direct_kernel(char *dst, const char *seed, const char *src,
-                              const pp_direct_rows *fold);
+                              const pp_direct_rows *shape);
 
-/** A fold of `rows` windows of narrow rows, several to a vector. `windows` comes from
- *  pp_shuffle_windows, for the lanes' instruction set. */
+/** The same results for `rows` windows of narrow rows, several windows to a vector. `dst` is dense.
+ *  `windows` comes from pp_shuffle_windows, given these kernels' `permute_unit` and
+ *  `vector_bytes`. */
 typedef void pp_direct_permuted_kernel(char *dst, const char *src, const pp_shuffle *windows,
                                        size_t rows, size_t taps, size_t tap_step);
 
-/** The bytes of lanes that a long reduction spreads over, whatever the vector's width: for rows of
- *  a power of two, and at most. */
+/* ---- Pairwise: a long block of rows into one, as a tree ---- */
+
+/** A round is the `spread` rows that a pp_spread_kernel reads at once. It is usually PP_ROUND_BYTES
+ *  if a row's size is a power of two, and never more than PP_SPREAD_BYTES. Neither depends on the
+ *  vector's width, since they decide the order of a float sum. */
 enum { PP_ROUND_BYTES = 256, PP_SPREAD_BYTES = 1088 };
 
-/** A fold of consecutive taps that are too narrow for a vector. Tap i goes to lane i mod `spread`,
- *  a power of two up to `taps`; then the upper half of the lanes joins the lower, down to one. */
-typedef void pp_spread_kernel(char *dst, const char *src, const pp_direct_rows *fold,
+/** For narrow taps that lie end to end. Tap i is combined into partial result i mod `spread`, which
+ *  is a power of two up to `taps`. The upper half of those is then combined into the lower, down to
+ *  one. */
+typedef void pp_spread_kernel(char *dst, const char *src, const pp_direct_rows *shape,
                               size_t spread);
 
-/** Rows `at` to `at + count` of a block of `length`, or the same `bytes` of each of them. */
+/** Rows `at` to `at + count` of a block of `length` rows. They are `row_bytes` apart, in the source
+ *  and in the stack, and the first `bytes` of each are used. */
 typedef struct pp_pairwise_rows {
     size_t bytes, row_bytes;
     size_t at, count, length;
-    unsigned leaf_bits; /**< a leaf has 2^leaf_bits rows */
+    unsigned leaf_bits; /**< a leaf of the tree is 2^leaf_bits rows, combined in turn */
 } pp_pairwise_rows;
 
-/** The rows that a pile's stack holds below the leaf of row `at`. */
+/** The complete subtrees on the stack when row `at` arrives: one for each 1 bit in its leaf's
+ *  number. */
 static inline size_t pp_pairwise_depth(size_t at, unsigned leaf_bits) {
     size_t depth = 0;
     for (size_t leaf = at >> leaf_bits; leaf; leaf &= leaf - 1)
@@ -101,35 +113,40 @@ static inline size_t pp_pairwise_depth(size_t at, unsigned leaf_bits) {
     return depth;
 }
 
-/** Folds each leaf, and joins the leaves pairwise: `stack` holds a row for each 1 in the number of
- *  the leaf under way, and that leaf above them. The block's last row writes to `dst`. */
+/** Takes the next rows of a block. Between calls, `stack` holds a row for each complete subtree,
+ *  and above them the unfinished leaf. The call that takes the block's last row writes `dst`. */
 typedef void pp_pairwise_kernel(char *dst, const char *src, char *stack,
-                                const pp_pairwise_rows *pile);
+                                const pp_pairwise_rows *rows);
 
-/** `count` earlier values of a level's input: `first_bytes` ago, and then a step further each. */
+/* ---- Doubling: a sliding window, from windows that grow level by level ---- */
+
+/** `count` earlier values of a level's input: the one `first_bytes` ago, and then each the level's
+ *  `step_bytes` older than the last. */
 typedef struct pp_lags {
     size_t first_bytes, count;
 } pp_lags;
 
-/** output = input op its `lags`. A sum must count each tap once, so unless the window is a whole
- *  number of the top level's, a second total gathers the window's digits from all the levels.
- *  A level of three lags gives the bits of two levels with one each. */
+/** A level's output is its input combined with its `lags`: one lag doubles the window, and three
+ *  quadruple it, with the same bits as two doublings. A sum may not count a tap twice, so most
+ *  lengths are put together in a second total, to which each level adds its `gathered` lags. */
 typedef struct pp_level {
     pp_overlap history;
-    size_t cursor; /**< its offset in the state */
+    size_t cursor; /**< the offset in the state of the ring's cursor, a size_t */
     size_t step_bytes;
     pp_lags lags, gathered;
 } pp_level;
 
-/** A sliding window over a flat stream of lanes, as levels that each widen the one before. The low
- *  ones have no ring, as a load that meets a recent store is slow: their history is the latest
- *  vector, or from `held` on the latest few, and their lags are made in registers. */
+/** The levels of a window over a flat stream of lanes. Loading bytes that overlap a recent store is
+ *  slow, so levels with short lags have no ring, and shift their history in registers instead.
+ *    levels to held    the history is one vector
+ *    held to ringed    the history is the kernels' `held_bytes`
+ *    ringed to end     the history is a ring */
 typedef struct pp_doubling {
     const pp_level *levels, *held, *ringed, *end;
-    bool gathers;
+    bool gathers; /**< the result is the second total, not the last level's output */
 } pp_doubling;
 
-/** A division of float sums that a kernel does on its way out. */
+/** Turns float sums into means just before a kernel stores them. */
 typedef struct pp_scale {
     union {
         float f32;
@@ -138,44 +155,55 @@ typedef struct pp_scale {
     bool divides; /**< otherwise it multiplies, by a reciprocal that is exact */
 } pp_scale;
 
-/** Takes the stream's next `bytes`. `dst` may be `src`, or NULL to keep only the history.
- *  `scale` may be NULL. */
+/** Takes the stream's next `bytes`, and gives the window that ends at each lane. `dst` may be
+ *  `src`, or NULL to update only the history. `scale` may be NULL. */
 typedef void pp_doubling_kernel(char *dst, const char *src, size_t bytes,
                                 const pp_doubling *doubling, char *state, const pp_scale *scale);
 
+/* ---- Short windows: the doubling, unrolled for a few taps ---- */
+
+/** The longest short window, and the rows that its kernel takes at once. */
 enum { PP_SHORT_WINDOW_TAPS = 8, PP_SHORT_WINDOW_ROWS = 4 };
 
-/** A short doubling, with its bits, for whole rows of a vector or more. It goes down a few rows at
- * a time, so all its lags are registers. */
+/** For whole rows of a vector or more. The results are bit-identical to the doubling's. The history
+ *  is `taps - 1` vectors for each vector of a row, counting a partial one. */
 typedef struct pp_short_window {
     size_t row_bytes;
-    size_t history; /**< the offset of `taps - 1` vectors for each that a row starts */
+    size_t history; /**< its offset in the state */
 } pp_short_window;
 
 /** As a pp_doubling_kernel, but `dst` is neither `src` nor NULL. */
 typedef void pp_short_window_kernel(char *dst, const char *src, size_t bytes,
-                                    const pp_short_window *doubling, char *state,
+                                    const pp_short_window *shape, char *state,
                                     const pp_scale *scale);
 
-/** Consecutive rows of one block of a scan, which scan.h describes. */
+/* ---- Van Herk/Gil-Werman: a long sliding window on wide rows; see van_herk.h ---- */
+
+/** `count` consecutive rows of one block, or `bytes` of a single row. Rows are `row_bytes` apart in
+ *  the source and the result. In the state they are padded to whole vectors, and `ring_step`
+ *  apart. */
 typedef struct pp_van_herk_rows {
     size_t bytes, row_bytes, ring_step, count;
-    char *newest;       /**< where the ring keeps the rows */
-    char *suffix;       /**< the row of the block before that is next to become a suffix */
-    const char *oldest; /**< the suffix that the first row's window starts with */
-    const char *middle;
-    char *prefix;
-    const void *padding; /**< a vector of it, if the rows start their block; otherwise NULL */
+    char *newest;        /**< where the ring is to keep the first row */
+    char *suffix;        /**< the next row of the block before to become a suffix */
+    const char *oldest;  /**< the suffix that the first row's window starts with */
+    const char *middle;  /**< the total of the whole blocks between that and this block */
+    char *prefix;        /**< the total of this block so far */
+    const void *padding; /**< a vector of the identity if the rows start a block, or else NULL */
 } pp_van_herk_rows;
 
 /** `dst` and `scale` are as for the doubling. */
 typedef void pp_van_herk_kernel(char *dst, const char *src, const pp_van_herk_rows *rows,
                                 const pp_scale *scale);
 
+/* ---- Running sum: add the newest row, and subtract the oldest ---- */
+
 /** Adds each row of `src` to integer `sums`, and takes off the row in `ring` that it replaces.
  *  `dst`, unless NULL, gets the sums after each. `src` and `ring` hold the stream's own cells. */
 typedef void pp_running_kernel(void *dst, const void *src, void *sums, void *ring, size_t row_cells,
                                size_t rows);
+
+/* ---- The tables ---- */
 
 typedef struct pp_accumulator_kernels {
     pp_direct_kernel *direct;
@@ -187,12 +215,12 @@ typedef struct pp_accumulator_kernels {
     pp_short_window_kernel
         *short_windows[PP_SHORT_WINDOW_TAPS + 1]; /**< by taps; NULL in plain C */
     size_t vector_bytes;
-    size_t permute_unit; /**< the bytes that an index of `fold_picked` moves */
+    size_t permute_unit; /**< the bytes that `direct_permuted` moves as one */
     size_t tile_bytes;   /**< the most that the doubling writes to a ring at once */
-    size_t held_bytes;   /**< the longest lag that it makes in registers */
+    size_t held_bytes;   /**< the longest lag that the doubling takes without a ring */
 } pp_accumulator_kernels;
 
-/** An instruction set leaves NULL the operations that it has no gain on. */
+/** One instruction set's kernels. NULL means that plain C's should be used. */
 typedef struct pp_pool_kernels {
     const pp_accumulator_kernels *lanes[PP_ACCUMULATOR_COUNT];
 } pp_pool_kernels;
@@ -204,12 +232,12 @@ typedef struct pp_cell_taps {
     size_t next_step; /**< to the next window, which need not exist */
 } pp_cell_taps;
 
-/** Sums rows of the stream's own cells, and meanwhile fetches the next window's into the cache. */
+/** Sums one window of the stream's own cells, and prefetches the next window meanwhile. */
 typedef void pp_widening_direct(void *dst, const char *src, size_t cells,
                                 const pp_cell_taps *window);
 
-/** Sums of small integers that need no lift. On rows of PP_WIDENING_CELLS or more, they pay at any
- * pulse. */
+/** Sums that widen 8-bit and 16-bit cells as they read them, which saves a pass to convert them
+ *  into lanes. On rows of PP_WIDENING_CELLS or more, they are the quickest way at any pulse. */
 typedef struct pp_widening {
     pp_running_kernel *running;
     pp_widening_direct *direct;

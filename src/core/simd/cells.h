@@ -1,11 +1,16 @@
-/** Loops over cells that a compiler vectorises well, whatever their length: blocks of a constant
- *  size need no checks, no remainder loop and no -O3. */
+/** Loops over cells, shaped so that a compiler vectorises them well at any length. They go in
+ *  blocks of a constant size, which need no run-time checks, no remainder loop and no -O3. */
 #ifndef PP_CORE_SIMD_CELLS_H
 #define PP_CORE_SIMD_CELLS_H
 
 #include <stdbool.h>
 
 #include "core/compiler.h"
+
+/** The cells in a block, given the size of the narrowest. A long block is a cache line, which is
+ *  also the widest vector. Short blocks take lengths below that. */
+#define LONG_BLOCK_CELLS(cell_bytes) (64 / (cell_bytes))
+#define SHORT_BLOCK_CELLS(cell_bytes) ((cell_bytes) < 4 ? 8U : 4U)
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define BLOCK_(i, at, block, ...)                                                                  \
@@ -14,8 +19,8 @@
         __VA_ARGS__;                                                                               \
     }
 
-/* The last block steps back to end with the cells, in place of a long scalar remainder. The loops
- * test at their ends, as GCC would leave two jumps in each turn. */
+/* The last block ends with the cells, and so may overlap the one before; that saves a scalar
+ * remainder. The loops test at the bottom, as GCC would otherwise leave two jumps in each turn. */
 #define EACH_BLOCK_(i, cells, block, ...)                                                          \
     for (size_t at_ = 0, last_ = (cells) - (block);; at_ = last_) {                                \
         do {                                                                                       \
@@ -24,6 +29,7 @@
         if (at_ == (cells)) break;                                                                 \
     }
 
+/* As many blocks as fit from `at_` on, with the statement `first` before each. */
 #define WHOLE_BLOCKS_(i, cells, block, first, ...)                                                 \
     if (!PP_ISA_IS_C && at_ + (block) <= (cells)) {                                                \
         const size_t last_ = (cells) - (block);                                                    \
@@ -36,8 +42,8 @@
         } while ((at_ += (block)) <= last_);                                                       \
     }
 
-/** Runs the statements with `i` at each cell, at some of them twice: they must not read what they
- *  write. `bytes` is the size of the narrowest cell that they touch. */
+/** Runs the statements with `i` at each cell. Some cells are visited twice, so the statements must
+ *  not read what they write. `bytes` is the size of the narrowest cell that they touch. */
 #if PP_ISA_IS_C
 #define EACH_CELL(i, cells, bytes, ...)                                                            \
     for (size_t i = 0; i < (cells); i++) {                                                         \
@@ -45,10 +51,10 @@
     }
 #else
 #define EACH_CELL(i, cells, bytes, ...)                                                            \
-    if ((cells) >= 64 / (bytes)) {                                                                 \
-        EACH_BLOCK_(i, cells, 64 / (bytes), __VA_ARGS__)                                           \
-    } else if ((cells) >= ((bytes) < 4 ? 8U : 4U)) {                                               \
-        EACH_BLOCK_(i, cells, (bytes) < 4 ? 8U : 4U, __VA_ARGS__)                                  \
+    if ((cells) >= LONG_BLOCK_CELLS(bytes)) {                                                      \
+        EACH_BLOCK_(i, cells, LONG_BLOCK_CELLS(bytes), __VA_ARGS__)                                \
+    } else if ((cells) >= SHORT_BLOCK_CELLS(bytes)) {                                              \
+        EACH_BLOCK_(i, cells, SHORT_BLOCK_CELLS(bytes), __VA_ARGS__)                               \
     } else {                                                                                       \
         for (size_t i = 0; i < (cells); i++) {                                                     \
             __VA_ARGS__;                                                                           \
@@ -56,19 +62,21 @@
     }
 #endif
 
-/** Likewise, but once at each cell, so the statements may update what they read. `each_line` comes
- *  before every whole 64 bytes, with `i` at their start. */
-#define EACH_LINE_AND_CELL(i, cells, bytes, each_line, ...)                                        \
+/** Likewise, but exactly once at each cell, so the statements may update what they read. `prefetch`
+ *  runs before each long block, with `i` at its first cell. */
+#define EACH_CELL_PREFETCHING(i, cells, bytes, prefetch, ...)                                      \
     {                                                                                              \
         size_t at_ = 0;                                                                            \
-        WHOLE_BLOCKS_(i, cells, 64 / (bytes), each_line, __VA_ARGS__)                              \
-        WHOLE_BLOCKS_(i, cells, (bytes) < 4 ? 8U : 4U, (void)i, __VA_ARGS__)                       \
+        WHOLE_BLOCKS_(i, cells, LONG_BLOCK_CELLS(bytes), prefetch, __VA_ARGS__)                    \
+        WHOLE_BLOCKS_(i, cells, SHORT_BLOCK_CELLS(bytes), (void)i, __VA_ARGS__)                    \
         for (size_t i = at_; i < (cells); i++) {                                                   \
             __VA_ARGS__;                                                                           \
         }                                                                                          \
     }
+
+/** The same, with nothing to prefetch. */
 #define EACH_CELL_ONCE(i, cells, bytes, ...)                                                       \
-    EACH_LINE_AND_CELL(i, cells, bytes, (void)i, __VA_ARGS__)
+    EACH_CELL_PREFETCHING(i, cells, bytes, (void)i, __VA_ARGS__)
 // NOLINTEND(bugprone-macro-parentheses)
 
 #endif

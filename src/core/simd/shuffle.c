@@ -1,5 +1,5 @@
-/** The shuffles of one instruction set. The build compiles this once for each, as PP_ISA.
- *  SSE2 has no permute that is chosen at run time, and so, like plain C, has none. */
+/** The shuffle kernels of one instruction set. The build compiles this once for each, as PP_ISA.
+ *  Plain C and SSE2 have no permute whose order is chosen at run time, so their lists are empty. */
 #include "core/shuffle.h"
 
 #include <stdbool.h>
@@ -7,31 +7,34 @@
 #include "core/arithmetic.h"
 #include "core/simd/vec.h"
 
-#if VEC_SLIDES
-/* Bytes: of one step, and of the whole job. A step may write more than its rows, which the next
- * step overwrites. */
+#if VEC_PERMUTES
+/* In bytes: how far each vector of results advances in the two buffers, and where they end. */
 typedef struct extent {
     size_t src_step, dst_step, src_end, dst_end;
 } extent;
 
 PP_INLINE extent extent_of(const pp_shuffle *shuffle, size_t rows) {
     const size_t out_row_bytes = shuffle->row_bytes * shuffle->repeats;
-    return (extent){shuffle->vector_rows * shuffle->src_step, shuffle->vector_rows * out_row_bytes,
-                    (rows - 1) * shuffle->src_step + shuffle->row_bytes, rows * out_row_bytes};
+    return (extent){.src_step = shuffle->vector_rows * shuffle->src_step,
+                    .dst_step = shuffle->vector_rows * out_row_bytes,
+                    .src_end = (rows - 1) * shuffle->src_step + shuffle->row_bytes,
+                    .dst_end = rows * out_row_bytes};
 }
 
-/* `spreads` if a step needs no more than half a vector. */
-PP_INLINE size_t shuffle_units(size_t unit_bytes, bool spreads, const pp_shuffle *shuffle,
+/* The results need not fill a vector. The first loop stores all of it anyway, and the next store
+ * overwrites the excess. The second loop takes over near the end of either buffer. `reads_half` is
+ * for repeats, where half a vector of the source is enough. */
+PP_INLINE size_t shuffle_units(size_t unit_bytes, bool reads_half, const pp_shuffle *shuffle,
                                char *dst, const char *src, size_t rows) {
     const extent job = extent_of(shuffle, rows);
-    const size_t reach = spreads ? VEC_BYTES / 2 : 2 * VEC_BYTES;
+    const size_t read_bytes = reads_half ? VEC_BYTES / 2 : 2 * VEC_BYTES;
     const vec order = vec_load(shuffle->order);
     size_t from = 0, to = 0;
-    for (; from + reach <= job.src_end && to + VEC_BYTES <= job.dst_end;
+    for (; from + read_bytes <= job.src_end && to + VEC_BYTES <= job.dst_end;
          from += job.src_step, to += job.dst_step) {
-        vec_store(dst + to, spreads
-                                ? vec_spread(src + from, order)
-                                : vec_pick(vec_load(src + from), vec_load(src + from + VEC_BYTES),
+        vec_store(dst + to,
+                  reads_half ? vec_permute_half(src + from, order)
+                             : vec_permute(vec_load(src + from), vec_load(src + from + VEC_BYTES),
                                            order, 0, unit_bytes));
     }
     for (; to < job.dst_end; from += job.src_step, to += job.dst_step) {
@@ -40,23 +43,24 @@ PP_INLINE size_t shuffle_units(size_t unit_bytes, bool spreads, const pp_shuffle
         const vec high = left > VEC_BYTES
                              ? vec_load_up_to(src + from + VEC_BYTES, left - VEC_BYTES, unit_bytes)
                              : low;
-        vec_store_up_to(dst + to, vec_pick(low, high, order, 0, unit_bytes), job.dst_end - to,
+        vec_store_up_to(dst + to, vec_permute(low, high, order, 0, unit_bytes), job.dst_end - to,
                         unit_bytes);
     }
     return rows;
 }
 
-static size_t pick_words(const pp_shuffle *shuffle, char *dst, const char *src, size_t rows) {
-    return shuffle_units(VEC_PICK_UNIT(4), false, shuffle, dst, src, rows);
+static size_t permute_words(const pp_shuffle *shuffle, char *dst, const char *src, size_t rows) {
+    return shuffle_units(VEC_PERMUTE_UNIT(4), false, shuffle, dst, src, rows);
 }
 
 static size_t repeat_words(const pp_shuffle *shuffle, char *dst, const char *src, size_t rows) {
-    return shuffle_units(VEC_PICK_UNIT(4), true, shuffle, dst, src, rows);
+    return shuffle_units(VEC_PERMUTE_UNIT(4), true, shuffle, dst, src, rows);
 }
 #endif
 
 #ifdef PP_FOR_avx512
-static size_t pick_halves(const pp_shuffle *shuffle, char *dst, const char *src, size_t rows) {
+static size_t permute_halfwords(const pp_shuffle *shuffle, char *dst, const char *src,
+                                size_t rows) {
     return shuffle_units(2, false, shuffle, dst, src, rows);
 }
 #endif
@@ -64,9 +68,10 @@ static size_t pick_halves(const pp_shuffle *shuffle, char *dst, const char *src,
 #if defined(PP_FOR_avx2) || defined(PP_FOR_avx512)
 #define load_16(at) _mm_loadu_si128((const void *)(at))
 
-/* These move single bytes only within 16. An index with its top bit set gives 0, which is how each
- * half of the source keeps to its own. */
-static size_t pick_bytes(const pp_shuffle *shuffle, char *dst, const char *src, size_t rows) {
+/* x86 moves single bytes only within 16, so two shuffles each take their own half of a 32-byte
+ * source. An index with its top bit set gives 0, and the offsets set that bit for the other half's
+ * bytes. */
+static size_t permute_bytes(const pp_shuffle *shuffle, char *dst, const char *src, size_t rows) {
     const extent job = extent_of(shuffle, rows);
     const size_t vector_rows = shuffle->vector_rows;
     const __m128i low = _mm_add_epi8(load_16(shuffle->order), _mm_set1_epi8(0x70));
@@ -82,14 +87,21 @@ static size_t pick_bytes(const pp_shuffle *shuffle, char *dst, const char *src, 
 }
 #endif
 
-const pp_shuffle_kernels PP_PASTE(pp_shuffle_kernels, PP_ISA) = {{
-#if VEC_SLIDES
-    {VEC_PICK_UNIT(4), VEC_BYTES, pick_words, repeat_words},
+const pp_shuffle_kernels PP_PASTE(pp_shuffle_kernels, PP_ISA) = {
+    .permutes = {
+#if VEC_PERMUTES
+        {.unit_bytes = VEC_PERMUTE_UNIT(4),
+         .vector_bytes = VEC_BYTES,
+         .kernel = permute_words,
+         .repeat = repeat_words},
 #endif
 #ifdef PP_FOR_avx512
-    {2, VEC_BYTES, pick_halves, pick_halves},
+        {.unit_bytes = 2,
+         .vector_bytes = VEC_BYTES,
+         .kernel = permute_halfwords,
+         .repeat = permute_halfwords},
 #endif
 #if defined(PP_FOR_avx2) || defined(PP_FOR_avx512)
-    {1, 16, pick_bytes, pick_bytes},
+        {.unit_bytes = 1, .vector_bytes = 16, .kernel = permute_bytes, .repeat = permute_bytes},
 #endif
-    {0}}};
+        {.kernel = NULL}}};

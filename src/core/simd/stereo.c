@@ -3,18 +3,18 @@
 #include "core/simd/cells.h"
 #include "core/transpose.h"
 
-/* A caller's planes may lie at any address. */
+/* By memcpy, since a caller's planes need not be aligned. */
 #define MOVE(dst, to, src, from, bytes)                                                            \
     memcpy((dst) + (to) * (bytes), (src) + (from) * (bytes), bytes)
 
 #define STEREO(bytes)                                                                              \
-    static void zip_##bytes(char *restrict frames, char *restrict left, char *restrict right,      \
-                            size_t cells) {                                                        \
+    static void interleave_##bytes(char *restrict frames, char *restrict left,                     \
+                                   char *restrict right, size_t cells) {                           \
         EACH_CELL(i, cells, bytes, MOVE(frames, 2 * i, left, i, bytes);                            \
                   MOVE(frames, 2 * i + 1, right, i, bytes))                                        \
     }                                                                                              \
-    static void unzip_##bytes(char *restrict frames, char *restrict left, char *restrict right,    \
-                              size_t cells) {                                                      \
+    static void deinterleave_##bytes(char *restrict frames, char *restrict left,                   \
+                                     char *restrict right, size_t cells) {                         \
         EACH_CELL(i, cells, bytes, MOVE(left, i, frames, 2 * i, bytes);                            \
                   MOVE(right, i, frames, 2 * i + 1, bytes))                                        \
     }
@@ -24,4 +24,5 @@ STEREO(4)
 STEREO(8)
 
 const pp_stereo_kernels PP_PASTE(pp_stereo_kernels, PP_ISA) = {
-    {zip_1, zip_2, zip_4, zip_8}, {unzip_1, unzip_2, unzip_4, unzip_8}};
+    .interleave = {interleave_1, interleave_2, interleave_4, interleave_8},
+    .deinterleave = {deinterleave_1, deinterleave_2, deinterleave_4, deinterleave_8}};

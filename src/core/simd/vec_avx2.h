@@ -12,9 +12,9 @@ typedef __m256i vec;
 #define VEC_BYTES 32U
 #define VEC_TILE 8
 #define VEC_REGISTERS 16
-#define VEC_SLIDES 1
+#define VEC_PERMUTES 1
 #define VEC_SLIDE_UNIT 4U
-#define VEC_PICK_UNIT(lane_bytes) 4U
+#define VEC_PERMUTE_UNIT(lane_bytes) 4U
 
 #define X86(name) _mm256_##name
 #define X86_WHOLE(name) _mm256_##name##_si256
@@ -24,12 +24,13 @@ typedef __m256i vec;
 
 #include "core/simd/vec_x86.h"
 
+/* A mask of the first `bytes` of a vector. */
 PP_INLINE vec first_bytes(size_t bytes) {
     static const int32_t masks[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
     return vec_load((const char *)masks + VEC_BYTES - bytes);
 }
 
-/* The mask is of words, so up to three bytes come by way of an integer. */
+/* The masked load works in 4-byte words, so the last one to three bytes are read one by one. */
 PP_INLINE vec vec_load_part(const char *at, size_t bytes, vec rest, size_t lane_bytes) {
     const size_t odd = lane_bytes < 4 ? bytes % 4 : 0;
     const vec mask = first_bytes(bytes - odd);
@@ -42,7 +43,7 @@ PP_INLINE vec vec_load_part(const char *at, size_t bytes, vec rest, size_t lane_
     return _mm256_or_si256(words, _mm256_andnot_si256(mask, rest));
 }
 
-/* A store for each bit of `bytes`, as AVX2's masked store is microcode on most AMD cores. */
+/* One store for each set bit of `bytes`: AVX2's masked store is microcode on most AMD cores. */
 PP_INLINE void vec_store_part(char *at, vec v, size_t bytes, size_t lane_bytes) {
     __m128i rest = _mm256_castsi256_si128(v);
     if (bytes & 16) {
@@ -64,7 +65,7 @@ PP_INLINE void vec_store_part(char *at, vec v, size_t bytes, size_t lane_bytes) 
     }
 }
 
-PP_INLINE vec vec_pick(vec low, vec high, vec order, size_t bytes, size_t lane_bytes) {
+PP_INLINE vec vec_permute(vec low, vec high, vec order, size_t bytes, size_t lane_bytes) {
     (void)lane_bytes;
     order = _mm256_add_epi32(order, _mm256_set1_epi32((int)(bytes / 4)));
     return from_f32(_mm256_blendv_ps(as_f32(_mm256_permutevar8x32_epi32(low, order)),
@@ -72,7 +73,7 @@ PP_INLINE vec vec_pick(vec low, vec high, vec order, size_t bytes, size_t lane_b
                                      as_f32(_mm256_slli_epi32(order, 28))));
 }
 
-PP_INLINE vec vec_spread(const char *half, vec order) {
+PP_INLINE vec vec_permute_half(const char *half, vec order) {
     return _mm256_permutevar8x32_epi32(_mm256_zextsi128_si256(_mm_loadu_si128((const void *)half)),
                                        order);
 }

@@ -11,14 +11,14 @@ typedef __m512i vec;
 #define VEC_BYTES 64U
 #define VEC_TILE 8
 #define VEC_REGISTERS 32
-#define VEC_SLIDES 1
+#define VEC_PERMUTES 1
 #define VEC_SLIDE_UNIT 2U
-#define VEC_PICK_UNIT(lane_bytes) ((lane_bytes) < 4 ? 2U : 4U)
+#define VEC_PERMUTE_UNIT(lane_bytes) ((lane_bytes) < 4 ? 2U : 4U)
 
 #define X86(name) _mm512_##name
 #define X86_WHOLE(name) _mm512_##name##_si512
 #define X86_FROM_BITS(type) _mm512_castsi512_##type
-/* The table 0x11 takes `a` where it is a NaN of either kind, and leaves the rest. */
+/* fixupimm's table 0x11 takes `a` where that is a quiet or signalling NaN, and leaves the rest. */
 #define X86_KEEP_NAN(op, type, a, b)                                                               \
     _mm512_fixupimm_##type(_mm512_##op##_##type(a, b), a, _mm512_set1_epi32(0x11), 0)
 
@@ -41,7 +41,7 @@ PP_INLINE void vec_store_part(char *at, vec v, size_t bytes, size_t lane_bytes) 
     }
 }
 
-PP_INLINE vec vec_pick(vec low, vec high, vec order, size_t bytes, size_t lane_bytes) {
+PP_INLINE vec vec_permute(vec low, vec high, vec order, size_t bytes, size_t lane_bytes) {
     if (lane_bytes >= 4) {
         order = _mm512_add_epi32(order, _mm512_set1_epi32((int)(bytes / 4)));
         return _mm512_permutex2var_epi32(low, order, high);
@@ -50,7 +50,7 @@ PP_INLINE vec vec_pick(vec low, vec high, vec order, size_t bytes, size_t lane_b
     return _mm512_permutex2var_epi16(low, order, high);
 }
 
-PP_INLINE vec vec_spread(const char *half, vec order) {
+PP_INLINE vec vec_permute_half(const char *half, vec order) {
     return _mm512_permutexvar_epi32(order,
                                     _mm512_zextsi256_si512(_mm256_loadu_si256((const void *)half)));
 }
@@ -62,8 +62,8 @@ PP_INLINE vec vec_spread(const char *half, vec order) {
 PP_INLINE vec slide_units(vec low, vec high, size_t bytes, size_t lane_bytes) {
     static const int32_t words[] = {ZERO_TO_31};
     static const int16_t halves[] = {ZERO_TO_31};
-    if (lane_bytes < 4) return vec_pick(low, high, vec_load(halves), bytes, lane_bytes);
-    return vec_pick(low, high, vec_load((const char *)words + bytes), 0, lane_bytes);
+    if (lane_bytes < 4) return vec_permute(low, high, vec_load(halves), bytes, lane_bytes);
+    return vec_permute(low, high, vec_load((const char *)words + bytes), 0, lane_bytes);
 }
 
 #define vec_splat_u64(x) _mm512_set1_epi64((int64_t)(x))

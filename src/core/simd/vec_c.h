@@ -15,7 +15,7 @@
 #endif
 #define VEC_REGISTERS 16
 #define VEC_IS_LANE 1
-#define VEC_SLIDES 0
+#define VEC_PERMUTES 0
 
 #define vec_load(at) (*(const LANE *)(at))
 #define vec_store(at, v) (*(LANE *)(at) = (v))

@@ -12,9 +12,9 @@ typedef uint8x16_t vec;
 #define VEC_TILE 8
 #define VEC_REGISTERS 32
 #define VEC_IS_LANE 0
-#define VEC_SLIDES 1
+#define VEC_PERMUTES 1
 #define VEC_SLIDE_UNIT 1U
-#define VEC_PICK_UNIT(lane_bytes) 1U
+#define VEC_PERMUTE_UNIT(lane_bytes) 1U
 
 #define vec_load(at) vld1q_u8((const uint8_t *)(at))
 #define vec_store(at, v) vst1q_u8((uint8_t *)(at), v)
@@ -63,18 +63,18 @@ OPERATION(sub_f32, vsub, f32)
 #define vec_splat_f32(x) vreinterpretq_u8_f32(vdupq_n_f32(x))
 #define vec_splat_f64(x) vreinterpretq_u8_f64(vdupq_n_f64(x))
 
-PP_INLINE vec vec_pick(vec low, vec high, vec order, size_t bytes, size_t lane_bytes) {
+PP_INLINE vec vec_permute(vec low, vec high, vec order, size_t bytes, size_t lane_bytes) {
     (void)lane_bytes;
     return vqtbl2q_u8((uint8x16x2_t){{low, high}}, vaddq_u8(order, vdupq_n_u8((uint8_t)bytes)));
 }
 
-PP_INLINE vec vec_spread(const char *half, vec order) {
+PP_INLINE vec vec_permute_half(const char *half, vec order) {
     return vqtbl1q_u8(vcombine_u8(vld1_u8((const uint8_t *)half), vdup_n_u8(0)), order);
 }
 
 PP_INLINE vec vec_slide(vec low, vec high, size_t bytes, size_t lane_bytes) {
     static const uint8_t order[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return vec_pick(low, high, vld1q_u8(order), bytes, lane_bytes);
+    return vec_permute(low, high, vld1q_u8(order), bytes, lane_bytes);
 }
 
 #define as_i32 vreinterpretq_s32_u8

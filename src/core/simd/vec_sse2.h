@@ -11,7 +11,7 @@ typedef __m128i vec;
 #define VEC_BYTES 16U
 #define VEC_TILE 8
 #define VEC_REGISTERS 16
-#define VEC_SLIDES 0
+#define VEC_PERMUTES 0
 
 #define X86(name) _mm_##name
 #define X86_WHOLE(name) _mm_##name##_si128
@@ -23,7 +23,7 @@ typedef __m128i vec;
 
 #include "core/simd/vec_part.h"
 
-/* Flipping the top bit turns the signed order into the unsigned one. */
+/* SSE2 has max and min only for u8 and i16. A flipped top bit swaps signed and unsigned order. */
 #define flip_i8(v) _mm_xor_si128(v, _mm_set1_epi8(-128))
 #define vec_max_i8(a, b) flip_i8(_mm_max_epu8(flip_i8(a), flip_i8(b)))
 #define vec_min_i8(a, b) flip_i8(_mm_min_epu8(flip_i8(a), flip_i8(b)))

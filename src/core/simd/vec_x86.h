@@ -64,10 +64,10 @@
 #define vec_min_u32 X86(min_epu32)
 #endif
 
-#if VEC_SLIDES
+#if VEC_PERMUTES
 PP_INLINE vec slide_units(vec low, vec high, size_t bytes, size_t lane_bytes);
 
-/* The permutes move whole units, so a part of a word takes two of them and two shifts. */
+/* slide_units moves whole units. A slide by part of a 4-byte word takes two, and two shifts. */
 PP_INLINE vec vec_slide(vec low, vec high, size_t bytes, size_t lane_bytes) {
     if (lane_bytes >= VEC_SLIDE_UNIT) return slide_units(low, high, bytes, lane_bytes);
     if (bytes % 4 == 0) return slide_units(low, high, bytes, 4);
@@ -79,8 +79,9 @@ PP_INLINE vec vec_slide(vec low, vec high, size_t bytes, size_t lane_bytes) {
 }
 #endif
 
-/* x86's max and min give their second operand if either is NaN, so X86_KEEP_NAN restores the first.
- * That is `b` here, which keeps the test off a chain of results that runs through `a`. */
+/* x86's max and min give their second operand if either is NaN, so X86_KEEP_NAN tests the first and
+ * restores its NaN. We pass `b` first: callers accumulate in `a`, and the test then need not wait
+ * for the previous result. */
 PP_INLINE vec vec_max_f32(vec a, vec b) {
     return from_f32(X86_KEEP_NAN(max, ps, as_f32(b), as_f32(a)));
 }

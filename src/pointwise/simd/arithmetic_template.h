@@ -1,6 +1,7 @@
 /** Maps and joins on one type, as loops for the compiler to vectorise. Part of type_template.h. */
 
-#define MAP(name, result)                                                                          \
+/* In `result`, x is a cell, and y is the number or the cell of the other stream. */
+#define MAP_KERNEL(name, result)                                                                   \
     static void FN(name)(void *restrict dst, const void *restrict src, size_t cells,               \
                          const pp_number *number) {                                                \
         const OPERAND y = number ? FN(operand)(number) : (OPERAND){0};                             \
@@ -9,13 +10,16 @@
                   ((CELL *)dst)[i] = (CELL)(result))                                               \
     }
 
-#define PAIR(name, result)                                                                         \
+#define PAIR_KERNEL(name, result)                                                                  \
     static void FN(name)(void *restrict dst, const void *left, const void *right, size_t cells) {  \
         EACH_CELL(i, cells, sizeof(CELL), const CELL x = ((const CELL *)left)[i];                  \
                   const CELL y = ((const CELL *)right)[i]; ((CELL *)dst)[i] = (CELL)(result))      \
     }
 
-/* WITH_NUMBER and WITH_CELLS give the result of `op`, whose formula is FORMULA(x, y). */
+/* WITH_NUMBER and WITH_CELLS give FORMULA(x, y), where y is an OPERAND made from the number, or a
+ * cell. Floats compute in their own type. Integers of up to 32 bits compute exactly in a wider
+ * type, and then round and saturate. No C type is wide enough for those of 64 bits, so quarters.h
+ * does `op` for them. */
 #if IS_FLOAT
 #define OPERAND CELL
 PP_INLINE CELL FN(operand)(const pp_number *number) {
@@ -46,37 +50,37 @@ PP_INLINE pp_wide FN(operand)(const pp_number *number) {
 #define WITH_CELLS(op, FORMULA) pp_wide_apply(op, WIDENED(x), WIDENED(y), LOWEST != 0)
 #endif
 
-#define JOIN(name, op, FORMULA)                                                                    \
-    MAP(name##_number, WITH_NUMBER(op, FORMULA))                                                   \
-    PAIR(name##_cells, WITH_CELLS(op, FORMULA))
+#define BOTH_KERNELS(name, op, FORMULA)                                                            \
+    MAP_KERNEL(name##_number, WITH_NUMBER(op, FORMULA))                                            \
+    PAIR_KERNEL(name##_cells, WITH_CELLS(op, FORMULA))
 
-JOIN(add, PP_JOIN_ADD, PLUS)
-JOIN(sub, PP_JOIN_SUB, MINUS)
-JOIN(absdiff, PP_JOIN_ABSDIFF, DISTANCE)
-JOIN(eq, PP_JOIN_EQ, IS_EQUAL)
-JOIN(gt, PP_JOIN_GT, IS_ABOVE)
-JOIN(ge, PP_JOIN_GE, IS_NOT_BELOW)
-JOIN(lt, PP_JOIN_LT, IS_BELOW)
-JOIN(le, PP_JOIN_LE, IS_NOT_ABOVE)
-MAP(at_least, WITH_NUMBER(PP_OP_AT_LEAST, AT_LEAST))
-MAP(at_most, WITH_NUMBER(PP_OP_AT_MOST, AT_MOST))
+BOTH_KERNELS(add, PP_JOIN_ADD, PLUS)
+BOTH_KERNELS(sub, PP_JOIN_SUB, MINUS)
+BOTH_KERNELS(absdiff, PP_JOIN_ABSDIFF, DISTANCE)
+BOTH_KERNELS(eq, PP_JOIN_EQ, IS_EQUAL)
+BOTH_KERNELS(gt, PP_JOIN_GT, IS_ABOVE)
+BOTH_KERNELS(ge, PP_JOIN_GE, IS_NOT_BELOW)
+BOTH_KERNELS(lt, PP_JOIN_LT, IS_BELOW)
+BOTH_KERNELS(le, PP_JOIN_LE, IS_NOT_ABOVE)
+MAP_KERNEL(at_least, WITH_NUMBER(PP_OP_AT_LEAST, AT_LEAST))
+MAP_KERNEL(at_most, WITH_NUMBER(PP_OP_AT_MOST, AT_MOST))
 
 #if IS_FLOAT
-JOIN(mul, PP_JOIN_MUL, TIMES)
-JOIN(div, PP_JOIN_DIV, OVER)
-MAP(abs, MAGNITUDE(x))
-MAP(square, x *x)
-MAP(sqrt, _Generic(x, float : sqrtf, default : sqrt)(x))
-MAP(reciprocal, 1 / x)
+BOTH_KERNELS(mul, PP_JOIN_MUL, TIMES)
+BOTH_KERNELS(div, PP_JOIN_DIV, OVER)
+MAP_KERNEL(abs, MAGNITUDE(x))
+MAP_KERNEL(square, x *x)
+MAP_KERNEL(sqrt, _Generic(x, float : sqrtf, default : sqrt)(x))
+MAP_KERNEL(reciprocal, 1 / x)
 #else
-MAP(abs, x > 0 || LOWEST == 0 ? x : x == LOWEST ? HIGHEST : (CELL)(0 - x))
+MAP_KERNEL(abs, x > 0 || LOWEST == 0 ? x : x == LOWEST ? HIGHEST : (CELL)(0 - x))
 #endif
 
-#undef JOIN
+#undef BOTH_KERNELS
 #undef MAGNITUDE
 #undef WIDENED
 #undef WITH_CELLS
 #undef WITH_NUMBER
 #undef OPERAND
-#undef PAIR
-#undef MAP
+#undef PAIR_KERNEL
+#undef MAP_KERNEL

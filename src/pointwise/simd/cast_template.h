@@ -1,5 +1,6 @@
 /** Conversions to one type from every other. Part of type_template.h. */
 
+/* from_<kind>(x) converts one value to CELL. `type` is that of x, and `most` its greatest value. */
 #if IS_HALF
 #define from_float(x) pp_half_from_double(x)
 #define from_double(x) pp_half_from_double(x)
@@ -11,7 +12,8 @@
 #define from_signed(x, type, most) ((CELL)(x))
 #define from_unsigned(x, type, most) ((CELL)(x))
 #else
-/* Adding just under a half rounds ties away from zero, and nothing below a tie. */
+/* Rounds ties away from zero, saturates, and makes NaN 0. Adding exactly a half would also round up
+ * the float just below a half, so this adds that float instead. */
 PP_INLINE CELL FN(round)(REAL x) {
     const REAL under_half = sizeof(REAL) == 4 ? (REAL)0x1.fffffep-2 : (REAL)0x1.fffffffffffffp-2;
     x = x == x ? x : 0;
@@ -21,6 +23,7 @@ PP_INLINE CELL FN(round)(REAL x) {
     return (CELL)(x < (REAL)HIGHEST ? x : (REAL)HIGHEST);
 }
 
+/* Narrowing to float could create a tie, so the value first moves to a quarter: see quarters.h. */
 PP_INLINE CELL FN(round_double)(double x) {
     return FN(round)((REAL)(sizeof(REAL) == 4 ? pp_quarter_of(x, 0x1p18) : x));
 }

@@ -1,4 +1,6 @@
-/** Turns sums into means. Part of type_template.h. */
+/** Turns sums into means. An integer mean is the exact one, with ties rounded away from zero.
+ *  Vectors cannot divide integers, so most of these kernels multiply by a reciprocal, and say why
+ *  that is still exact. Part of type_template.h. */
 
 #if IS_FLOAT
 static void FN(divide)(void *restrict dst, const void *sums, size_t cells, int64_t count,
@@ -24,7 +26,7 @@ static void FN(divide)(void *dst, const void *sums, size_t cells, int64_t count,
     }
 }
 #else
-/* The sums are whole, and pp_is_exact_in_f64. The reasoning is as for quick_mean below. */
+/* For whole sums below 2^49, as the planner ensures. quick_mean, below, says why it is exact. */
 PP_INLINE CELL FN(wide_mean)(double sum, double reciprocal) {
     const double quotient = sum * reciprocal;
     const double over_half = 0.5 + reciprocal / 4;
@@ -45,7 +47,7 @@ static void FN(mean_of_f64)(void *restrict dst, const void *sums, size_t cells, 
 }
 
 #if HIGHEST <= UINT16_MAX
-/* A quotient in f32 is the rounded mean or one less, and the remainder tells which. */
+/* For any sum. The estimate is the rounded mean or one less, and the remainder tells which. */
 PP_INLINE CELL FN(mean)(int32_t sum, int32_t count, float reciprocal) {
     const int32_t size = LOWEST && sum < 0 ? -sum : sum;
     int32_t mean = (int32_t)((float)size * reciprocal + 0.25F);
@@ -53,8 +55,9 @@ PP_INLINE CELL FN(mean)(int32_t sum, int32_t count, float reciprocal) {
     return (CELL)(LOWEST && sum < 0 ? -mean : mean);
 }
 
-/* Up to QUICK_MEAN_SUM, three roundings move a quotient by less than a quarter of 1 / count. It is
- * a tie or twice that far from one, so with that quarter added to the half no check is needed. */
+/* For sums up to QUICK_MEAN_SUM. The three roundings then move the quotient by less than 1 / (4
+ * count), and an exact quotient is either a tie or at least twice that far from one. So adding a
+ * half plus 1 / (4 count), and truncating, is always right. */
 #define QUICK_MEAN_SUM (1 << 20)
 PP_INLINE CELL FN(quick_mean)(int32_t sum, float reciprocal) {
     const float over_half = 0.5F + reciprocal / 4;
@@ -62,7 +65,7 @@ PP_INLINE CELL FN(quick_mean)(int32_t sum, float reciprocal) {
     return (CELL)(int32_t)(quotient + (LOWEST ? copysignf(over_half, quotient) : over_half));
 }
 
-#define MEANS(sum_type)                                                                            \
+#define MEANS_WITH_DIVISORS(sum_type)                                                              \
     EACH_CELL(i, cells, sizeof(CELL),                                                              \
               const int32_t by = (int32_t)count * ((const sum_type *)divisors)[i];                 \
               ((CELL *)dst)[i] = FN(mean)(((const sum_type *)sums)[i], by, 1 / (float)by))
@@ -70,7 +73,7 @@ PP_INLINE CELL FN(quick_mean)(int32_t sum, float reciprocal) {
 static void FN(mean_of_i32)(void *restrict dst, const void *sums, size_t cells, int64_t count,
                             const void *divisors) {
     if (divisors) {
-        MEANS(int32_t)
+        MEANS_WITH_DIVISORS(int32_t)
         return;
     }
     const float reciprocal = 1 / (float)count;
@@ -88,8 +91,8 @@ static void FN(mean_of_i16)(void *restrict dst, const void *sums, size_t cells, 
                             const void *divisors) {
     const int16_t *x = sums;
     if (divisors) {
-        MEANS(int16_t)
-    } else if (LOWEST == 0 && count > 1 && cells >= 64) {
+        MEANS_WITH_DIVISORS(int16_t)
+    } else if (LOWEST == 0 && count > 1 && cells >= LONG_BLOCK_CELLS(1)) {
         const short_divisor by = short_divisor_of((unsigned)count);
         EACH_CELL(i, cells, 1, ((CELL *)dst)[i] = (CELL)short_quotient((uint16_t)x[i], by))
     } else {
@@ -98,7 +101,7 @@ static void FN(mean_of_i16)(void *restrict dst, const void *sums, size_t cells, 
     }
 }
 #endif
-#undef MEANS
+#undef MEANS_WITH_DIVISORS
 #undef QUICK_MEAN_SUM
 #endif
 #endif

@@ -1,6 +1,8 @@
 /** The followers on one float type. Part of type_template.h. */
 
-/* A level below the least normal number becomes 0, as arithmetic on those is very slow. */
+/* Advances one level by the cell at `at`. A NaN or an infinity, for which x - x is not 0, passes
+ * through and leaves the level alone. A subnormal level becomes 0, as arithmetic on those is very
+ * slow. */
 #define FOLLOW_CELL(level, at, next_level)                                                         \
     do {                                                                                           \
         const CELL x = ((const CELL *)src)[at];                                                    \
@@ -11,7 +13,7 @@
         ((CELL *)dst)[at] = x - x == 0 ? next : x;                                                 \
     } while (0)
 
-/* Each frame waits for the one before, so one or two levels are best kept in registers. */
+/* Each frame depends on the one before, so mono and stereo keep their levels in registers. */
 #define FOLLOWER(name, next_level)                                                                 \
     static void FN(name)(void *restrict dst, const void *restrict src, size_t frames,              \
                          size_t frame_cells, void *restrict levels, const pp_follower *follower) { \

@@ -199,7 +199,7 @@ PP_INLINE uint64_t lesser(uint64_t a, uint64_t b) {
 // NOLINTEND(readability-duplicate-include)
 
 // clang-format off
-const pp_pointwise_kernels PP_PASTE(pp_pointwise_kernels, PP_ISA) = {{
+const pp_pointwise_kernels PP_PASTE(pp_pointwise_kernels, PP_ISA) = {.types = {
     IF_F16([PP_F16] = &kernels_f16,)
     IF_F32([PP_F32] = &kernels_f32,)
     [PP_F64] = &kernels_f64,

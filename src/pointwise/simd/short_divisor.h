@@ -15,10 +15,10 @@ PP_INLINE short_divisor short_divisor_of(unsigned count) {
     unsigned bits = 1;
     while (1U << bits < count)
         bits++;
-    /* Volatile, or the compiler sees through them and widens the lanes. */
+    /* Without volatile, the compiler undoes the narrowing to 16 bits, and multiplies in 32. */
     const volatile uint16_t reciprocal = (uint16_t)(((1U << (15 + bits)) + count - 1) / count);
     const volatile uint16_t shift = (uint16_t)(1U << (16 - bits));
-    return (short_divisor){(uint16_t)(count / 2), reciprocal, shift};
+    return (short_divisor){.half = (uint16_t)(count / 2), .reciprocal = reciprocal, .shift = shift};
 }
 
 PP_INLINE uint16_t high_product(uint16_t a, uint16_t b) {

@@ -1,9 +1,12 @@
-/** The kernels of one type. Included once for each, after defining TYPE (as f32), CELL, and:
- *    for a float     LEAST_NORMAL
- *    for an integer  LOWEST, HIGHEST; REAL, the float that it is rounded from; and up to 32 bits
- *                    WIDE, a signed integer that holds a sum of two cells
- *    IS_STREAM       0 if this build has the type only as lanes of a pool
- *    HOLDS_SUMS      if pools keep their sums and means in it */
+/** All the pointwise kernels of one type, gathered in the table kernels_<TYPE>. kernels.c includes
+ *  this once for each, after defining these names, which this file then undefines:
+ *    TYPE, CELL         its name, such as f32, and its C type
+ *    IS_STREAM          0 if it needs no arithmetic: f16, and types that are built only for sums
+ *    HOLDS_SUMS         if pools keep both sums and means in it
+ *    LEAST_NORMAL       for f32 and f64
+ *    LOWEST, HIGHEST    for an integer
+ *    REAL               for an integer, the float type that it is rounded from
+ *    WIDE               for an integer of up to 32 bits, a signed type that holds a sum of two */
 
 #define FN(name) PP_PASTE(name, TYPE)
 #ifdef LEAST_NORMAL
@@ -33,24 +36,25 @@
 #include "pointwise/simd/divide_template.h"
 #endif
 
-#define JOIN(op, name) .with_number[op] = FN(name##_number), .with_cells[op] = FN(name##_cells)
-#define FROM(dtype, name) .cast_from[dtype] = FN(cast_##name),
+#define OP_ENTRIES(op, name)                                                                       \
+    .with_number[op] = FN(name##_number), .with_cells[op] = FN(name##_cells)
+#define CAST_ENTRY(dtype, name) .cast_from[dtype] = FN(cast_##name),
 
 // clang-format off
 static const pp_type_kernels FN(kernels) = {
-    IF_F16(FROM(PP_F16, f16)) IF_F32(FROM(PP_F32, f32)) FROM(PP_F64, f64)
-    IF_I8(FROM(PP_I8, i8)) IF_I16(FROM(PP_I16, i16)) IF_I32(FROM(PP_I32, i32))
-    IF_I64(FROM(PP_I64, i64)) IF_U8(FROM(PP_U8, u8)) IF_U16(FROM(PP_U16, u16))
-    IF_U32(FROM(PP_U32, u32)) IF_U64(FROM(PP_U64, u64))
+    IF_F16(CAST_ENTRY(PP_F16, f16)) IF_F32(CAST_ENTRY(PP_F32, f32)) CAST_ENTRY(PP_F64, f64)
+    IF_I8(CAST_ENTRY(PP_I8, i8)) IF_I16(CAST_ENTRY(PP_I16, i16)) IF_I32(CAST_ENTRY(PP_I32, i32))
+    IF_I64(CAST_ENTRY(PP_I64, i64)) IF_U8(CAST_ENTRY(PP_U8, u8)) IF_U16(CAST_ENTRY(PP_U16, u16))
+    IF_U32(CAST_ENTRY(PP_U32, u32)) IF_U64(CAST_ENTRY(PP_U64, u64))
 #if IS_STREAM && !IS_HALF
-    JOIN(PP_JOIN_ADD, add), JOIN(PP_JOIN_SUB, sub), JOIN(PP_JOIN_ABSDIFF, absdiff),
-    JOIN(PP_JOIN_EQ, eq), JOIN(PP_JOIN_GT, gt), JOIN(PP_JOIN_GE, ge), JOIN(PP_JOIN_LT, lt),
-    JOIN(PP_JOIN_LE, le),
+    OP_ENTRIES(PP_JOIN_ADD, add), OP_ENTRIES(PP_JOIN_SUB, sub), OP_ENTRIES(PP_JOIN_ABSDIFF, absdiff),
+    OP_ENTRIES(PP_JOIN_EQ, eq), OP_ENTRIES(PP_JOIN_GT, gt), OP_ENTRIES(PP_JOIN_GE, ge), OP_ENTRIES(PP_JOIN_LT, lt),
+    OP_ENTRIES(PP_JOIN_LE, le),
     .with_number[PP_OP_AT_LEAST] = FN(at_least), .with_number[PP_OP_AT_MOST] = FN(at_most),
     .abs = FN(abs),
 #endif
 #if IS_STREAM && IS_FLOAT
-    JOIN(PP_JOIN_MUL, mul), JOIN(PP_JOIN_DIV, div),
+    OP_ENTRIES(PP_JOIN_MUL, mul), OP_ENTRIES(PP_JOIN_DIV, div),
     .square = FN(square), .sqrt = FN(sqrt), .reciprocal = FN(reciprocal),
     .smooth = FN(smooth), .decay = FN(decay),
 #endif
@@ -69,8 +73,8 @@ static const pp_type_kernels FN(kernels) = {
 };
 // clang-format on
 
-#undef FROM
-#undef JOIN
+#undef CAST_ENTRY
+#undef OP_ENTRIES
 #undef IS_HALF
 #undef IS_FLOAT
 #undef FN

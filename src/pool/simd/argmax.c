@@ -27,8 +27,7 @@ PP_INLINE uint64_t infinity_of(format type) {
            << 48;
 }
 
-/* The bits to flip so that a min becomes a max, and the order of signed integers an unsigned one.
- */
+/* The bits to flip so that a min becomes a max, and signed integers sort as unsigned ones. */
 PP_INLINE uint64_t flip_of(format type) {
     if (pp_is_float(type.dtype)) return type.is_min ? TOP_BIT : 0;
     const uint64_t every_bit = UINT64_MAX << (64 - 8 * type.bytes);
@@ -285,7 +284,7 @@ PP_INLINE void unpack_keys(format type, void *values, int64_t *indices, const vo
 #else
 #define NARROW(X, type, cell_bytes) X(keys, type, cell_bytes)
 #endif
-#if VEC_IS_LANE || VEC_SLIDES
+#if VEC_IS_LANE || VEC_PERMUTES
 #define WIDE(X, type) X(pairs, type, 8)
 #else
 #define WIDE(X, type)

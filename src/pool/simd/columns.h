@@ -1,55 +1,53 @@
-/** How the kernels cut a row into columns that they can hold in registers. */
+/** How a kernel cuts a row into columns that fit in registers. It finishes one column, down all its
+ *  rows, before it starts the next. */
 #ifndef PP_POOL_SIMD_COLUMNS_H
 #define PP_POOL_SIMD_COLUMNS_H
 
-/** `count` vectors side by side from byte `at` of a row; or, if not `whole`, `bytes` of one. */
+#include <stdbool.h>
+
+#include "core/simd/vec.h"
+
+/** The vectors in the widest column. */
+enum { COLUMN_VECTORS = 4 };
+
 typedef struct column {
-    size_t at, count, bytes;
-    bool whole;
+    size_t at;    /**< the byte of the row at which it starts */
+    size_t count; /**< its vectors, side by side */
+    bool whole;   /**< if false, it is only the first `bytes` of one vector */
+    size_t bytes;
 } column;
 
-/** `count` consecutive vectors of a stream that hold `bytes`: the last need not be `whole`. */
-typedef struct tile {
-    size_t count, bytes;
-    bool whole;
-} tile;
+PP_INLINE column whole_column(size_t at, size_t count) {
+    return (column){.at = at, .count = count, .whole = true};
+}
 
-#define last_bytes_of(part) ((part).bytes - ((part).count - 1) * VEC_BYTES)
+PP_INLINE column partial_column(size_t at, size_t bytes) {
+    return (column){.at = at, .count = 1, .whole = false, .bytes = bytes};
+}
 
-/** The most vectors in a tile that keeps a second total beside it. */
-#define GATHERING_TILE (VEC_REGISTERS / 4)
-
-/** The most vectors of history that a level holds in registers. A slide by less than its unit takes
- *  several instructions, so it is used sparingly. */
-#if VEC_SLIDES
-#define HELD_VECTORS (sizeof(LANE) >= VEC_SLIDE_UNIT ? MOST_HELD : 1U)
-#else
-#define HELD_VECTORS 0
-#endif
-
-enum { MOST_HELD = 4, COLUMN_VECTORS = 4, LONG_ROW_BYTES = 512 };
-
-/** Calls function(column, ...) over a row. Each call has a constant count, so its loops unroll. */
+/** Calls function(column, ...) across a row: on the widest columns while they fit, then on one of
+ *  two vectors, one of a single vector, and a partial one, as needed. Plain C goes from the widest
+ *  straight to single lanes. Each call has a constant count, so the function's loops unroll. */
 #define EACH_COLUMN(row_bytes, function, ...)                                                      \
     do {                                                                                           \
         size_t at_ = 0;                                                                            \
         for (; VEC_TILE > 1 && at_ + COLUMN_VECTORS * VEC_BYTES <= (row_bytes);                    \
              at_ += COLUMN_VECTORS * VEC_BYTES) {                                                  \
-            function((column){at_, COLUMN_VECTORS, 0, true}, __VA_ARGS__);                         \
+            function(whole_column(at_, COLUMN_VECTORS), __VA_ARGS__);                              \
         }                                                                                          \
         if (!VEC_IS_LANE && (row_bytes)&2 * VEC_BYTES) {                                           \
-            function((column){at_, 2, 0, true}, __VA_ARGS__);                                      \
+            function(whole_column(at_, 2), __VA_ARGS__);                                           \
             at_ += 2 * VEC_BYTES;                                                                  \
         }                                                                                          \
         for (; at_ + VEC_BYTES <= (row_bytes); at_ += VEC_BYTES) {                                 \
-            function((column){at_, 1, 0, true}, __VA_ARGS__);                                      \
+            function(whole_column(at_, 1), __VA_ARGS__);                                           \
             if (!VEC_IS_LANE) {                                                                    \
                 at_ += VEC_BYTES;                                                                  \
                 break;                                                                             \
             }                                                                                      \
         }                                                                                          \
         if (!VEC_IS_LANE && at_ < (row_bytes)) {                                                   \
-            function((column){at_, 1, (row_bytes)-at_, false}, __VA_ARGS__);                       \
+            function(partial_column(at_, (row_bytes)-at_), __VA_ARGS__);                           \
         }                                                                                          \
     } while (0)
 
