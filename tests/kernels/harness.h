@@ -34,8 +34,7 @@ bool wants_call(void);
 struct dice *trial_dice(void);
 bool is_benchmark(void);
 
-/* From `low` to `high`, with small sizes and powers of two more likely. A benchmark gets `usual`.
- */
+/* From `low` to `high`, favouring small sizes and powers of two. A benchmark gets `usual`. */
 size_t draw(size_t low, size_t high, size_t usual);
 
 /* A length from 1 to `high`. A benchmark gets its --cells. */

@@ -58,8 +58,7 @@ static void set_whole_number(void *cells, pp_dtype dtype, size_t i, int64_t valu
     }
 }
 
-/* A sum that `count` integers of `dtype` could have: often an extreme, or one whose mean is a tie.
- */
+/* A sum of `count` integers of `dtype`: often an extreme, or one whose mean is a tie. */
 static int64_t draw_sum(pp_dtype dtype, int64_t count) {
     const int64_t lowest = pp_is_signed(dtype) ? -(int64_t)sign_bit(dtype) : 0;
     const int64_t highest = lowest + 2 * (int64_t)sign_bit(dtype) - 1;
