@@ -23,6 +23,9 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
     set(pulsepool_kernel_flags "$<$<CONFIG:Release>:-O2>" -fno-tree-loop-distribute-patterns
         "$<$<CONFIG:Release,RelWithDebInfo>:-ftree-loop-vectorize>" -fvect-cost-model=cheap
         --param=vect-epilogues-nomask=0)
+elseif(CMAKE_C_COMPILER_ID MATCHES "Clang")
+    # Which inline functions a kernel source uses depends on the instruction set and the build's types.
+    set(pulsepool_kernel_flags -Wno-unused-function)
 endif()
 
 # Compiles `source` into the library once for each instruction set, with PP_ISA naming it.

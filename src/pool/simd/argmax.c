@@ -5,11 +5,6 @@
 #include "core/simd/cells.h"
 #include "core/simd/vec.h"
 
-/* Which of these functions are used depends on the instruction set and on the build's types. */
-#ifdef __clang__
-#pragma clang diagnostic ignored "-Wunused-function"
-#endif
-
 #define TOP_BIT (UINT64_C(1) << 63)
 
 /* A cell type, and whether the pool is a min. Here a cell's bits
