@@ -59,27 +59,35 @@ typedef struct pp_plan_info {
     bool needs_length; /**< padding was derived from the input's length, which streams must have */
     int stage_count;
     int param_count;
-    uint64_t reserved[6];
+    /** The two parts of `state_bytes`: what a stream carries from one call to the next, and the
+     *  working memory and buffers that its steps share. */
+    uint64_t history_bytes, scratch_bytes;
+    uint64_t reserved[4];
 } pp_plan_info;
 
-/** One stage as it really runs. Numbers that do not apply to its kind are 0; text is static.
+/** One stage of the graph that runs. Numbers that do not apply to its kind are 0; text is static.
  *  This is for people to read: a later release may lower a chain to other stages and methods. */
 typedef struct pp_stage_info {
-    /** "PulsePad", "Delay", "Pool", "Map", "Join", "Follow", "Pad", "Skip", "Stft", "Mel"... */
+    /** "PulsePad", "Delay", "Pool", "Map", "Join", "Param", "Follow", "Pad", "Stft", "Mel"... */
     const char *kind;
     const char *op; /**< "max", "sqrt", "mul", "reflect"...; "" if the kind says it all */
-    /** How a Pool computes: "ladder", "scan", "reduce"... A Map may be "fused". Otherwise "". */
+    /** How a Pool computes: "doubling", "van Herk", "pairwise"... A Delay that a Pool has absorbed
+     *  names that Pool's method, and a Map may be "fused". Otherwise "". */
     const char *method;
     int input_count;
     int inputs[2];                    /**< the stages that feed it; -1 is the plan's input */
     int axis;                         /**< Pool: 0 is time */
     int64_t kernel, stride, dilation; /**< Pool, Stft; a kernel of PP_ALL is all of time */
     int64_t before, after;            /**< Pool on a frame axis, PulsePad, Pad; Skip: `before` */
-    int64_t delay;   /**< Delay: the most frames that it holds back to align them */
-    int64_t overlap; /**< Delay: frames of history that it keeps for a window */
-    size_t state_bytes;
+    int64_t delay;      /**< Delay: the most frames that it holds back to align them */
+    int64_t overlap;    /**< Delay: frames that one window shares with the next: span - stride */
+    size_t state_bytes; /**< its history */
     pp_facts output;
-    uint64_t reserved[6];
+    /** Its working memory and its output's buffer. Other stages use the same bytes in turn. */
+    uint64_t scratch_bytes;
+    /** The stage whose step does this one's work: itself, or a later one that has absorbed it. */
+    int64_t runs_in;
+    uint64_t reserved[4];
 } pp_stage_info;
 
 /** Frees a plan, which must outlive its streams. Does nothing for NULL, or for a plan in the

@@ -54,7 +54,11 @@ class Stage:
     delay: int
     overlap: int
     state_bytes: int
+    """Its history."""
     output: Facts
+    scratch_bytes: int = 0
+    runs_in: int | None = None
+    """The stage whose step does this one's work: itself, or a later one that has absorbed it."""
 
     @classmethod
     def _read(cls, fields: dict[str, Any]) -> Self:

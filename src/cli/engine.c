@@ -165,6 +165,13 @@ size_t engine_state_bytes(const engine *work) {
     return bytes;
 }
 
+size_t engine_history_bytes(const engine *work) {
+    size_t bytes = 0;
+    for (int plane = 0; plane < work->input.plane_count; plane++)
+        bytes += (size_t)pp_plan_describe(work->plans[plane])->history_bytes;
+    return bytes;
+}
+
 double engine_param_value(const engine *work, int param) {
     double value;
     const char *name = pp_plan_param(work->plans[0], param, &value);

@@ -44,6 +44,7 @@ void engine_close(engine *work);
 
 /* Of all planes together. */
 size_t engine_state_bytes(const engine *work);
+size_t engine_history_bytes(const engine *work);
 
 /* The number that a param starts with, after --set. */
 double engine_param_value(const engine *work, int param);

@@ -35,9 +35,9 @@ static void print_stage(const pp_stage_info *stage) {
     print_count("kernel", stage->kernel != PP_ALL, stage->kernel);
     printf(", \"stride\": %" PRId64 ", \"dilation\": %" PRId64 ", \"before\": %" PRId64
            ", \"after\": %" PRId64 ", \"delay\": %" PRId64 ", \"overlap\": %" PRId64
-           ", \"state_bytes\": %zu, ",
+           ", \"state_bytes\": %zu, \"scratch_bytes\": %" PRIu64 ", \"runs_in\": %" PRId64 ", ",
            stage->stride, stage->dilation, stage->before, stage->after, stage->delay,
-           stage->overlap, stage->state_bytes);
+           stage->overlap, stage->state_bytes, stage->scratch_bytes, stage->runs_in);
     print_facts("output", &stage->output);
     putchar('}');
 }
@@ -78,6 +78,8 @@ void print_plan_json(const engine *work) {
     print_count("lookahead", !info->output.only_at_end, info->output.lookahead);
     printf(",\n  \"state_bytes\": %zu,\n  \"pulse\": %" PRId64 ",\n  \"isa\": \"%s\",\n",
            engine_state_bytes(work), work->pulse, pp_isa_name(info->isa));
+    printf("  \"history_bytes\": %zu,\n  \"scratch_bytes\": %zu,\n", engine_history_bytes(work),
+           engine_state_bytes(work) - engine_history_bytes(work));
     printf("  \"clocked\": %s,\n  \"indices\": %s,\n  \"params\": {",
            info->clocked ? "true" : "false", info->has_indices ? "true" : "false");
     for (int param = 0; param < info->param_count; param++) {

@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-enum { NUMBER, KIND, FROM, WORK, FRAME, STRIDE, LOOKAHEAD, DELAY, BYTES, COLUMN_COUNT };
+enum { NUMBER, KIND, FROM, WORK, FRAME, STRIDE, LOOKAHEAD, DELAY, HISTORY, SCRATCH, COLUMN_COUNT };
 
 typedef struct row {
     short_text cells[COLUMN_COUNT];
@@ -19,7 +19,8 @@ static const row heading = {{{"#"},
                              {"stride"},
                              {"look-ahead"},
                              {"delay"},
-                             {"bytes"}}};
+                             {"history"},
+                             {"scratch"}}};
 
 /* Adds to a cell, after a space if it holds something. */
 PRINTF_LIKE(2, 3) static void add(short_text *cell, const char *format, ...) {
@@ -31,7 +32,7 @@ PRINTF_LIKE(2, 3) static void add(short_text *cell, const char *format, ...) {
     va_end(arguments);
 }
 
-static void describe_work(short_text *cell, const pp_stage_info *stage) {
+static void describe_work(short_text *cell, const pp_stage_info *stage, int index) {
     if (*stage->op) add(cell, "%s", stage->op);
     if (stage->kernel == PP_ALL)
         add(cell, "k=all");
@@ -45,7 +46,11 @@ static void describe_work(short_text *cell, const pp_stage_info *stage) {
         add(cell, "pad=%" PRId64 ":%" PRId64, stage->before, stage->after);
     if (stage->axis > 0) add(cell, "on axis %d", stage->axis);
     if (stage->overlap > 0) add(cell, "overlap=%" PRId64, stage->overlap);
-    if (*stage->method) add(cell, "(%s)", stage->method);
+    if (stage->runs_in != index)
+        add(cell, "(%s%sabsorbed by %" PRId64 ")", stage->method, *stage->method ? ", " : "",
+            stage->runs_in);
+    else if (*stage->method)
+        add(cell, "(%s)", stage->method);
 }
 
 static row describe_stage(const pp_plan *plan, int index) {
@@ -57,21 +62,18 @@ static row describe_stage(const pp_plan *plan, int index) {
     add(&line.cells[KIND], "%s", stage.kind);
     for (int i = 0; i < stage.input_count; i++)
         add(&line.cells[FROM], stage.inputs[i] < 0 ? "in" : "%d", stage.inputs[i]);
-    describe_work(&line.cells[WORK], &stage);
+    describe_work(&line.cells[WORK], &stage, index);
     line.cells[FRAME] = describe_frame(output->dtype, output->rank, output->shape);
     add(&line.cells[STRIDE], "%" PRId64, output->stride);
     add(&line.cells[LOOKAHEAD], output->only_at_end ? "end" : "%" PRId64, output->lookahead);
     add(&line.cells[DELAY], "%" PRId64, stage.delay);
-    add(&line.cells[BYTES], "%zu", stage.state_bytes);
+    add(&line.cells[HISTORY], "%zu", stage.state_bytes);
+    add(&line.cells[SCRATCH], "%" PRIu64, stage.scratch_bytes);
     return line;
 }
 
 static void print_stages(const pp_plan *plan) {
     int count = pp_plan_describe(plan)->stage_count, widths[COLUMN_COUNT] = {0};
-    if (count == 0) {
-        puts("No stage runs: the output is the input.");
-        return;
-    }
     for (int index = -1; index < count; index++) {
         row line = index < 0 ? heading : describe_stage(plan, index);
         for (int column = 0; column < COLUMN_COUNT; column++) {
@@ -137,8 +139,10 @@ void print_plan_table(const engine *work) {
     for (int param = 0; param < info->param_count; param++)
         printf("%-12s%s = %.15g\n", "param", pp_plan_param(work->plans[0], param, NULL),
                engine_param_value(work, param));
-    printf("%-12s%s, at a pulse of ", "state",
-           describe_bytes((double)engine_state_bytes(work)).text);
+    const size_t state = engine_state_bytes(work), history = engine_history_bytes(work);
+    printf("%-12s%s: %s of history and %s of scratch, at a pulse of ", "state",
+           describe_bytes((double)state).text, describe_bytes((double)history).text,
+           describe_bytes((double)(state - history)).text);
     print_frame_count(work->pulse, "", 0);
     printf("\n%-12s%s\n", "isa", pp_isa_name(info->isa));
 }

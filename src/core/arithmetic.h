@@ -8,6 +8,9 @@
 /** The largest stride, look-ahead or length. Spans can be added to it without checks. */
 #define PP_MAX_POSITION (INT64_C(1) << 62)
 
+/** Padding can make a stream longer than that. Its count is cut here before spans are added. */
+#define PP_MAX_LENGTH (PP_MAX_POSITION + PP_MAX_POSITION / 2)
+
 static inline int64_t pp_min(int64_t a, int64_t b) {
     return a < b ? a : b;
 }

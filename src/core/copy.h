@@ -2,7 +2,23 @@
 #ifndef PP_CORE_COPY_H
 #define PP_CORE_COPY_H
 
+#include <string.h>
+
+#include "core/compiler.h"
 #include "pulsepool/types.h"
+
+/** memcpy, without the call for a frame or two of audio. */
+PP_HOT void pp_copy_bytes(char *dst, const char *src, size_t bytes) {
+    enum { WORD = sizeof(uint64_t) };
+    if (PP_SHORTCUTS && bytes - WORD <= WORD) {
+        memcpy(dst, src, WORD);
+        memcpy(dst + bytes - WORD, src + bytes - WORD, WORD);
+    } else if (PP_SHORTCUTS && bytes == sizeof(float)) {
+        memcpy(dst, src, sizeof(float));
+    } else {
+        memcpy(dst, src, bytes);
+    }
+}
 
 /** Copies `rows` rows of `row_bytes`. The steps are signed bytes from one row to the next. */
 void pp_copy_rows(void *dst, ptrdiff_t dst_step, const void *src, ptrdiff_t src_step, size_t rows,

@@ -1,1 +1,1 @@
-target_sources(pulsepool PRIVATE ring.c)
+target_sources(pulsepool PRIVATE delay.c param.c ring.c windows.c)

@@ -6,13 +6,13 @@ const pp_type_kernels *pp_type_kernels_for(pp_dtype dtype, pp_isa isa) {
     return kernels ? kernels : pp_pointwise_kernels_c.types[dtype];
 }
 
-pp_map pp_cast_map(pp_dtype from, pp_dtype to, pp_isa isa) {
-    pp_map_kernel *run = pp_type_kernels_for(to, isa)->cast_from[from];
-    return (pp_map){run ? run : pp_type_kernels_for(to, PP_ISA_C)->cast_from[from], {0, 0}, "cast"};
+pp_map_kernel *pp_cast_kernel(pp_dtype from, pp_dtype to, pp_isa isa) {
+    pp_map_kernel *kernel = pp_type_kernels_for(to, isa)->cast_from[from];
+    return kernel ? kernel : pp_type_kernels_for(to, PP_ISA_C)->cast_from[from];
 }
 
 void pp_store_number(void *cell, pp_dtype dtype, double value) {
-    pp_cast_map(PP_F64, dtype, PP_ISA_C).run(cell, &value, 1, NULL);
+    pp_cast_kernel(PP_F64, dtype, PP_ISA_C)(cell, &value, 1, NULL);
 }
 
 pp_fused_op pp_fused_op_for(pp_map_kernel *kernel, pp_isa isa) {

@@ -22,12 +22,12 @@ typedef enum pp_fused_op {
 
 typedef struct pp_fused_map {
     pp_fused_op op;
-    int param; /**< if it is not negative, it stands in for the number */
+    int param; /**< unless negative, the index of the param that stands in for the number */
     float number;
 } pp_fused_map;
 
-/** Maps in a row. `steps` ends at a PP_FUSED_NONE. */
-typedef void pp_fused_kernel(char *dst, const char *src, size_t bytes, const pp_fused_map *steps,
+/** Maps in a row. `maps` ends at a PP_FUSED_NONE. */
+typedef void pp_fused_kernel(char *dst, const char *src, size_t bytes, const pp_fused_map *maps,
                              const double *params);
 
 /** Multiplies each of `rows` rows of `src` by its one cell in `gains`, which `repeat` spreads. */

@@ -4,12 +4,8 @@
 
 #include "core/config.h"
 #include "core/dtype.h"
+#include "core/number.h"
 #include "pulsepool/stages.h"
-
-/** A number as written: `rest` is what a double cannot hold of a 64-bit integer. */
-typedef struct pp_number {
-    double value, rest;
-} pp_number;
 
 /** The operations with two operands: those of pp_join_op, and the two halves of clamp. */
 enum { PP_OP_AT_LEAST = PP_JOIN_LE + 1, PP_OP_AT_MOST, PP_OP_COUNT };
@@ -59,15 +55,7 @@ PP_DECLARE_TABLES(pp_log_kernels);
 /** The kernels of a type, on `isa` if it has them and otherwise in plain C. */
 const pp_type_kernels *pp_type_kernels_for(pp_dtype dtype, pp_isa isa);
 
-/** One kernel with its number: a link in a run of maps. */
-typedef struct pp_map {
-    pp_map_kernel *run;
-    pp_number number;
-    const char *name;
-} pp_map;
-
-/** The step that converts cells. */
-pp_map pp_cast_map(pp_dtype from, pp_dtype to, pp_isa isa);
+pp_map_kernel *pp_cast_kernel(pp_dtype from, pp_dtype to, pp_isa isa);
 
 /** Writes `value` as one cell of `dtype`, as a cast would. */
 void pp_store_number(void *cell, pp_dtype dtype, double value);

@@ -34,25 +34,19 @@ MAP(floored_log, double)
 MAP(power_db, double)
 MAP(amplitude_db, double)
 
-pp_map pp_pow_map(pp_dtype dtype, double p, pp_isa isa) {
+pp_map_kernel *pp_pow_kernel(pp_dtype dtype, double p, pp_isa isa) {
     /* These two have exactly rounded instructions. A square root differs from pow at -inf. */
-    const pp_type_kernels *kernels = pp_type_kernels_for(dtype, isa);
-    pp_map_kernel *run = p == -1           ? kernels->reciprocal
-                         : p == 2          ? kernels->square
-                         : dtype == PP_F32 ? power_float
-                                           : power_double;
-    return (pp_map){run, {p, 0}, "pow"};
+    if (p == -1) return pp_type_kernels_for(dtype, isa)->reciprocal;
+    if (p == 2) return pp_type_kernels_for(dtype, isa)->square;
+    return dtype == PP_F32 ? power_float : power_double;
 }
 
-pp_map pp_log_map(pp_dtype dtype, double floor, pp_isa isa) {
-    return (pp_map){dtype == PP_F32 ? PP_TABLE_FOR(pp_log_kernels, isa)->log : floored_log_double,
-                    {floor, 0},
-                    "log"};
+pp_map_kernel *pp_log_kernel(pp_dtype dtype, pp_isa isa) {
+    return dtype == PP_F32 ? PP_TABLE_FOR(pp_log_kernels, isa)->log : floored_log_double;
 }
 
-pp_map pp_db_map(pp_dtype dtype, double floor, bool amplitude, pp_isa isa) {
+pp_map_kernel *pp_db_kernel(pp_dtype dtype, bool amplitude, pp_isa isa) {
     const pp_log_kernels *kernels = PP_TABLE_FOR(pp_log_kernels, isa);
-    pp_map_kernel *run = amplitude ? amplitude_db_double : power_db_double;
-    if (dtype == PP_F32) run = amplitude ? kernels->amplitude_db : kernels->power_db;
-    return (pp_map){run, {floor, 0}, "db"};
+    if (dtype == PP_F32) return amplitude ? kernels->amplitude_db : kernels->power_db;
+    return amplitude ? amplitude_db_double : power_db_double;
 }

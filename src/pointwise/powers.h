@@ -5,8 +5,9 @@
 
 #include "pointwise/kernels.h"
 
-pp_map pp_pow_map(pp_dtype dtype, double p, pp_isa isa);
-pp_map pp_log_map(pp_dtype dtype, double floor, pp_isa isa);
-pp_map pp_db_map(pp_dtype dtype, double floor, bool amplitude, pp_isa isa);
+/* Each kernel takes the exponent or the floor as its number. */
+pp_map_kernel *pp_pow_kernel(pp_dtype dtype, double p, pp_isa isa);
+pp_map_kernel *pp_log_kernel(pp_dtype dtype, pp_isa isa);
+pp_map_kernel *pp_db_kernel(pp_dtype dtype, bool amplitude, pp_isa isa);
 
 #endif

@@ -1,109 +1,90 @@
 #include "pool/accumulator.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
-#include "core/config.h"
 #include "core/copy.h"
-#include "core/dtype.h"
+#include "pointwise/kernels.h"
 
-static pp_dtype sum_dtype(const pp_pool *pool, pp_dtype dtype, int64_t taps, bool endless) {
-    if (pp_is_float(dtype)) {
-        /* A root of a small order magnifies the sum's error, and a large power overflows early. */
-        const bool any_power = pool->op == PP_POOL_LP && pool->p != 1 && pool->p != 2;
-        return dtype == PP_F64 || endless || any_power ? PP_F64 : PP_F32;
+#define MAX_AND_MIN(type, lane_bytes)                                                              \
+    [PP_MAX_##type] = {.dtype = PP_##type, .bytes = (lane_bytes), .combine = PP_COMBINE_MAX},      \
+    [PP_MIN_##type] = {.dtype = PP_##type, .bytes = (lane_bytes), .combine = PP_COMBINE_MIN}
+#define SUM(type, lane_bytes, rounds)                                                              \
+    [PP_SUM_##type] = {.dtype = PP_##type,                                                         \
+                       .bytes = (lane_bytes),                                                      \
+                       .combine = PP_COMBINE_SUM,                                                  \
+                       .order_matters = (rounds)}
+
+const pp_accumulator_type pp_accumulator_types[PP_ACCUMULATOR_COUNT] = {
+    MAX_AND_MIN(F32, 4),
+    MAX_AND_MIN(F64, 8),
+    MAX_AND_MIN(I8, 1),
+    MAX_AND_MIN(U8, 1),
+    MAX_AND_MIN(I16, 2),
+    MAX_AND_MIN(U16, 2),
+    MAX_AND_MIN(I32, 4),
+    MAX_AND_MIN(U32, 4),
+    MAX_AND_MIN(I64, 8),
+    MAX_AND_MIN(U64, 8),
+    SUM(F32, 4, true),
+    SUM(F64, 8, true),
+    SUM(I16, 2, false),
+    SUM(I32, 4, false),
+    SUM(I64, 8, false),
+    [PP_ARGMAX_PAIR] = {.bytes = sizeof(pp_argmax_pair), .combine = PP_COMBINE_MAX},
+    [PP_ARGMAX_KEY] = {.bytes = sizeof(pp_argmax_key), .combine = PP_COMBINE_MAX}};
+
+pp_accumulator_id pp_accumulator_for(pp_dtype dtype, pp_combine combine) {
+    int id = 0;
+    while (pp_accumulator_types[id].dtype != dtype || pp_accumulator_types[id].combine != combine) {
+        id++;
+        assert(id < PP_ACCUMULATOR_COUNT);
     }
-    const size_t bits = 8 * pp_dtype_bytes(dtype);
-    if (bits == 64) return PP_F64;
-    const int64_t largest =
-        pp_is_signed(dtype) ? INT64_C(1) << (bits - 1) : (INT64_C(1) << bits) - 1;
-    const int64_t bound = pp_times(largest, taps);
-    if (!endless && bound <= INT32_MAX && bits < 32)
-        return bound > INT16_MAX || bits == 16 ? PP_I32 : PP_I16;
-    /* i64 lanes have no vector kernels, and divide a cell at a time. */
-    return bound == INT64_MAX || (!endless && pp_is_exact_in_f64(dtype, taps)) ? PP_F64 : PP_I64;
+    return (pp_accumulator_id)id;
 }
 
-static pp_accumulator_id sum_op(pp_dtype dtype) {
-    switch (dtype) {
-    case PP_F32: return PP_SUM_F32;
-    case PP_F64: return PP_SUM_F64;
-    case PP_I16: return PP_SUM_I16;
-    case PP_I32: return PP_SUM_I32;
-    default: return PP_SUM_I64;
-    }
-}
-
-/* What any cell beats or equals. */
-static void set_weakest(pp_accumulator *lanes, bool is_max) {
-    const double weakest = is_max ? -INFINITY : INFINITY;
-    const unsigned bits = 8 * (unsigned)lanes->bytes;
-    const uint64_t lowest = pp_is_signed(lanes->dtype) ? UINT64_C(1) << (bits - 1) : 0;
-    const uint64_t pattern = is_max ? lowest : ~lowest;
-    union {
-        float f32;
-        double f64;
-        uint8_t u8;
-        uint16_t u16;
-        uint32_t u32;
-        uint64_t u64;
-    } cell = {.u64 = pattern};
-    if (lanes->dtype == PP_F32) {
-        cell.f32 = (float)weakest;
-    } else if (lanes->dtype == PP_F64) {
-        cell.f64 = weakest;
-    } else if (bits == 8) {
-        cell.u8 = (uint8_t)pattern;
-    } else if (bits == 16) {
-        cell.u16 = (uint16_t)pattern;
-    } else if (bits == 32) {
-        cell.u32 = (uint32_t)pattern;
-    }
-    memcpy(lanes->padding.bytes, &cell, lanes->bytes);
-}
-
-const pp_accumulator_kernels *pp_accumulator_kernels_for(pp_accumulator_id op, pp_isa isa) {
-    const pp_accumulator_kernels *kernels = PP_TABLE_FOR(pp_pool_kernels, isa)->lanes[op];
-    return kernels ? kernels : pp_pool_kernels_c.lanes[op];
-}
-
-pp_accumulator pp_accumulator_choose(const pp_pool *pool, pp_dtype dtype, int64_t taps,
-                                     bool endless, pp_isa isa) {
-    /* Each min follows its max in pp_accumulator_id. */
-    static const pp_accumulator_id max_ops[PP_DTYPE_COUNT] = {
-        [PP_F32] = PP_MAX_F32, [PP_F64] = PP_MAX_F64, [PP_I8] = PP_MAX_I8, [PP_I16] = PP_MAX_I16,
-        [PP_I32] = PP_MAX_I32, [PP_I64] = PP_MAX_I64, [PP_U8] = PP_MAX_U8, [PP_U16] = PP_MAX_U16,
-        [PP_U32] = PP_MAX_U32, [PP_U64] = PP_MAX_U64};
-    pp_accumulator lanes = {.isa = isa,
-                            .cell_bytes = pp_dtype_bytes(dtype),
-                            .sums = pool->op != PP_POOL_MAX && pool->op != PP_POOL_MIN};
-    if (pool->indices) {
-        lanes.op = PP_ARGMAX_PAIR;
-        lanes.bytes = sizeof(pp_argmax_pair);
-        lanes.padding.ranked = (pp_argmax_pair){0, UINT64_MAX};
-    } else if (lanes.sums) {
-        lanes.dtype = sum_dtype(pool, dtype, taps, endless);
-        lanes.bytes = pp_dtype_bytes(lanes.dtype);
-        lanes.op = sum_op(lanes.dtype);
-        lanes.rounds = pp_is_float(lanes.dtype);
+void pp_accumulator_identity(pp_accumulator_id id, void *lane) {
+    /* A cast saturates, so these become an integer's lowest and highest values. */
+    static const float identities[] = {
+        [PP_COMBINE_MAX] = -INFINITY, [PP_COMBINE_MIN] = INFINITY, [PP_COMBINE_SUM] = 0};
+    const pp_accumulator_type *type = &pp_accumulator_types[id];
+    if (PP_WITH_INDICES && id == PP_ARGMAX_PAIR) {
+        *(pp_argmax_pair *)lane = PP_ARGMAX_PAIR_PADDING;
+    } else if (PP_WITH_INDICES && id == PP_ARGMAX_KEY) {
+        *(pp_argmax_key *)lane = PP_ARGMAX_KEY_PADDING;
     } else {
-        lanes.dtype = dtype == PP_F16 ? PP_F32 : dtype;
-        lanes.bytes = pp_dtype_bytes(lanes.dtype);
-        lanes.op = (pp_accumulator_id)(max_ops[lanes.dtype] + (pool->op == PP_POOL_MIN));
-        set_weakest(&lanes, pool->op == PP_POOL_MAX);
+        pp_store_number(lane, (pp_dtype)type->dtype, identities[type->combine]);
     }
-    pp_fill(lanes.padding.bytes + lanes.bytes, PP_ALIGNMENT - lanes.bytes, lanes.padding.bytes,
-            lanes.bytes);
-    lanes.kernels = pp_accumulator_kernels_for(lanes.op, isa);
-    const pp_widening_kernels *widening = PP_TABLE_FOR(pp_widening_kernels, isa);
-    if (lanes.op == PP_SUM_I16) lanes.widening = widening->i16[dtype];
-    if (lanes.op == PP_SUM_I32) lanes.widening = widening->i32[dtype];
-    return lanes;
 }
 
-void pp_accumulator_fill(const pp_accumulator *lanes, char *dst, size_t bytes) {
+const pp_accumulator_kernels *pp_accumulator_kernels_for(pp_accumulator_id id, pp_isa isa) {
+    const pp_accumulator_kernels *kernels = PP_TABLE_FOR(pp_pool_kernels, isa)->lanes[id];
+    return kernels ? kernels : pp_pool_kernels_c.lanes[id];
+}
+
+void pp_accumulator_plan(pp_accumulator *accumulator, pp_accumulator_id id, pp_dtype cells,
+                         pp_isa isa) {
+    const pp_accumulator_type *type = &pp_accumulator_types[id];
+    *accumulator = (pp_accumulator){.kernels = pp_accumulator_kernels_for(id, isa),
+                                    .bytes = type->bytes,
+                                    .cell_bytes = pp_dtype_bytes(cells),
+                                    .id = id,
+                                    .dtype = (pp_dtype)type->dtype,
+                                    .isa = isa,
+                                    .sums = type->combine == PP_COMBINE_SUM,
+                                    .order_matters = type->order_matters};
+    const pp_widening_kernels *widening = PP_TABLE_FOR(pp_widening_kernels, isa);
+    if (id == PP_SUM_I16) accumulator->widening = widening->i16[cells];
+    if (id == PP_SUM_I32) accumulator->widening = widening->i32[cells];
+    unsigned char *identity = accumulator->identity.bytes;
+    pp_accumulator_identity(id, identity);
+    pp_fill(identity + type->bytes, PP_ALIGNMENT - (size_t)type->bytes, identity, type->bytes);
+}
+
+void pp_accumulator_fill(const pp_accumulator *accumulator, char *dst, size_t bytes) {
     size_t at = 0;
     for (; at + PP_ALIGNMENT <= bytes; at += PP_ALIGNMENT)
-        memcpy(dst + at, lanes->padding.bytes, PP_ALIGNMENT);
-    if (at < bytes) memcpy(dst + at, lanes->padding.bytes, bytes - at);
+        memcpy(dst + at, accumulator->identity.bytes, PP_ALIGNMENT);
+    if (at < bytes) memcpy(dst + at, accumulator->identity.bytes, bytes - at);
 }

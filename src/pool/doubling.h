@@ -1,5 +1,6 @@
-/** Plans the doubling: a window of any length at a cost that grows with its logarithm.
- *  Each level makes windows 2 or 4 times as long. Together they keep one window of history. */
+/** Doubling: a window of any length, at a cost that grows with its logarithm. Each level combines
+ *  windows of the level below into ones 2 or 4 times as long. Together the levels keep one window
+ *  of history. */
 #ifndef PP_POOL_DOUBLING_H
 #define PP_POOL_DOUBLING_H
 
@@ -8,12 +9,17 @@
 /** The most levels that a window of `taps` takes. */
 size_t pp_doubling_levels(int64_t taps);
 
-/** A doubling that gives, at each byte of a stream, the window that ends there.
- *  `levels` has room for pp_doubling_levels(taps), and must live as long as the doubling. */
-pp_doubling pp_doubling_plan(pp_level *levels, pp_state_layout *layout, const pp_accumulator *lanes,
-                             int64_t taps, int64_t tap_step_bytes);
+/** Plans the window that ends at each byte of a stream. `levels` has room for that many, and must
+ *  live as long as the result. `cursors` is the offset of a size_t for each of them. */
+pp_doubling pp_doubling_plan(pp_level *levels, pp_state_layout *rings, size_t cursors,
+                             const pp_accumulator *accumulator, int64_t taps,
+                             int64_t tap_step_bytes);
 
-/** Makes the history all padding. */
-void pp_doubling_reset(const pp_doubling *doubling, const pp_accumulator *lanes, char *state);
+/** Puts the cursors at their start. The rings keep what they hold. */
+static inline void pp_doubling_rewind(const pp_doubling *doubling,
+                                      const pp_accumulator *accumulator, char *memory) {
+    for (const pp_level *level = doubling->ringed; level != doubling->end; level++)
+        *(size_t *)(memory + level->cursor) = accumulator->kernels->tile_bytes;
+}
 
 #endif

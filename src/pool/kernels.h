@@ -155,10 +155,11 @@ typedef struct pp_scale {
     bool divides; /**< otherwise it multiplies, by a reciprocal that is exact */
 } pp_scale;
 
-/** Takes the stream's next `bytes`, and gives the window that ends at each lane. `dst` may be
- *  `src`, or NULL to update only the history. `scale` may be NULL. */
-typedef void pp_doubling_kernel(char *dst, const char *src, size_t bytes,
-                                const pp_doubling *doubling, char *state, const pp_scale *scale);
+/** Takes the stream's next `bytes`, and gives the window that ends at each lane. `plan` is the
+ *  method's own struct, such as a pp_doubling. `dst` may be `src`, or NULL to update only the
+ *  history. `scale` may be NULL. */
+typedef void pp_sliding_kernel(char *dst, const char *src, size_t bytes, const void *plan,
+                               char *state, const pp_scale *scale);
 
 /* ---- Short windows: the doubling, unrolled for a few taps ---- */
 
@@ -167,15 +168,11 @@ enum { PP_SHORT_WINDOW_TAPS = 8, PP_SHORT_WINDOW_ROWS = 4 };
 
 /** For whole rows of a vector or more. The results are bit-identical to the doubling's. The history
  *  is `taps - 1` vectors for each vector of a row, counting a partial one. */
+/* Its kernels are pp_sliding_kernels whose `dst` is neither `src` nor NULL. */
 typedef struct pp_short_window {
     size_t row_bytes;
     size_t history; /**< its offset in the state */
 } pp_short_window;
-
-/** As a pp_doubling_kernel, but `dst` is neither `src` nor NULL. */
-typedef void pp_short_window_kernel(char *dst, const char *src, size_t bytes,
-                                    const pp_short_window *shape, char *state,
-                                    const pp_scale *scale);
 
 /* ---- Van Herk/Gil-Werman: a long sliding window on wide rows; see van_herk.h ---- */
 
@@ -210,10 +207,9 @@ typedef struct pp_accumulator_kernels {
     pp_direct_permuted_kernel *direct_permuted; /**< NULL without permutes */
     pp_spread_kernel *spread;
     pp_pairwise_kernel *pairwise;
-    pp_doubling_kernel *doubling;
+    pp_sliding_kernel *doubling;
     pp_van_herk_kernel *van_herk;
-    pp_short_window_kernel
-        *short_windows[PP_SHORT_WINDOW_TAPS + 1]; /**< by taps; NULL in plain C */
+    pp_sliding_kernel *short_windows[PP_SHORT_WINDOW_TAPS + 1]; /**< by taps; NULL in plain C */
     size_t vector_bytes;
     size_t permute_unit; /**< the bytes that `direct_permuted` moves as one */
     size_t tile_bytes;   /**< the most that the doubling writes to a ring at once */

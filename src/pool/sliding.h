@@ -3,79 +3,71 @@
 #ifndef PP_POOL_SLIDING_H
 #define PP_POOL_SLIDING_H
 
-#include "core/compiler.h"
-#include "pool/van_herk.h"
+#include "pool/accumulator.h"
 
-typedef enum pp_sliding_method {
-    PP_SLIDE_DOUBLING,
-    PP_SLIDE_SHORT_WINDOW,
-    PP_SLIDE_SCAN,
-    PP_SLIDE_RUNNING /**< small integers, whose sums are exact under subtraction */
-} pp_sliding_method;
+/** The history of a pool in time is counters, which start at 0, and then lanes, which start as the
+ *  identity. So a method needs no reset of its own, and all its lanes can be rewritten at once. */
+typedef struct pp_time_memory {
+    size_t counters;        /**< the offset of the next free one */
+    pp_state_layout *lanes; /**< in the history */
+    pp_state_layout *scratch;
+    pp_level *levels; /**< in the plan: room for pp_doubling_levels(kernel) */
+} pp_time_memory;
+
+/** The size_t counters that one axis may take, besides a cursor for each level. */
+enum { PP_TIME_COUNTERS = 5 };
+
+static inline size_t pp_take_counters(pp_time_memory *memory, size_t bytes) {
+    memory->counters += bytes;
+    return memory->counters - bytes;
+}
+
+/** Rows of more than this outgrow the cache in van Herk's ring. */
+enum { PP_VAN_HERK_HUGE_BYTES = 1 << 16 };
+
+typedef struct pp_van_herk {
+    pp_van_herk_kernel *kernel;
+    size_t row_bytes, block_rows, ring_rows;
+    size_t ring_step;
+    size_t oldest_age;  /**< rows from a window's oldest to its newest */
+    size_t longer_rows; /**< so many of a block's first rows have one more whole block in view */
+    size_t position, ring, prefix, middles; /**< offsets in the history */
+} pp_van_herk;
 
 typedef struct pp_running_sum {
     size_t row_cells, ring_cells;
-    size_t position, sums, ring; /**< offsets in the state */
+    size_t position, sums, ring; /**< offsets in the history */
 } pp_running_sum;
 
 typedef struct pp_sliding {
-    pp_sliding_method method;
-    const pp_accumulator *lanes;
+    pp_sliding_kernel *kernel; /**< its `bytes` count lanes, even if it `reads_cells` */
+    const void *plan;          /**< for the kernel: this struct, or a part of it */
+    const pp_accumulator *accumulator;
+    pp_doubling doubling; /**< the method itself, van Herk's over its blocks, or one of no levels */
+    bool needs_dst;       /**< the kernel cannot drop its results, or work in place */
+    bool reads_cells;
     union {
-        pp_doubling doubling;
-        struct {
-            pp_short_window_kernel *kernel;
-            pp_short_window shape;
-            size_t history_bytes, unwanted; /**< the latter is the offset of a row */
-        } steps;
-        pp_van_herk scan;
+        pp_short_window short_window;
+        pp_van_herk van_herk;
         pp_running_sum running;
     };
 } pp_sliding;
 
+static inline void pp_slide(const pp_sliding *sliding, char *history, char *dst, const char *src,
+                            size_t bytes, const pp_scale *scale) {
+    sliding->kernel(dst, src, bytes, sliding->plan, history, scale);
+}
+
 typedef struct pp_sliding_needs {
     int64_t taps, row_bytes;
     bool is_only_axis; /**< so a float sum has the whole error bound to itself */
-    bool has_cells;    /**< the source can be had before its lift */
-    /** The rows in a usual call, if every call has whole ones and none is in place; otherwise 0. */
-    int64_t whole_rows;
 } pp_sliding_needs;
 
-/** A float sum's order rests on the taps, the row and `is_only_axis` alone. `levels` is as for a
- *  doubling. */
-pp_sliding pp_sliding_plan(pp_level *levels, pp_state_layout *layout, const pp_accumulator *lanes,
-                           const pp_sliding_needs *needs);
+/** `sliding` is zeroed, but for its accumulator. */
+typedef void pp_sliding_planner(pp_sliding *sliding, const pp_sliding_needs *needs,
+                                pp_time_memory *memory);
 
-/** Makes the history all padding. */
-void pp_sliding_reset(const pp_sliding *sliding, char *state);
-
-const char *pp_sliding_name(const pp_sliding *sliding);
-
-/** Whether it wants the stream's own cells, and not lanes. */
-static inline bool pp_sliding_takes_cells(const pp_sliding *sliding) {
-    return sliding->method == PP_SLIDE_RUNNING;
-}
-
-void pp_slide_running(const pp_sliding *sliding, char *state, char *dst, const char *src,
-                      size_t bytes);
-
-void pp_slide_unwanted_steps(const pp_sliding *sliding, char *state, const char *src, size_t bytes);
-
-/** As a pp_doubling_kernel. `bytes` counts lanes, whatever `src` holds. */
-static inline void pp_slide(const pp_sliding *sliding, char *state, char *dst, const char *src,
-                            size_t bytes, const pp_scale *scale) {
-    if (sliding->method == PP_SLIDE_DOUBLING) {
-        sliding->lanes->kernels->doubling(dst, src, bytes, &sliding->doubling, state, scale);
-    } else if (PP_SHORTCUTS && sliding->method == PP_SLIDE_SHORT_WINDOW) {
-        if (dst)
-            sliding->steps.kernel(dst, src, bytes, &sliding->steps.shape, state, scale);
-        else
-            pp_slide_unwanted_steps(sliding, state, src, bytes);
-    } else if (sliding->method == PP_SLIDE_SCAN) {
-        pp_van_herk_run(&sliding->scan, sliding->lanes, state, dst, src, bytes, scale);
-    } else {
-        pp_slide_running(sliding, state, dst, src, bytes);
-    }
-}
+/* Each is in the file of its name. */
+pp_sliding_planner pp_plan_doubling, pp_plan_short_window, pp_plan_van_herk, pp_plan_running_sum;
 
 #endif

@@ -80,70 +80,9 @@ void pp_builder_destroy(pp_builder *builder) {
     if (builder) pp_plan_destroy(&builder->plan);
 }
 
-/* Checks */
-
-bool pp_builder_check_reserved(pp_builder *builder, const uint64_t *reserved, size_t count) {
-    if (!reserved)
-        return pp_builder_fail(builder, PP_ERROR_ARGUMENT, NULL,
-                               "a struct that is required is null");
-    for (size_t i = 0; i < count; i++) {
-        if (reserved[i] == 0) continue;
-        return pp_builder_fail(builder, PP_ERROR_ARGUMENT, NULL,
-                               "a struct's reserved field is not zero; start from all zeros, or "
-                               "use the later library that it was written for");
-    }
-    return true;
-}
-
-bool pp_builder_check_dtype(pp_builder *builder, pp_dtype dtype, const char *argument) {
-    if (pp_dtype_is_built(dtype)) return true;
-    if (!pp_dtype_name(dtype)) {
-        return pp_builder_fail(builder, PP_ERROR_ARGUMENT, argument,
-                               "%d is no dtype; use one such as PP_F32", (int)dtype);
-    }
-    return pp_builder_fail(builder, PP_ERROR_UNSUPPORTED, argument,
-                           "this build leaves out the type %s", pp_dtype_name(dtype));
-}
-
-bool pp_builder_check_frames(pp_builder *builder, int64_t frames, const char *argument) {
-    if (frames >= 0 && frames <= PP_MAX_POSITION) return true;
-    return pp_builder_fail(builder, frames < 0 ? PP_ERROR_CHAIN : PP_ERROR_LIMIT, argument,
-                           "a count of frames must be from 0 to 2^62");
-}
-
-bool pp_builder_check_float(pp_builder *builder, const pp_wire *source, const char *stage) {
-    if (pp_is_float(source->facts.dtype)) return true;
-    return pp_builder_fail(builder, PP_ERROR_CHAIN, NULL,
-                           "%s needs floats, and the stream is %s; put 'cast to=f32' before it",
-                           stage, pp_dtype_name(source->facts.dtype));
-}
-
-bool pp_builder_check_wire(pp_builder *builder, const pp_wire *wire, const char *argument) {
-    if (!wire || wire->owner != builder) {
-        return pp_builder_fail(builder, PP_ERROR_ARGUMENT, argument,
-                               "a wire is null, or belongs to another builder");
-    }
-    if (!wire->has_indices) return true;
-    return pp_builder_fail(builder, PP_ERROR_CHAIN, "indices",
-                           "a pool with indices must be the chain's last stage");
-}
-
-bool pp_builder_admit(pp_builder *builder, const pp_wire *source) {
-    if (!builder || builder->error.status != PP_OK) return false;
-    if (!pp_builder_check_wire(builder, source, NULL)) return false;
-    if (pp_as_operand(source)) {
-        return pp_builder_fail(
-            builder, PP_ERROR_CHAIN, NULL,
-            "a stage reads a stream; a number or a param can only be an operand");
-    }
-    if (++builder->stage_count <= PP_MAX_STAGES) return true;
-    return pp_builder_fail(builder, PP_ERROR_LIMIT, NULL, "a chain may have %d stages at most",
-                           PP_MAX_STAGES);
-}
-
 /* Works out the frame's cells and bytes from its shape and type. */
 static bool size_frame(pp_builder *builder, pp_facts *facts) {
-    /* On a 32-bit machine, a frame of the widest lanes must still be addressable. */
+    /* On a 32-bit machine, a frame of the widest accumulators must still be addressable. */
     const int64_t most = pp_min(PP_MAX_COUNT, PTRDIFF_MAX / 16);
     facts->frame_cells = 1;
     for (int axis = 0; axis < facts->rank; axis++) {
@@ -195,21 +134,21 @@ static void add_input(pp_builder *builder, const pp_input *input) {
     builder->input = *input;
     builder->input.rate_divisor = pp_max(input->rate_divisor, 1);
     if (input->pulse == 0) builder->input.pulse = DEFAULT_PULSE;
-    pp_wire *wire = pp_builder_allocate(builder, sizeof *wire);
-    if (!wire) return;
-    *wire = (pp_wire){.owner = builder, .timing = pp_timing_start(1), .parts = 1, .first_part = -1};
-    wire->facts = (pp_facts){.dtype = input->dtype,
-                             .rank = input->rank,
-                             .rate = input->rate / (double)builder->input.rate_divisor,
-                             .stride = 1,
-                             .has_length = input->has_length,
-                             .length = input->has_length ? input->length : 0};
+    pp_facts *facts = &builder->plan.info.input;
+    *facts = (pp_facts){.dtype = input->dtype,
+                        .rank = input->rank,
+                        .rate = input->rate / (double)builder->input.rate_divisor,
+                        .stride = 1,
+                        .has_length = input->has_length,
+                        .length = input->has_length ? input->length : 0};
     for (int axis = 0; axis < input->rank; axis++) {
-        wire->facts.shape[axis] = input->shape[axis];
-        wire->facts.frame_strides[axis] = 1;
+        facts->shape[axis] = input->shape[axis];
+        facts->frame_strides[axis] = 1;
     }
-    size_frame(builder, &wire->facts);
-    builder->plan.input = builder->last = wire;
+    pp_node *node = size_frame(builder, facts) ? pp_builder_allocate(builder, sizeof *node) : NULL;
+    if (!node) return;
+    *node = (pp_node){.facts = facts, .timing = pp_timing_start(1), .owner = builder, .stage = -1};
+    builder->plan.graph = (pp_graph){.input = node, .last = node};
 }
 
 pp_status pp_builder_start(pp_builder *builder, const pp_input *input, const pp_options *options,
@@ -229,70 +168,60 @@ pp_status pp_builder_start(pp_builder *builder, const pp_input *input, const pp_
 }
 
 const pp_wire *pp_builder_input(pp_builder *builder) {
-    return builder && builder->error.status == PP_OK ? builder->plan.input : NULL;
+    return builder && builder->error.status == PP_OK ? builder->plan.graph.input : NULL;
 }
 
 const pp_facts *pp_wire_facts(const pp_wire *wire) {
-    return wire && !pp_as_operand(wire) ? &wire->facts : NULL;
+    return wire && !pp_as_operand(wire) ? wire->facts : NULL;
 }
 
-/* Stages */
+/* Nodes */
 
-int64_t pp_builder_block(const pp_builder *builder, const pp_wire *wire, int64_t frame_bytes,
-                         int64_t most_bytes) {
-    /* However small the pulse, a long push or a flush should move more than a cell at a time. */
-    enum { LEAST_BYTES = 128 };
-    const int64_t pulse = pp_ceil_div(builder->input.pulse, wire->timing.stride);
-    return pp_max(pp_min(pp_max(pulse, LEAST_BYTES / frame_bytes), most_bytes / frame_bytes), 1);
+void *pp_node_create(pp_builder *builder, size_t bytes, const pp_operation *operation,
+                     const pp_node *source) {
+    pp_node *node = source ? pp_builder_allocate(builder, bytes) : NULL;
+    if (!node) return NULL;
+    /* The builder made every node; they are const only to its callers. */
+    *node = (pp_node){.operation = operation,
+                      .name = "",
+                      .inputs = {(pp_node *)source},
+                      .facts = source->facts,
+                      .timing = source->timing,
+                      .owner = builder,
+                      .argument_bytes = (unsigned)(bytes - sizeof *node)};
+    return node;
 }
 
-int64_t pp_ready_in_step(const pp_wire *stage, const int64_t arrived[2], bool ended) {
-    (void)stage, (void)ended;
-    return arrived[0];
+void *pp_node_open(pp_builder *builder, size_t bytes, const pp_operation *operation,
+                   const pp_node *source, const char *name) {
+    pp_node *node = pp_node_create(builder, bytes, operation, source);
+    pp_facts *facts = node ? pp_builder_allocate(builder, sizeof *facts) : NULL;
+    if (!facts) return NULL;
+    *facts = *source->facts;
+    node->facts = facts;
+    node->name = name;
+    return node;
 }
 
-size_t pp_run_in_step(const pp_wire *stage, char *state, pp_turn *turn) {
-    const size_t frames = pp_min_size(turn->in[0].count, turn->room);
-    const pp_flow_extras extras = {.params = turn->params};
-    stage->flow(stage, state, turn->out, turn->in[0].frames, frames, &extras);
-    pp_offer_take(&turn->in[0], frames, stage->inputs[0]->facts.frame_bytes);
-    return frames;
+void pp_node_join(pp_node *node, const pp_node *operand) {
+    node->inputs[1] = (pp_node *)operand;
+    node->timing = pp_timing_after_join(node->timing, operand->timing);
+    node->facts->length = pp_min(node->facts->length, operand->facts->length);
 }
 
-void *pp_stage_open(pp_builder *builder, size_t bytes, const pp_stage_ops *ops,
-                    const pp_wire *source, const char *kind, const char *op) {
-    pp_wire *stage = source ? pp_builder_allocate(builder, bytes) : NULL;
-    if (!stage) return NULL;
-    /* The builder made every wire; they are const only to its callers. */
-    *stage = (pp_wire){.ops = ops,
-                       .inputs = {(pp_wire *)source},
-                       .facts = source->facts,
-                       .timing = source->timing,
-                       .owner = builder,
-                       .kind = kind,
-                       .op = op,
-                       .parts = 1};
-    return stage;
-}
-
-const pp_wire *pp_stage_close(pp_builder *builder, pp_wire *stage) {
-    pp_facts *facts = &stage->facts;
+const pp_node *pp_node_close(pp_builder *builder, pp_node *node) {
+    pp_facts *facts = node->facts;
     if (!size_frame(builder, facts)) return NULL;
-    if (facts->has_length) {
-        const pp_wire *other = stage->inputs[1] ? stage->inputs[1] : stage->inputs[0];
-        const int64_t lengths[2] = {stage->inputs[0]->facts.length, other->facts.length};
-        facts->length = stage->ops->ready(stage, lengths, true);
-    }
-    if (!pp_timing_is_within_limits(stage->timing)) {
+    if (!pp_timing_is_within_limits(node->timing)) {
         return pp_builder_fail(builder, PP_ERROR_LIMIT, NULL,
                                "the chain's total stride, look-ahead and padding may each be 2^62 "
                                "frames at most");
     }
-    facts->stride = stage->timing.stride;
-    facts->lookahead = stage->timing.lookahead;
-    facts->only_at_end = stage->timing.only_at_end;
-    facts->rate = builder->plan.input->facts.rate / (double)facts->stride;
-    builder->last->next = stage;
-    builder->last = stage;
-    return stage;
+    if (!facts->has_length) facts->length = 0;
+    facts->stride = node->timing.stride;
+    facts->lookahead = node->timing.lookahead;
+    facts->only_at_end = node->timing.only_at_end;
+    facts->rate = builder->plan.info.input.rate / (double)facts->stride;
+    pp_graph_insert(&builder->plan.graph, node, NULL);
+    return node;
 }

@@ -1,9 +1,10 @@
-/** What the functions that add stages share: memory, failure, and the life of a new stage. */
+/** What the functions that add stages share: memory, failure, checks, and making a node. */
 #ifndef PP_PULSE_BUILDER_H
 #define PP_PULSE_BUILDER_H
 
 #include "core/compiler.h"
 #include "core/config.h"
+#include "core/dtype.h"
 #include "pulse/plan.h"
 
 /** Aligned for anything in a plan. MSVC has no max_align_t. */
@@ -18,9 +19,12 @@ struct pp_builder {
     pp_plan plan;
     pp_input input;
     pp_options options;
-    pp_wire *last;
     pp_operand *last_param;
     int stage_count;
+
+    /* Tests set these, to reach code that ordinary chains seldom do. 0 leaves the choice alone. */
+    int forced_pool_method; /**< a row of pool/methods.h, to use wherever it can run */
+    int argmax_place_bits;  /**< fewer than a key has, so that its places run out sooner */
 
     void *(*allocate)(pp_builder *builder, size_t bytes); /**< zeroed; NULL if there is none */
     char *arena;
@@ -51,13 +55,6 @@ void *pp_builder_record(pp_builder *builder, pp_status status, const char *argum
 /** Zeroed memory that lives as long as the plan; NULL after failing the builder. */
 void *pp_builder_allocate(pp_builder *builder, size_t bytes);
 
-/** Frames of `wire` that a buffer should hold: a pulse's worth, within `most_bytes` if it can. */
-int64_t pp_builder_block(const pp_builder *builder, const pp_wire *wire, int64_t frame_bytes,
-                         int64_t most_bytes);
-
-/** The size of the buffers between stages: several fit in the first-level cache together. */
-enum { PP_BLOCK_BYTES = 8192 };
-
 /* The checks below say false after failing the builder. */
 
 /** Opens each stage's pp_add_ function: checks the builder and `source`, and counts the stage. */
@@ -76,12 +73,27 @@ bool pp_builder_check_dtype(pp_builder *builder, pp_dtype dtype, const char *arg
                               sizeof(pointer)->reserved / sizeof(uint64_t))
 bool pp_builder_check_reserved(pp_builder *builder, const uint64_t *reserved, size_t count);
 
-/** A zeroed stage of `bytes`, whose facts and timing start as those of `source`.
- *  NULL if `source` is, or after failing the builder. */
-void *pp_stage_open(pp_builder *builder, size_t bytes, const pp_stage_ops *ops,
-                    const pp_wire *source, const char *kind, const char *op);
+/** That `operand` is a stream that can be joined with `source`, but for its shape. */
+bool pp_builder_check_join(pp_builder *builder, const pp_node *source, const pp_node *operand);
 
-/** Completes the stage's facts from its shape, type and timing, and adds it to the chain. */
-const pp_wire *pp_stage_close(pp_builder *builder, pp_wire *stage);
+/** That two frames agree on their first `axes` axes. If `broadcasts`, a size of 1 suits any. */
+bool pp_builder_check_shapes(pp_builder *builder, const pp_facts *left, const pp_facts *right,
+                             int axes, bool broadcasts);
+
+/** A zeroed node of `bytes` that reads `source`, and shares its facts and timing. It is not in the
+ *  graph yet. NULL if `source` is, or after failing the builder. */
+void *pp_node_create(pp_builder *builder, size_t bytes, const pp_operation *operation,
+                     const pp_node *source);
+
+/** Likewise with facts of its own. The caller changes what differs from the source's, of the type,
+ *  shape, frame_strides, length and timing, and then calls pp_node_close. */
+void *pp_node_open(pp_builder *builder, size_t bytes, const pp_operation *operation,
+                   const pp_node *source, const char *name);
+
+/** Makes an open node pair its frames with those of `operand`. */
+void pp_node_join(pp_node *node, const pp_node *operand);
+
+/** Works out the rest of the facts, checks the limits, and adds the node to the graph. */
+const pp_node *pp_node_close(pp_builder *builder, pp_node *node);
 
 #endif

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "pulse/builder.h"
-#include "pulse/runner.h"
+#include "pulse/loop.h"
 
 typedef struct pp_allocation {
     struct pp_allocation *next;

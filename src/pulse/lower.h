@@ -1,32 +1,25 @@
-/** Stages that the planner adds on its own account. They are not checked or counted as a caller's
- *  are, and each passes a NULL source on. */
+/** What an operation's `lower` function may ask of the schedule. */
 #ifndef PP_PULSE_LOWER_H
 #define PP_PULSE_LOWER_H
 
 #include "pulse/builder.h"
 
-const pp_wire *pp_lower_skip(pp_builder *builder, const pp_wire *source, int64_t frames);
+/** The size of the buffers between steps: several fit in the first-level cache together. */
+enum { PP_BLOCK_BYTES = 8192 };
 
-/** `source`, behind a Delay if it can run ahead of the clock. */
-const pp_wire *pp_lower_clock(pp_builder *builder, const pp_wire *source);
+/** A zeroed step of `bytes` for `node`, with its inputs and a buffer for its output. Its inputs are
+ *  the stream, and then the operands of the nodes that it runs, in their order. The caller sets
+ *  `process`, and reserves history and scratch. It sets `kind` too, unless the step has no history
+ *  and gives a frame for each frame. NULL after failing the builder. */
+void *pp_step_create(pp_builder *builder, size_t bytes, const pp_node *node);
 
-/** `source` itself if it has the type already. */
-const pp_wire *pp_lower_cast(pp_builder *builder, const pp_wire *source, pp_dtype to);
+/** The most frames in a pulse of a node whose operation `stores_pulse`. */
+static inline int64_t pp_pulse_frames(const pp_builder *builder, const pp_node *node) {
+    return pp_frames_in_block(node, builder->plan.block_frames);
+}
 
-/** `source` in the type that maps and joins compute it in: f32 for f16. */
-const pp_wire *pp_lower_widen(pp_builder *builder, const pp_wire *source);
-
-/** `source` op `operand`, for a number or a param. `op` is below PP_OP_COUNT. */
-const pp_wire *pp_lower_operand(pp_builder *builder, const pp_wire *source, int op,
-                                const pp_operand *operand);
-
-/** A step whose number is a param that is not in step with `source`, and so has to be joined. */
-const pp_wire *pp_lower_param_join(pp_builder *builder, const pp_wire *source, pp_map step,
-                                   int param, bool as_half);
-
-/** `value`, rounded to f16 first if the stream is one. */
-pp_number pp_number_for(double value, bool as_half);
-
-const char *pp_op_name(int op);
+/** Frames of `node` to work on at once: a usual push's worth, within `most_bytes` if it can. */
+int64_t pp_usual_frames(const pp_builder *builder, const pp_node *node, int64_t frame_bytes,
+                        int64_t most_bytes);
 
 #endif

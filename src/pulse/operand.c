@@ -2,12 +2,15 @@
 #include <math.h>
 #include <string.h>
 
-#include "pulse/builder.h"
+#include "delay/param.h"
+#include "pulse/lower.h"
 
 static pp_operand *add_operand(pp_builder *builder, pp_number number, size_t extra_bytes) {
     if (!builder || builder->error.status != PP_OK) return NULL;
     pp_operand *operand = pp_builder_allocate(builder, sizeof *operand + extra_bytes);
-    if (operand) *operand = (pp_operand){.wire.owner = builder, .number = number, .param = -1};
+    if (!operand) return NULL;
+    *operand =
+        (pp_operand){.node = {.owner = builder, .is_operand = true}, .number = number, .param = -1};
     return operand;
 }
 
@@ -30,12 +33,23 @@ static pp_operand **link_to(pp_plan *plan, const char *name) {
     for (const char *at = name; *at; at++)
         hash = (hash + (unsigned char)*at) * 2654435761U;
     pp_operand **link = &plan->first_param;
-    for (; *link && strcmp((*link)->name, name) != 0; hash <<= 1)
+    for (; *link && strcmp((*link)->node.name, name) != 0; hash <<= 1)
         link = &(*link)->by_hash[hash >> 31];
     return link;
 }
 
+static pp_step *lower_param(pp_builder *builder, pp_node *node) {
+    pp_step *step = pp_step_create(builder, sizeof *step, node);
+    if (!step) return NULL;
+    step->param = pp_as_operand(node)->param;
+    pp_param_plan(step);
+    return step;
+}
+
 const pp_wire *pp_add_param(pp_builder *builder, const char *name, double value) {
+    static const pp_operation operation = {.kind = "Param", .lower = lower_param};
+    static const pp_facts one_number = {
+        .dtype = PP_F64, .frame_cells = 1, .frame_bytes = sizeof(double), .stride = 1};
     if (!builder) return NULL;
     if (!name) return pp_builder_fail(builder, PP_ERROR_ARGUMENT, NULL, "a param needs a name");
     if (isnan(value))
@@ -48,9 +62,13 @@ const pp_wire *pp_add_param(pp_builder *builder, const char *name, double value)
     const size_t name_bytes = strlen(name) + 1;
     pp_operand *param = add_operand(builder, (pp_number){value, 0}, name_bytes);
     if (!param) return NULL;
-    param->name = memcpy(param + 1, name, name_bytes);
+    param->node.operation = &operation;
+    param->node.name = memcpy(param + 1, name, name_bytes);
+    param->node.facts = (pp_facts *)&one_number;
+    param->node.timing = pp_timing_start(1);
+    pp_graph_insert(&builder->plan.graph, &param->node, NULL);
     param->param = builder->plan.info.param_count++;
     if (builder->last_param) builder->last_param->next_param = param;
     builder->last_param = *link = param;
-    return &param->wire;
+    return &param->node;
 }

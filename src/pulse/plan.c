@@ -13,19 +13,24 @@ const pp_plan_info *pp_plan_describe(const pp_plan *plan) {
 
 pp_status pp_plan_stage(const pp_plan *plan, int index, pp_stage_info *stage) {
     if (!plan || !stage || index < 0 || index >= plan->info.stage_count) return PP_ERROR_ARGUMENT;
-    const pp_wire *wire = plan->input->next;
-    while (pp_last_part(wire) < index)
-        wire = wire->next;
+    const pp_node *node = plan->graph.input;
+    while (node->stage != index)
+        node = node->next;
 
-    const int part = index - wire->first_part;
-    *stage = (pp_stage_info){.kind = wire->kind,
-                             .op = wire->op,
-                             .method = "",
-                             .input_count = 1,
-                             .inputs = {part ? index - 1 : pp_last_part(wire->inputs[0])},
-                             .state_bytes = (size_t)wire->layout.bytes,
-                             .output = wire->facts};
-    if (wire->ops->describe) wire->ops->describe(wire, part, stage);
+    *stage = (pp_stage_info){.kind = node->operation->kind,
+                             .op = node->name,
+                             .method = node->method ? node->method : "",
+                             .state_bytes = node->history_bytes,
+                             .output = *node->facts,
+                             .runs_in = node->host ? node->host->stage : index};
+    stage->output.stride = node->timing.stride;
+    stage->output.lookahead = node->timing.lookahead;
+    for (; stage->input_count < 2 && node->inputs[stage->input_count]; stage->input_count++)
+        stage->inputs[stage->input_count] = node->inputs[stage->input_count]->stage;
+    for (unsigned i = 0; node->step && i < node->step->output_count; i++)
+        stage->scratch_bytes += (uint64_t)plan->wires[node->wire + i].buffer_bytes;
+    if (node->step) stage->scratch_bytes += (uint64_t)node->step->scratch_layout.bytes;
+    if (node->operation->describe) node->operation->describe(node, stage);
     return PP_OK;
 }
 
@@ -33,7 +38,7 @@ int64_t pp_plan_push_room(const pp_plan *plan, size_t frames) {
     if (!plan) return 0;
     const int64_t count = (int64_t)pp_at_most(frames, INT64_MAX);
     if (plan->info.clocked) return pp_ceil_div(count, plan->info.output.stride);
-    return pp_timing_burst(plan->output->timing, count);
+    return pp_timing_burst(plan->graph.outputs[0]->timing, count);
 }
 
 int64_t pp_plan_flush_room(const pp_plan *plan) {
@@ -43,7 +48,7 @@ int64_t pp_plan_flush_room(const pp_plan *plan) {
 int pp_plan_find_param(const pp_plan *plan, const char *name) {
     if (!plan || !name) return -1;
     for (const pp_operand *param = plan->first_param; param; param = param->next_param) {
-        if (strcmp(param->name, name) == 0) return param->param;
+        if (strcmp(param->node.name, name) == 0) return param->param;
     }
     return -1;
 }
@@ -53,7 +58,7 @@ const char *pp_plan_param(const pp_plan *plan, int index, double *value) {
          param = param->next_param) {
         if (param->param != index) continue;
         if (value) *value = param->number.value;
-        return param->name;
+        return param->node.name;
     }
     return NULL;
 }

@@ -1,36 +1,71 @@
-/** A plan, and the place of everything in its streams. */
+/** A plan: the graph, its steps, and the place of everything in a stream. */
 #ifndef PP_PULSE_PLAN_H
 #define PP_PULSE_PLAN_H
 
-#include "pulse/stage.h"
+#include "core/number.h"
+#include "pulse/graph.h"
 
-/** A buffer for frames that the stages cannot use where the caller has them. */
+/** A number or a param. A reader copies a number into its own arguments, and takes a param as an
+ *  input. */
+typedef struct pp_operand {
+    pp_node node;
+    pp_number number;
+    int param; /**< -1 for a number */
+    struct pp_operand *next_param;
+    struct pp_operand *by_hash[2]; /**< the params also form a tree, with the first at its root */
+} pp_operand;
+
+/** For a node that a caller added: NULL if it is a stream. */
+static inline const pp_operand *pp_as_operand(const pp_node *node) {
+    return node->is_operand ? (const pp_operand *)node : NULL;
+}
+
+/** One output of a step, or the plan's input, which is wire 0. */
+typedef struct pp_wire_plan {
+    const pp_node *node;
+    size_t buffer; /**< its offset in the stream */
+    int64_t buffer_bytes;
+    unsigned last_reader; /**< the step after which its buffer is free */
+    unsigned sharer;      /**< the first wire to use that buffer */
+} pp_wire_plan;
+
+/** Room for frames that the steps cannot use where the caller has them. */
 typedef struct pp_staging {
     size_t offset, frames;
 } pp_staging;
 
 struct pp_plan {
-    pp_wire *input; /**< the stages follow it through `next` */
-    pp_wire *output;
+    pp_step **running;    /**< the steps that process, in order, and then a NULL */
+    pp_step **steps;      /**< those that only follow a param, and then `running` */
+    size_t block_frames;  /**< the most input frames in one pass of the loop */
+    size_t staged_frames; /**< likewise, if the results are to fit in the staging */
+    size_t planar_frames; /**< likewise for planar input and output; 0 if there are no channels */
     size_t in_misalignment, out_misalignment; /**< the address bits that must be 0 for a cell */
     int64_t most_input;                       /**< frames that a stream may take */
     int64_t safe_frames; /**< output positions below this can be multiplied by the stride */
-    bool allows_in_place;
-    size_t flow_frames; /**< the most input frames in a block of the flow; 0 if it never flows */
-    const pp_wire *lone_stage; /**< the only stage, if it flows with no extras */
-
-    size_t params; /**< the offset of the values in force, which those asked for follow */
-    size_t stream_bytes;
-    pp_staging in_staging, out_staging;
-    size_t
-        planar_frames; /**< input that fits both at once, if frames are several channels; else 0 */
-    size_t index_staging;
+    int64_t settled;     /**< past this input, no padding in front is still owed */
     int64_t flush_room;
-    pp_operand *first_param;
-    pp_plan_info info;
+    bool allows_in_place;
 
+    pp_graph graph;
+    pp_wire_plan *wires;
+    unsigned wire_count;
+    pp_operand *first_param;
+
+    /* Offsets in a stream, in their order there. */
+    size_t accounts, params; /**< these and each step's history are what a copy takes */
+    size_t out_staging[PP_GRAPH_OUTPUTS];
+    size_t tallies, scratch, buffers;
+    pp_staging in_staging;
+
+    pp_plan_info info;
     void (*release)(pp_plan *plan); /**< NULL in the caller's memory */
     struct pp_allocation *allocations;
 };
+
+/** The most frames that `node` gives in a pass over `block_frames` of the input. */
+static inline int64_t pp_frames_in_block(const pp_node *node, size_t block_frames) {
+    return pp_ceil_div((int64_t)block_frames, node->timing.stride);
+}
 
 #endif

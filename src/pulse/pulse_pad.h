@@ -1,10 +1,12 @@
-/** PulsePad: a window's padding in time. Padding is the pool's identity, so none is ever stored or
- *  sent in front: a history that starts as the identity is the same thing. What is left is to say
- *  when the first window ends, how much padding the flush must feed, and what a mean divides by. */
+/** PulsePad: a window's padding in time.
+ *
+ *  As a step, it passes its input on untouched, and is drained of filler frames at both ends. A
+ *  pool whose history starts as filler needs none sent, and absorbs the step. What is left then is
+ *  this arithmetic: when the first window ends, and what a mean divides by. */
 #ifndef PP_PULSE_PULSE_PAD_H
 #define PP_PULSE_PULSE_PAD_H
 
-#include "core/window.h"
+#include "pulse/builder.h"
 
 typedef struct pp_pulse_pad {
     pp_window window;
@@ -22,5 +24,12 @@ int64_t pp_pulse_pad_tail(const pp_pulse_pad *pad, int64_t length);
 
 /** The divisor of window `index`. `length` is INT64_MAX while the stream has not ended. */
 int64_t pp_pulse_pad_divisor(const pp_pulse_pad *pad, int64_t index, int64_t length);
+
+/** A node that pads `source` for a window. It is not in the graph yet. */
+pp_node *pp_pulse_pad_create(pp_builder *builder, const pp_node *source,
+                             const pp_window_request *request);
+
+/** The `process` of a step that changes nothing between the two ends of a stream. */
+pp_process pp_pass_through;
 
 #endif

@@ -11,6 +11,7 @@ static pp_timing shifted(pp_timing timing, int64_t frames) {
     if (timing.only_at_end) return timing;
     const int64_t inputs = pp_times(frames, timing.stride);
     timing.lookahead = pp_plus(timing.lookahead, inputs);
+    timing.undrained = pp_plus(timing.undrained, inputs);
     timing.latest =
         pp_min(pp_plus(timing.latest, inputs), pp_max(timing.lookahead, timing.settled));
     return timing;
@@ -42,6 +43,7 @@ pp_timing pp_timing_after_pad(pp_timing in, int64_t before, int64_t after, pp_pa
     /* The first frame out is a copy of the first one in, or for reflect of frame `before`. */
     const bool reflects = mode == PP_PAD_REFLECT;
     out.latest = reflects ? shifted(in, before).latest : in.latest;
+    out.undrained = reflects ? shifted(in, before).undrained : in.undrained;
     out.settled = pp_max(in.settled, out.latest);
     out.tail = pp_plus(out.tail, pp_times(before, reflects ? 2 : 1));
     return out;
@@ -54,13 +56,25 @@ pp_timing pp_timing_after_skip(pp_timing in, int64_t frames) {
 }
 
 pp_timing pp_timing_after_join(pp_timing a, pp_timing b) {
-    return (pp_timing){a.stride,
-                       pp_max(a.lookahead, b.lookahead),
-                       pp_max(a.early, b.early),
-                       pp_max(a.latest, b.latest),
-                       pp_max(a.settled, b.settled),
-                       pp_max(a.tail, b.tail),
-                       a.only_at_end};
+    return (pp_timing){.stride = a.stride,
+                       .lookahead = pp_max(a.lookahead, b.lookahead),
+                       .early = pp_max(a.early, b.early),
+                       .latest = pp_max(a.latest, b.latest),
+                       .settled = pp_max(a.settled, b.settled),
+                       .undrained = pp_max(a.undrained, b.undrained),
+                       .tail = pp_max(a.tail, b.tail),
+                       .only_at_end = a.only_at_end};
+}
+
+pp_timing pp_timing_of_param(pp_timing reader) {
+    pp_timing param = pp_timing_start(reader.stride);
+    param.early = reader.only_at_end ? reader.early : 0;
+    param.tail = pp_plus(reader.tail, pp_timing_lead(reader, param));
+    return param;
+}
+
+bool pp_timing_can_lead(pp_timing side, pp_timing other) {
+    return side.early > 0 || (!side.only_at_end && other.undrained > side.lookahead);
 }
 
 int64_t pp_timing_lead(pp_timing side, pp_timing other) {
@@ -74,7 +88,8 @@ int64_t pp_timing_delay(pp_timing timing) {
 
 pp_timing pp_timing_clock(pp_timing timing) {
     pp_timing clock = pp_timing_start(timing.stride);
-    clock.lookahead = clock.latest = pp_timing_delay(timing) * timing.stride + (timing.stride - 1);
+    clock.lookahead = clock.latest = clock.undrained =
+        pp_timing_delay(timing) * timing.stride + (timing.stride - 1);
     return clock;
 }
 

@@ -1,7 +1,7 @@
 /** When a wire's frames appear, and how each kind of stage changes that.
  *
- *  Frame j is due with input j stride + lookahead: the wire's line. Only near the start can a frame
- *  be off it: early behind constant padding, late where edge or reflect padding has to wait.
+ *  Frame j is due with input j stride + lookahead. Only near the start can a frame come at another
+ *  time: early behind constant padding, or late where edge or reflect padding has to wait.
  *  The bounds here size every Delay. All arithmetic saturates. */
 #ifndef PP_PULSE_TIMING_H
 #define PP_PULSE_TIMING_H
@@ -11,11 +11,13 @@
 
 typedef struct pp_timing {
     int64_t stride, lookahead;
-    int64_t early;   /**< frames from this one on never come ahead of the line */
+    int64_t early;   /**< frames from this one on never come before they are due */
     int64_t latest;  /**< frame j never waits for more than input j stride + latest */
-    int64_t settled; /**< nor for any later input than this, unless it is on the line */
-    int64_t tail;    /**< a flush adds at most this many frames, those in front aside */
-    /** The frames wait for the flush. There is no line, and `early` bounds how many there are. */
+    int64_t settled; /**< a frame that is late has come by this input */
+    /** As `latest`, in the middle of a push: a pad that has waited catches up only when drained. */
+    int64_t undrained;
+    int64_t tail; /**< a flush adds at most this many frames, those in front aside */
+    /** The frames wait for the flush. None is ever due, and `early` bounds how many there are. */
     bool only_at_end;
 } pp_timing;
 
@@ -28,7 +30,14 @@ pp_timing pp_timing_after_pad(pp_timing in, int64_t before, int64_t after, pp_pa
 pp_timing pp_timing_after_skip(pp_timing in, int64_t frames);
 pp_timing pp_timing_after_join(pp_timing a, pp_timing b);
 
-/** The most frames that `side` can have given before `other` gives their partners. */
+/** That of a param as `reader` samples it: a frame for each of the reader's, from the input. */
+pp_timing pp_timing_of_param(pp_timing reader);
+
+/** Whether `side` can give a frame before `other` gives its partner, even within a push. */
+bool pp_timing_can_lead(pp_timing side, pp_timing other);
+
+/** The most frames that `side` can have given before `other` gives their partners, when a push
+ * ends. */
 int64_t pp_timing_lead(pp_timing side, pp_timing other);
 
 /** The least number of zero frames after which the wire can keep up with a clock. */

@@ -1,7 +1,6 @@
 #include "pulse/transfer.h"
 
 #include "core/copy.h"
-#include "core/transpose.h"
 
 static size_t channels_of(const pp_view *view) {
     return view->facts->rank ? (size_t)view->facts->shape[view->facts->rank - 1] : 1;
@@ -11,10 +10,7 @@ bool pp_view_is_valid(const pp_view *view) {
     if ((unsigned)view->layout > PP_STRIDED || !view->data) return false;
     if (view->layout != PP_STRIDED && view->strides && (view->strides[0] | view->strides[1]))
         return false;
-    for (size_t channel = 0; view->layout == PP_PLANAR && channel < channels_of(view); channel++) {
-        if (!pp_plane_pointer(view->data, channel)) return false;
-    }
-    return true;
+    return view->layout != PP_PLANAR || pp_planes_are_there(view->data, channels_of(view));
 }
 
 bool pp_view_is_writable(const pp_view *view, size_t frames) {

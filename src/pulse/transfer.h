@@ -2,6 +2,7 @@
 #ifndef PP_PULSE_TRANSFER_H
 #define PP_PULSE_TRANSFER_H
 
+#include "core/transpose.h"
 #include "pulsepool/buffer.h"
 #include "pulsepool/plan.h"
 
@@ -15,6 +16,15 @@ typedef struct pp_view {
     pp_isa isa;
 } pp_view;
 
+/** Whether a planar buffer has its array of pointers, and none of them is null. */
+static inline bool pp_planes_are_there(const void *pointers, size_t channels) {
+    if (!pointers) return false;
+    for (size_t channel = 0; channel < channels; channel++) {
+        if (!pp_plane_pointer(pointers, channel)) return false;
+    }
+    return true;
+}
+
 /** Whether the layout is known, has strides only if it uses them, and no null pointer. */
 bool pp_view_is_valid(const pp_view *view);
 
@@ -24,7 +34,7 @@ bool pp_view_is_writable(const pp_view *view, size_t frames);
 /** The first cell, in any layout. */
 char *pp_view_start(const pp_view *view);
 
-/** Whether stages can use the frames where they are: dense, and aligned for their cells. */
+/** Whether steps can use the frames where they are: dense, and aligned for their cells. */
 bool pp_view_is_direct(const pp_view *view);
 
 /** Frames `first` to `first + count` of the view, into `dense` or out of it.

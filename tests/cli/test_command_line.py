@@ -73,7 +73,15 @@ class Plan(ProgramTest):
         output = [plan["output"][key] for key in ("dtype", "shape", "rate")]
         self.assertEqual(output, ["f32", [2], 44100 / 512])
         self.assertEqual([stage["kind"] for stage in plan["stages"]], ["PulsePad", "Delay", "Pool"])
-        self.assertGreater(plan["state_bytes"], 0)
+        self.assertGreater(plan["history_bytes"], 0)
+        self.assertEqual(plan["state_bytes"], plan["history_bytes"] + plan["scratch_bytes"])
+
+    def test_a_delay_that_a_pool_absorbs_says_so(self):
+        words = "max k=1000000 s=1000000", "--dtype", "f32"
+        delay, pool = self.plan(*words)["stages"]
+        self.assertEqual([delay["overlap"], delay["runs_in"], pool["runs_in"]], [0, 1, 1])
+        self.assertEqual(delay["method"], pool["method"])
+        self.assertIn(b"(strided pairwise, absorbed by 1)", self.call("plan", *words).stdout)
 
     def test_output_at_the_end_has_no_delay(self):
         plan = self.plan("max k=all,2", "--dtype", "u8", "--shape", "4,6")

@@ -1,100 +1,89 @@
-/* Delay as its reader sees it: one queue, of held frames and then offered ones. */
+/* The Delay that aligns a stream with a partner or a clock. */
 #include "delay/delay.h"
-#include "oracle/guarded.h"
-#include "support/suite.h"
+#include "delay/rig.h"
 
-#include <string.h>
+static pp_delay delay;
 
-static pp_ring ring;
-static guarded memory;
-static char *state;
-
-static void plan_delay(int64_t capacity, size_t frame_bytes) {
-    pp_state_layout layout = {0};
-    ring = pp_ring_plan(&layout, capacity, frame_bytes);
-    state = (char *)guarded_place_at_end(&memory, (size_t)layout.bytes);
-    pp_ring_clear(&ring, state);
+static void start_with_partner(int64_t lead, int64_t block) {
+    delay = (pp_delay){.step = blank_step()};
+    pp_delay_plan_for_partner(&delay, lead, block);
+    rig_start(&delay.step);
 }
 
-static void tear_down(void) {
-    guarded_free(&memory);
+static const char *assert_gives(const char *letters, size_t calls, const char *expected) {
+    const pp_pulse *out = rig_process(&delay.step, letters, calls);
+    ck_assert_uint_eq(out->frames, strlen(expected));
+    ck_assert_mem_eq(out->data, expected, out->frames);
+    return out->data;
 }
 
 START_TEST(frames_that_are_wanted_at_once_are_not_copied) {
-    plan_delay(4, 1);
+    start_with_partner(4, 3);
     const char *pulse = "abc";
-    pp_offer offer = {pulse, 3};
-    pp_offer front = pp_delay_front(&ring, state, &offer);
-    ck_assert_ptr_eq(front.frames, pulse);
-    ck_assert_uint_eq(front.count, 3);
-    pp_delay_advance(&ring, state, &offer, 3);
-    pp_delay_hold(&ring, state, &offer);
-    ck_assert_uint_eq(pp_ring_held(&ring, state), 0);
+    ck_assert_ptr_eq(assert_gives(pulse, 3, "abc"), pulse);
+    ck_assert_ptr_eq(assert_gives(pulse, 1, "a"), pulse);
 }
 END_TEST
 
 START_TEST(held_frames_come_before_the_next_pulse) {
-    plan_delay(4, 1);
-    pp_offer offer = {"abc", 3};
-    pp_delay_advance(&ring, state, &offer, 1);
-    pp_delay_hold(&ring, state, &offer);
-    ck_assert_uint_eq(offer.count, 0);
-
-    offer = (pp_offer){"de", 2};
-    pp_offer front = pp_delay_front(&ring, state, &offer);
-    ck_assert_uint_eq(front.count, 2);
-    ck_assert_mem_eq(front.frames, "bc", 2);
-    pp_delay_advance(&ring, state, &offer, 2);
-    ck_assert_mem_eq(pp_delay_front(&ring, state, &offer).frames, "de", 2);
+    start_with_partner(4, 3);
+    assert_gives("abc", 1, "a");
+    assert_gives("def", 3, "bcd");
+    assert_gives("", 3, "ef");
 }
 END_TEST
 
-START_TEST(what_does_not_fit_stays_on_offer) {
-    plan_delay(_i, 1);
-    const char *pulse = "abcde";
-    pp_offer offer = {pulse, 5};
-    pp_delay_hold(&ring, state, &offer);
-    ck_assert_ptr_eq(offer.frames, pulse + _i);
-    ck_assert_int_eq((int)offer.count, 5 - _i);
+START_TEST(frames_are_read_in_the_ring_unless_they_lie_across_its_end) {
+    start_with_partner(3, 2);
+    assert_gives("ab", 0, "");
+    assert_gives("c", 0, "");
+    ck_assert_ptr_ne(assert_gives("de", 2, "ab"), rig_pulses[OUTPUT].buffer);
+    ck_assert_ptr_ne(assert_gives("fg", 2, "cd"), rig_pulses[OUTPUT].buffer);
+    ck_assert_ptr_eq(assert_gives("hi", 2, "ef"), rig_pulses[OUTPUT].buffer);
 }
 END_TEST
 
-START_TEST(a_reader_that_lags_by_the_capacity_gets_every_frame_in_order) {
-    static int32_t in[2000], out[COUNT_OF(in)];
-    for (size_t i = 0; i < COUNT_OF(in); i++)
-        in[i] = (int32_t)i;
-    const size_t lag = (size_t)_i;
-    plan_delay(_i, sizeof *in);
-    struct dice dice = dice_from_seed(lag);
-    size_t arrived = 0, taken = 0;
-    while (arrived < COUNT_OF(in)) {
-        size_t pulse = pp_at_most(COUNT_OF(in) - arrived, roll(&dice, 0, 20));
-        pp_offer offer = {(const char *)(in + arrived), pulse};
-        arrived += pulse;
-        while (taken + lag < arrived) {
-            pp_offer front = pp_delay_front(&ring, state, &offer);
-            size_t count = pp_min_size(front.count, arrived - lag - taken);
-            ck_assert_uint_gt(count, 0);
-            memcpy(out + taken, front.frames, count * sizeof *in);
-            pp_delay_advance(&ring, state, &offer, count);
-            taken += count;
-        }
-        pp_delay_hold(&ring, state, &offer);
-        ck_assert_uint_eq(offer.count, 0);
-    }
-    ck_assert_uint_eq(pp_ring_held(&ring, state), lag);
-    ck_assert_mem_eq(out, in, taken * sizeof *in);
+START_TEST(frames_that_were_called_for_before_they_came_pass_at_once) {
+    start_with_partner(2, 3);
+    assert_gives("", 2, "");
+    assert_gives("abc", 0, "ab");
+}
+END_TEST
+
+START_TEST(frames_that_outlast_their_partner_stay_inside_the_ring) {
+    start_with_partner(61, 3);
+    for (int i = 0; i < 100; i++)
+        assert_gives("abc", 0, "");
+    ck_assert_uint_eq(pp_ring_held(rig_history), 64);
+}
+END_TEST
+
+START_TEST(a_clock_calls_once_a_stride_and_the_drain_gives_the_rest) {
+    delay = (pp_delay){.step = blank_step(), .stride = 3, .lookahead = 4};
+    pp_delay_plan_for_clock(&delay, 4, 2);
+    rig_start(&delay.step);
+    assert_gives("ab", 4, "");
+    assert_gives("cd", 1, "a");
+    assert_gives("e", 6, "bc");
+    const int64_t arrived[] = {5, 11};
+    ck_assert_int_eq(delay.step.kind->count(&delay.step, arrived, false), 3);
+    ck_assert_int_eq(delay.step.kind->count(&delay.step, arrived, true), 5);
+    rig_pulses[OUTPUT].frames = 0;
+    delay.step.kind->drain(&delay.step, rig_history, NULL, rig_pulses, 2);
+    ck_assert_mem_eq(rig_pulses[OUTPUT].buffer, "de", 2);
 }
 END_TEST
 
 Suite *test_suite(void) {
-    Suite *suite = suite_create("delay");
-    TCase *tcase = tcase_create("delay");
-    tcase_add_checked_fixture(tcase, NULL, tear_down);
+    Suite *suite = suite_create("Delay");
+    TCase *tcase = tcase_create("Delay");
+    tcase_add_checked_fixture(tcase, NULL, rig_stop);
     tcase_add_test(tcase, frames_that_are_wanted_at_once_are_not_copied);
     tcase_add_test(tcase, held_frames_come_before_the_next_pulse);
-    tcase_add_loop_test(tcase, what_does_not_fit_stays_on_offer, 0, 3);
-    tcase_add_loop_test(tcase, a_reader_that_lags_by_the_capacity_gets_every_frame_in_order, 0, 18);
+    tcase_add_test(tcase, frames_are_read_in_the_ring_unless_they_lie_across_its_end);
+    tcase_add_test(tcase, frames_that_were_called_for_before_they_came_pass_at_once);
+    tcase_add_test(tcase, frames_that_outlast_their_partner_stay_inside_the_ring);
+    tcase_add_test(tcase, a_clock_calls_once_a_stride_and_the_drain_gives_the_rest);
     suite_add_tcase(suite, tcase);
     return suite;
 }

@@ -13,11 +13,9 @@ static char *state;
 
 static void plan_ring(int64_t capacity) {
     pp_state_layout layout = {0};
-    pp_reserve(&layout, 1, 1); /* so that the ring does not start the state */
-    ring = pp_ring_plan(&layout, capacity, FRAME_BYTES);
-    ck_assert_int_eq(layout.bytes, pp_align((int64_t)(ring.offset + pp_ring_bytes(&ring))));
+    ring = pp_ring_plan(&layout, sizeof(pp_ring_counts), capacity, FRAME_BYTES);
     state = (char *)guarded_place_at_end(&memory, (size_t)layout.bytes);
-    pp_ring_clear(&ring, state);
+    *(pp_ring_counts *)state = (pp_ring_counts){0};
 }
 
 static void set_up(void) {
@@ -37,7 +35,9 @@ static const char *frames_of(const char *letters) {
 }
 
 static size_t append(const char *letters) {
-    return pp_ring_append(&ring, state, frames_of(letters), strlen(letters));
+    const size_t held = pp_ring_held(state);
+    pp_ring_append(&ring, state, frames_of(letters), strlen(letters));
+    return pp_ring_held(state) - held;
 }
 
 static void remember(const char *letters) {
@@ -45,7 +45,7 @@ static void remember(const char *letters) {
 }
 
 static void assert_holds(const char *letters) {
-    ck_assert_uint_eq(pp_ring_held(&ring, state), strlen(letters));
+    ck_assert_uint_eq(pp_ring_held(state), strlen(letters));
     for (size_t age = 0; letters[age]; age++)
         ck_assert_mem_eq(pp_ring_at(&ring, state, age, NULL), frames_of(letters + age),
                          FRAME_BYTES);
@@ -93,23 +93,21 @@ START_TEST(remembering_keeps_the_newest_frames) {
 }
 END_TEST
 
-START_TEST(clearing_makes_room_for_a_whole_ring) {
-    append("abcde");
-    pp_ring_drop(&ring, state, 2);
-    pp_ring_clear(&ring, state);
-    assert_holds("");
-    append("vwxyz");
-    assert_holds("vwxyz");
+START_TEST(a_copy_joins_the_two_sides_of_the_wrap) {
+    char copy[CAPACITY * FRAME_BYTES];
+    append("abcd");
+    pp_ring_drop(&ring, state, 3);
+    append("efg");
+    pp_ring_copy(&ring, state, copy, 3);
+    ck_assert_mem_eq(copy, frames_of("def"), 3 * FRAME_BYTES);
 }
 END_TEST
 
-START_TEST(a_ring_of_no_frames_is_empty_and_full_and_takes_no_state) {
+START_TEST(a_ring_of_no_frames_is_empty_and_full) {
     plan_ring(0);
-    ck_assert_uint_eq(pp_ring_bytes(&ring), 0);
     ck_assert_uint_eq(append("a"), 0);
     remember("a");
     assert_holds("");
-    ck_assert(guarded_block_is_untouched(&memory));
 }
 END_TEST
 
@@ -121,8 +119,8 @@ Suite *test_suite(void) {
     tcase_add_test(tcase, frames_keep_their_order_and_their_place_across_the_wrap);
     tcase_add_test(tcase, a_run_stops_at_the_wrap_or_at_the_newest_frame);
     tcase_add_test(tcase, remembering_keeps_the_newest_frames);
-    tcase_add_test(tcase, clearing_makes_room_for_a_whole_ring);
-    tcase_add_test(tcase, a_ring_of_no_frames_is_empty_and_full_and_takes_no_state);
+    tcase_add_test(tcase, a_copy_joins_the_two_sides_of_the_wrap);
+    tcase_add_test(tcase, a_ring_of_no_frames_is_empty_and_full);
     suite_add_tcase(suite, tcase);
     return suite;
 }

@@ -3,7 +3,8 @@ add_library(test_oracle STATIC
             cell.c chain.c chain_build.c chain_text.c oracle.c pointwise.c pool.c timing.c
             dice.c generate.c generate_chain.c generate_pool.c generate_signal.c
             guarded.c host_buffer.c trial.c trial_judge.c trial_stream.c)
-target_include_directories(test_oracle PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_include_directories(test_oracle PUBLIC ${PROJECT_SOURCE_DIR}/tests
+                           PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(test_oracle PUBLIC _DEFAULT_SOURCE)
 target_link_libraries(test_oracle PUBLIC pulsepool m)
 

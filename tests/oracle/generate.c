@@ -100,6 +100,7 @@ static void draw_turns(struct dice *dice, struct example *example) {
 
 void draw_example(struct dice *dice, const struct scope *scope, struct example *example) {
     memset(example, 0, sizeof *example);
+    example->forcing = scope->forcing;
     struct chain *chain = &example->chain;
     chain->wires[0] = draw_input_form(dice, scope);
     draw_chain(dice, scope, chain);

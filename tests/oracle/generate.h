@@ -27,9 +27,11 @@ struct scope {
     bool params;
     bool time_only;       /* pools leave the frame's axes alone */
     bool sums_only;       /* no max or min */
+    bool indices_only;    /* pools are max or min, and the last has indices */
     bool short_integers;  /* the input has 8 or 16 bits, as images and PCM do */
     int64_t least_frames; /* for most streams; a few are always very short */
     int64_t most_cells;   /* in the whole input */
+    struct forcing forcing;
 };
 
 /* The caller frees `input`. */

@@ -76,6 +76,7 @@ static void draw_tiles(struct dice *dice, pp_pool *pool, const wire_form *source
 
 pp_pool draw_pool(struct dice *dice, const struct scope *scope, const wire_form *source) {
     pp_pool_op last_op = is_float(source->dtype) ? PP_POOL_LP : PP_POOL_AVG;
+    if (scope->indices_only) last_op = PP_POOL_MIN;
     pp_pool pool =
         unit_pool((pp_pool_op)roll(dice, scope->sums_only ? PP_POOL_SUM : PP_POOL_MAX, last_op));
     pool.ceil = chance(dice, 30);

@@ -17,12 +17,18 @@ typedef struct param_turn {
     double value;
 } param_turn;
 
+/* What to force on the planner, as pulse/builder.h describes. Neither may change a result. */
+struct forcing {
+    int pool_method, argmax_place_bits;
+};
+
 /* A chain and all that it is fed. */
 struct example {
     struct chain chain;
     unsigned char *input; /* dense frames, from malloc */
     int turn_count;
     param_turn turns[EXAMPLE_MAX_TURNS]; /* in order of time */
+    struct forcing forcing;
 };
 
 /* Its chain as text, with comments on the input and the turns. */

@@ -1,6 +1,7 @@
 /* A trial's runs: how each plan is made, and what it must say of itself. */
 #include "oracle/timing.h"
 #include "oracle/trial_parts.h"
+#include "pulse/builder.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -33,6 +34,11 @@ static struct setup draw_setup(struct trial *trial, pp_isa isa) {
     return setup;
 }
 
+void force_planner(pp_builder *builder, struct forcing forcing) {
+    builder->forced_pool_method = forcing.pool_method;
+    builder->argmax_place_bits = forcing.argmax_place_bits;
+}
+
 /* On the heap if `bytes` is 0. NULL after a fault. */
 static pp_plan *make_plan(struct trial *trial, const struct setup *setup, size_t bytes) {
     pp_builder *builder = NULL;
@@ -43,6 +49,7 @@ static pp_plan *make_plan(struct trial *trial, const struct setup *setup, size_t
         bytes ? pp_builder_init(guarded_place(&trial->plan_memory, bytes, trial->dice), bytes,
                                 &setup->input, &setup->options, &builder, &error)
               : pp_builder_create(&setup->input, &setup->options, &builder, &error);
+    if (status == PP_OK) force_planner(builder, trial->example->forcing);
     if (status == PP_OK && setup->from_text) {
         char text[CHAIN_TEXT_BYTES];
         chain_print(&trial->example->chain, text);

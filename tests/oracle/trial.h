@@ -14,6 +14,8 @@ struct verdict {
     char run[256];       /* and in which run */
 };
 
+void force_planner(pp_builder *builder, struct forcing forcing);
+
 /* At least one run on each instruction set that this machine has. */
 bool trial_passes(const struct example *example, struct dice *dice, struct verdict *verdict);
 

@@ -5,6 +5,7 @@ pulsepool_add_test(stream_misuse test_stream_misuse.c)
 pulsepool_add_test(lowering test_lowering.c)
 pulsepool_add_test(shortcuts test_shortcuts.c)
 pulsepool_add_unit_test(pulse_pad test_pulse_pad.c)
+pulsepool_add_unit_test(passes test_passes.c)
 pulsepool_add_unit_test(timing test_timing.c)
 
 add_library(test_workloads STATIC workloads.c)

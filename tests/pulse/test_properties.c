@@ -1,4 +1,4 @@
-/* Whole graphs against the oracle: alignment, timing, and a runner that never stalls. */
+/* Whole graphs against the oracle: alignment, timing, and drains that overflow nothing. */
 #include "support/property.h"
 
 static const struct property properties[] = {

@@ -66,6 +66,15 @@ START_TEST(constant_frames_in_front_are_held_even_by_the_later_side) {
 }
 END_TEST
 
+START_TEST(a_pad_that_has_waited_is_behind_until_it_is_drained) {
+    pp_timing padded = pp_timing_after_pad(input(), 5, 0, PP_PAD_REFLECT);
+    pp_timing caught_up = pp_timing_after_skip(padded, 100), other = pooled(input(), 96, 1, 0, 0);
+    ck_assert_int_eq(pp_timing_lead(other, caught_up), 0);
+    ck_assert(pp_timing_can_lead(other, caught_up));
+    ck_assert(!pp_timing_can_lead(caught_up, other));
+}
+END_TEST
+
 START_TEST(a_clock_holds_only_what_is_ready_before_its_tick) {
     pp_timing on_tick = pooled(input(), 8, 4, 0, 0), sooner = pooled(input(), 6, 4, 0, 0);
     ck_assert_int_eq(pp_timing_lead(on_tick, pp_timing_clock(on_tick)), 0);
@@ -108,6 +117,7 @@ Suite *test_suite(void) {
                         PP_PAD_REFLECT + 1);
     tcase_add_test(tcase, a_join_waits_for_the_later_side_and_holds_the_earlier);
     tcase_add_test(tcase, constant_frames_in_front_are_held_even_by_the_later_side);
+    tcase_add_test(tcase, a_pad_that_has_waited_is_behind_until_it_is_drained);
     tcase_add_test(tcase, a_clock_holds_only_what_is_ready_before_its_tick);
     tcase_add_test(tcase, a_push_can_give_its_strides_and_all_that_was_put_in_front);
     tcase_add_test(tcase, a_total_and_all_that_follows_it_come_at_the_end);

@@ -5,7 +5,7 @@ endif()
 
 # An object on the command line takes the place of the stages in a static library.
 if(NOT BUILD_SHARED_LIBS)
-    pulsepool_add_test(spectral_absent test_absent.c ${PROJECT_SOURCE_DIR}/src/pulse/spectral_absent.c)
+    pulsepool_add_test(spectral_absent test_absent.c ${PROJECT_SOURCE_DIR}/src/spectral/absent.c)
 endif()
 
 pulsepool_add_test(spectral_plans test_plans.c)

@@ -12,6 +12,7 @@ static pp_stage_info stage_of_kind(const pp_plan *plan, int index, const char *k
     ck_assert_int_eq(pp_plan_stage(plan, index, &stage), PP_OK);
     ck_assert_str_eq(stage.kind, kind);
     ck_assert_int_eq(stage.inputs[0], index - 1);
+    ck_assert_int_eq(stage.runs_in, index);
     return stage;
 }
 
@@ -21,7 +22,7 @@ START_TEST(a_plan_shows_the_padding_and_the_history) {
     ck_assert_int_eq(info->stage_count, 4);
     ck_assert_int_eq(stage_of_kind(plan, 0, "PulsePad").before, 200);
     ck_assert_int_eq(stage_of_kind(plan, 0, "PulsePad").after, 200);
-    ck_assert_int_eq(stage_of_kind(plan, 1, "Delay").overlap, 399);
+    ck_assert_int_eq(stage_of_kind(plan, 1, "Delay").overlap, 400 - 160);
     ck_assert_uint_ge(stage_of_kind(plan, 1, "Delay").state_bytes, 399 * info->input.frame_bytes);
     ck_assert_int_eq(stage_of_kind(plan, 2, "Stft").kernel, 400);
     ck_assert_int_eq(stage_of_kind(plan, 2, "Stft").output.shape[0], 201);
@@ -32,7 +33,7 @@ START_TEST(a_plan_shows_the_padding_and_the_history) {
     pp_plan_destroy(plan);
 
     plan = plan_or_fail("stft n=512 win=400", &stereo, NULL);
-    ck_assert_int_eq(stage_of_kind(plan, 0, "Delay").overlap, 511);
+    ck_assert_int_eq(stage_of_kind(plan, 0, "Delay").overlap, 512 - 100);
     ck_assert_int_eq(stage_of_kind(plan, 1, "Stft").stride, 100);
     pp_plan_destroy(plan);
 }

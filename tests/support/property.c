@@ -1,7 +1,6 @@
 #include "support/property.h"
 
 #include "oracle/trial.h"
-#include "support/running.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -49,14 +48,17 @@ static bool plans_method(const struct property *property, uint64_t seed, const c
     struct example example;
     draw_example(&dice, &property->scope, &example);
     free(example.input);
-    char text[CHAIN_TEXT_BYTES];
-    chain_print(&example.chain, text);
     const pp_input input = chain_input(&example.chain);
-    pp_plan *plan = plan_or_fail(text, &input, NULL);
+    pp_builder *builder;
+    pp_plan *plan;
+    ck_assert_int_eq(pp_builder_create(&input, NULL, &builder, NULL), PP_OK);
+    force_planner(builder, example.forcing);
+    ck_assert_int_eq(pp_builder_finish(builder, chain_build(&example.chain, builder), &plan, NULL),
+                     PP_OK);
     pp_stage_info stage;
     bool found = false;
     for (int i = 0; pp_plan_stage(plan, i, &stage) == PP_OK; i++)
-        found |= strstr(stage.method, method) != NULL;
+        found |= strcmp(stage.method, method) == 0;
     pp_plan_destroy(plan);
     return found;
 }

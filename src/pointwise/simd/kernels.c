@@ -104,7 +104,8 @@ PP_INLINE uint64_t lesser(uint64_t a, uint64_t b) {
 
 #define TYPE f64
 #define CELL double
-#define IS_STREAM PP_WITH_F64
+/* lp and k=all take squares, roots and magnitudes of f64 lanes, whatever the type of the stream. */
+#define IS_STREAM (PP_WITH_F64 || PP_WITH_LP || PP_WITH_TOTALS)
 #define LEAST_NORMAL DBL_MIN
 #define HOLDS_SUMS
 #include "pointwise/simd/type_template.h"

@@ -187,9 +187,9 @@ PP_INLINE void FN(doubling_tile)(tile part, bool gathers, char *dst, const char 
 /* A function for each size of tile: one that held them all would save many registers on entry. The
  * two calls make a copy for each value of `gathers`, except in a build for size. */
 #define DOUBLING_TILE(name, vectors, is_whole)                                                     \
-    static PP_NOINLINE void FN(name)(char *dst, const char *src, size_t bytes,                     \
-                                     const pp_doubling *doubling, char *state,                     \
-                                     const pp_scale *scale) {                                      \
+    static PP_NOINLINE void FN(name)(char *dst, const char *src, size_t bytes, const void *plan,   \
+                                     char *state, const pp_scale *scale) {                         \
+        const pp_doubling *doubling = plan;                                                        \
         const tile part = {.count = (vectors),                                                     \
                            .bytes = (is_whole) ? (vectors)*VEC_BYTES : bytes,                      \
                            .whole = (is_whole)};                                                   \
@@ -215,8 +215,8 @@ DOUBLING_TILE(doubling_up_to_four, 4, false)
 /* ---- The stream, cut into tiles ---- */
 
 /* The function for the first tile of `bytes`. `taken` gets the bytes in that tile. */
-PP_INLINE pp_doubling_kernel *FN(tile_kernel_for)(size_t bytes, const pp_doubling *doubling,
-                                                  size_t *taken) {
+PP_INLINE pp_sliding_kernel *FN(tile_kernel_for)(size_t bytes, const pp_doubling *doubling,
+                                                 size_t *taken) {
     *taken = TILE_BYTES;
     if (bytes >= *taken && !(IS_SUM && VEC_TILE > GATHERING_TILE && doubling->gathers))
         return FN(doubling_full_tile);
@@ -235,19 +235,19 @@ PP_INLINE pp_doubling_kernel *FN(tile_kernel_for)(size_t bytes, const pp_doublin
 }
 
 static PP_NOINLINE void FN(doubling_tiles)(char *dst, const char *src, size_t bytes,
-                                           const pp_doubling *doubling, char *state,
+                                           const void *doubling, char *state,
                                            const pp_scale *scale) {
     for (size_t at = 0, taken; at < bytes; at += taken) {
-        pp_doubling_kernel *kernel = FN(tile_kernel_for)(bytes - at, doubling, &taken);
+        pp_sliding_kernel *kernel = FN(tile_kernel_for)(bytes - at, doubling, &taken);
         kernel(dst ? dst + at : NULL, src + at, taken, doubling, state, scale);
     }
 }
 
 /* A small pulse is often a single tile, and then skips the loop. */
-static void FN(doubling)(char *dst, const char *src, size_t bytes, const pp_doubling *doubling,
+static void FN(doubling)(char *dst, const char *src, size_t bytes, const void *doubling,
                          char *state, const pp_scale *scale) {
     size_t taken;
-    pp_doubling_kernel *kernel = FN(tile_kernel_for)(bytes, doubling, &taken);
+    pp_sliding_kernel *kernel = FN(tile_kernel_for)(bytes, doubling, &taken);
     if (!PP_SHORTCUTS || taken != bytes || bytes == 0) kernel = FN(doubling_tiles);
     kernel(dst, src, bytes, doubling, state, scale);
 }

@@ -67,8 +67,7 @@ PP_INLINE void FN(short_window)(size_t taps, char *dst, const char *src, size_t 
 
 #define SHORT_WINDOW(taps)                                                                         \
     static void FN(short_window_##taps)(char *dst, const char *src, size_t bytes,                  \
-                                        const pp_short_window *shape, char *state,                 \
-                                        const pp_scale *scale) {                                   \
+                                        const void *shape, char *state, const pp_scale *scale) {   \
         FN(short_window)(taps, dst, src, bytes, shape, state, scale);                              \
     }
 SHORT_WINDOW(2)

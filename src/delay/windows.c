@@ -1,0 +1,55 @@
+#include "delay/windows.h"
+
+#include <assert.h>
+
+typedef struct window_history {
+    pp_ring_counts ring;
+    size_t spent; /* frames before the next window's first. They go once the reader is done. */
+    int64_t windows, length;
+} window_history;
+
+static void reset(const pp_step *step, char *history) {
+    (void)step;
+    *(window_history *)history = (window_history){.spent = 0};
+}
+
+static void process(const pp_step *step, char *history, char *scratch, pp_pulse *pulses) {
+    const pp_window_delay *delay = (const pp_window_delay *)step;
+    const pp_ring *ring = &delay->ring;
+    window_history *now = (window_history *)history;
+    const pp_pulse *in = pp_input_of(step, pulses, 0);
+    pp_pulse *out = pp_output_of(step, pulses);
+    (void)scratch;
+
+    /* With a stride longer than the span, some frames are spent before they arrive. */
+    const size_t dropped = pp_min_size(now->spent, now->ring.held);
+    const size_t skipped = pp_min_size(now->spent - dropped, in->frames);
+    pp_ring_drop(ring, history, dropped);
+    assert(now->ring.held + in->frames - skipped <= ring->capacity);
+    pp_ring_append(ring, history, in->data + skipped * ring->frame_bytes, in->frames - skipped);
+    now->length += (int64_t)(in->frames - in->padding);
+
+    const size_t held = now->ring.held;
+    pp_windows *windows = (pp_windows *)out->buffer;
+    *windows =
+        (pp_windows){.count = held < delay->span ? 0 : (held - delay->span) / delay->stride + 1,
+                     .first = now->windows,
+                     .length = now->length,
+                     .wrapped = history + ring->offset,
+                     .frame_bytes = ring->frame_bytes};
+    windows->frames = pp_ring_at(ring, history, 0, &windows->unbroken);
+    now->spent += windows->count * delay->stride - dropped - skipped;
+    now->windows += (int64_t)windows->count;
+    out->frames = in->frames;
+}
+
+void pp_window_delay_plan(pp_window_delay *delay, int64_t span, int64_t stride, int64_t block) {
+    static const pp_step_kind kind = {.reset = reset};
+    delay->step.kind = &kind;
+    delay->step.process = process;
+    delay->step.buffer_bytes = sizeof(pp_windows);
+    delay->span = (size_t)span;
+    delay->stride = (size_t)stride;
+    delay->ring = pp_ring_plan(&delay->step.history_layout, sizeof(window_history),
+                               span - 1 + block, delay->step.frame_bytes);
+}

@@ -1,0 +1,156 @@
+/** A pool in the graph: adding it, and the order of its axes. */
+#include "pool/lower.h"
+
+static const pp_operation operation;
+
+/* Integers are rounded once, at the end, so the step that divides must know each sum's taps. */
+static bool can_pass_sums(const pp_pool_spec *spec) {
+    const pp_window *time = &spec->windows[0];
+    const bool is_padded = time->before || time->after;
+    const bool is_always_full = !time->ceil && (spec->include_pad || !is_padded);
+    return !pp_is_float(spec->dtype) && spec->extent == PP_TIME_WINDOW &&
+           (spec->op == PP_POOL_SUM || (spec->op == PP_POOL_AVG && is_always_full));
+}
+
+/* Frame axes go first, as they shrink the history, unless time shrinks the work more. Only a pool
+ * whose halves need no rounding or root between them can be turned round. */
+static bool time_goes_first(const pp_pool_spec *spec, const pp_facts *in, const pp_facts *out) {
+    const pp_window *time = &spec->windows[0];
+    const bool is_linear = (spec->op == PP_POOL_SUM || spec->op == PP_POOL_AVG) &&
+                           (spec->dtype == PP_F32 || spec->dtype == PP_F64);
+    const bool can_split =
+        is_linear || can_pass_sums(spec) || spec->op == PP_POOL_MAX || spec->op == PP_POOL_MIN;
+    if (spec->indices || !can_split || time->kernel == 1 || spec->pooled_axes < 2) return false;
+    /* A frame axis that sheds half the cells widens small integers as it reads them. */
+    if (can_pass_sums(spec) && 2 * out->frame_cells <= in->frame_cells) return false;
+    /* Dilated windows slide over every frame, so their stride saves less. */
+    const int64_t shrinks_by = pp_min(time->dilation > 1 ? 2 : time->kernel, time->stride);
+    return shrinks_by > 1 && out->frame_cells * shrinks_by > in->frame_cells;
+}
+
+/* Fills `order` with the axes to pool, and returns how many. A pool that changes nothing keeps its
+ * time axis, so as to have one. */
+static int order_axes(const pp_pool_spec *spec, int rank, bool time_first, int *order) {
+    int count = 0;
+    if (time_first) order[count++] = 0;
+    for (int axis = 1; PP_WITH_FRAME_POOLS && axis <= rank; axis++) {
+        if (pp_is_pooled(&spec->windows[axis])) order[count++] = axis;
+    }
+    const bool pools_time = pp_is_pooled(&spec->windows[0]) || spec->extent != PP_TIME_WINDOW;
+    if (!time_first && (pools_time || count == 0)) order[count++] = 0;
+    return count;
+}
+
+/* Puts a node for one axis just before `last`, which is the pool's own. */
+static pp_pool_node *insert_axis(pp_builder *builder, pp_pool_node *last, int axis,
+                                 pp_dtype dtype) {
+    const pp_facts *result = last->node.facts;
+    pp_pool_node *added =
+        pp_node_open(builder, sizeof *added, &operation, last->node.inputs[0], last->node.name);
+    if (!added) return NULL;
+    added->spec = last->spec;
+    added->source = last->source;
+    added->axis = axis;
+    pp_facts *facts = added->node.facts;
+    if (axis == 0) {
+        added->node.timing = last->node.timing;
+        facts->rate = result->rate;
+        facts->length = result->length;
+    } else {
+        facts->frame_cells =
+            pp_times(facts->frame_cells / facts->shape[axis - 1], result->shape[axis - 1]);
+        facts->shape[axis - 1] = result->shape[axis - 1];
+        facts->frame_strides[axis - 1] = result->frame_strides[axis - 1];
+    }
+    facts->dtype = dtype;
+    facts->frame_bytes = (size_t)facts->frame_cells * pp_dtype_bytes(dtype);
+    pp_graph_insert(&builder->plan.graph, &added->node, &last->node);
+    last->node.inputs[0] = &added->node;
+    return added;
+}
+
+static bool expand(pp_builder *builder, pp_node *node) {
+    pp_pool_node *last = (pp_pool_node *)node;
+    const pp_pool_spec *spec = last->spec = (const pp_pool_spec *)(last + 1);
+    last->source = node->inputs[0];
+    const pp_facts *in = last->source->facts;
+    const bool time_first = PP_WITH_FRAME_POOLS && time_goes_first(spec, in, node->facts);
+    int order[PP_MAX_AXES];
+    const int count = order_axes(spec, in->rank, time_first, order);
+    last->axis = order[count - 1];
+    last->takes_sums = time_first && can_pass_sums(spec);
+
+    const pp_dtype lanes = (pp_dtype)pp_accumulator_types[spec->accumulator].dtype;
+    for (int i = 0; PP_WITH_FRAME_POOLS && i + 1 < count; i++) {
+        /* Time that goes first is a step of its own, which gives whole frames. */
+        const bool gives_cells = spec->indices || (order[i] == 0 && !last->takes_sums);
+        pp_pool_node *added =
+            insert_axis(builder, last, order[i], gives_cells ? spec->dtype : lanes);
+        if (!added) return false;
+        if (order[i]) continue;
+        added->gives_sums = last->takes_sums;
+        last->source = &added->node;
+    }
+    return true;
+}
+
+static bool reads_window(const pp_node *node, pp_window_request *request) {
+    const pp_pool_node *pool = (const pp_pool_node *)node;
+    if (!pp_pool_has_delay(pool)) return false;
+    *request = (pp_window_request){.window = &pool->spec->windows[0]};
+    if (!pool->spec->indices) pp_accumulator_identity(pool->spec->accumulator, &request->fill);
+    return true;
+}
+
+/* A tile goes through all of a pool's axes while it is in the cache, so they are one step. Nearly
+ * every method keeps partial results in place of raw frames, and so takes in its Delay too. */
+static bool absorbs(const pp_builder *builder, const pp_node *host, const pp_node *source) {
+    const pp_pool_node *pool = (const pp_pool_node *)host;
+    return source != pool->source && !pp_pool_reads_raw_history(builder, pool);
+}
+
+static void describe(const pp_node *node, pp_stage_info *info) {
+    const pp_pool_node *pool = (const pp_pool_node *)node;
+    const pp_window *window = &pool->spec->windows[pool->axis];
+    const bool is_all_of_time = pool->axis == 0 && pool->spec->extent != PP_TIME_WINDOW;
+    info->axis = pool->axis;
+    info->kernel = is_all_of_time ? PP_ALL : window->kernel;
+    info->stride = window->stride;
+    info->dilation = window->dilation;
+    if (pool->axis == 0) return; /* its PulsePad shows its padding */
+    info->before = window->before;
+    info->after = window->after;
+}
+
+static const pp_operation operation = {.kind = "Pool",
+                                       .expand = expand,
+                                       .reads_window = reads_window,
+                                       .absorbs = absorbs,
+                                       .lower = pp_pool_lower,
+                                       .describe = describe};
+
+const pp_wire *pp_add_pool(pp_builder *builder, const pp_wire *source, const pp_pool *pool) {
+    if (!pp_builder_admit(builder, source) || !pp_builder_check_struct(builder, pool)) return NULL;
+    const size_t window_bytes = (size_t)(source->facts->rank + 1) * sizeof(pp_window);
+    pp_pool_node *added = pp_node_open(builder, sizeof *added + sizeof(pp_pool_spec) + window_bytes,
+                                       &operation, source, "");
+    if (!added) return NULL;
+    pp_pool_spec *spec = (pp_pool_spec *)(added + 1);
+    if (!pp_pool_resolve(builder, source, pool, spec)) return NULL;
+
+    pp_node *node = &added->node;
+    pp_facts *facts = node->facts;
+    node->name = pp_pool_op_name(spec->op);
+    node->has_indices = spec->indices;
+    node->needs_length = spec->needs_length;
+    for (int axis = 0; axis < facts->rank; axis++) {
+        const pp_window *window = &spec->windows[axis + 1];
+        facts->shape[axis] = pp_window_count(window, facts->shape[axis]);
+        facts->frame_strides[axis] = pp_times(facts->frame_strides[axis], window->stride);
+    }
+    facts->length = pp_pool_count(spec->extent, &spec->windows[0], facts->length, true);
+    node->timing = spec->extent == PP_TIME_GLOBAL
+                       ? pp_timing_after_total(node->timing)
+                       : pp_timing_after_window(node->timing, &spec->windows[0]);
+    return pp_node_close(builder, node);
+}

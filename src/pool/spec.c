@@ -1,0 +1,232 @@
+#include "pool/spec.h"
+
+#include <math.h>
+
+const char *pp_pool_op_name(pp_pool_op op) {
+    static const char *const names[] = {"", "max", "min", "sum", "avg", "rms", "lp"};
+    return names[op];
+}
+
+int64_t pp_pool_count(pp_time_extent extent, const pp_window *window, int64_t arrived, bool ended) {
+    if (extent == PP_TIME_GLOBAL) return ended && arrived > 0;
+    const int64_t length = pp_min(arrived, PP_MAX_LENGTH);
+    return ended ? pp_window_count(window, length) : pp_window_complete(window, length);
+}
+
+/* A macro, so that a build without messages holds none of the text. */
+#define refuse(builder, argument, message)                                                         \
+    pp_builder_fail(builder, PP_ERROR_CHAIN, argument, message)
+
+static bool check_operation(pp_builder *builder, const pp_node *source, const pp_pool *pool) {
+    if (pool->op < PP_POOL_MAX || pool->op > PP_POOL_LP) {
+        return pp_builder_fail(builder, PP_ERROR_ARGUMENT, NULL,
+                               "%d is no pool; use one such as PP_POOL_MAX", (int)pool->op);
+    }
+    if (pool->op >= PP_POOL_RMS &&
+        !pp_builder_check_float(builder, source, pp_pool_op_name(pool->op)))
+        return false;
+    if (pool->indices && pool->op > PP_POOL_MIN)
+        return refuse(builder, "indices", "only max and min give indices");
+    if (pool->include_pad && pool->op != PP_POOL_AVG && pool->op != PP_POOL_RMS) {
+        return refuse(builder, "include_pad",
+                      "only avg and rms have a divisor for padding to count in");
+    }
+    if (pool->p != 0 && pool->op != PP_POOL_LP) return refuse(builder, "p", "only lp takes a p");
+    return (pool->p >= 0 && isfinite(pool->p)) ||
+           refuse(builder, "p", "lp needs a finite p above 0");
+}
+
+/* The first option that says anything about `axis`, the kernel aside; NULL if none does. */
+static const char *option_on(const pp_pool *pool, int axis, pp_padding allowed) {
+    if (pool->stride[axis] != 0 && pool->stride[axis] != 1) return "stride";
+    if (pool->dilation[axis] != 0 && pool->dilation[axis] != 1) return "dilation";
+    const bool pads = pool->padding[axis] != PP_PADDING_EXPLICIT && pool->padding[axis] != allowed;
+    return pads || pool->before[axis] || pool->after[axis] ? "pad" : NULL;
+}
+
+static bool check_absent_axis(pp_builder *builder, const pp_pool *pool, int axis, int rank) {
+    const bool has_taps = pool->kernel[axis] != 0 && pool->kernel[axis] != 1;
+    const char *option = has_taps ? "kernel" : option_on(pool, axis, PP_PADDING_EXPLICIT);
+    return !option || pp_builder_fail(builder, PP_ERROR_CHAIN, option,
+                                      "the stream has only %d axes, time included", rank + 1);
+}
+
+static bool resolve_whole_axis(pp_builder *builder, const pp_pool *pool, pp_pool_spec *spec,
+                               int axis, int64_t length) {
+    const char *option = option_on(pool, axis, axis ? PP_PADDING_EXPLICIT : PP_PADDING_CAUSAL);
+    if (option)
+        return refuse(
+            builder, option,
+            "an axis with k=all takes no stride, dilation or padding, except pad=causal in time");
+    pp_window *window = &spec->windows[axis];
+    window->kernel = window->span = axis ? length : 1;
+    window->stride = window->dilation = 1;
+    if (axis) return true;
+    const bool running = pool->padding[0] == PP_PADDING_CAUSAL;
+    spec->extent = running ? PP_TIME_CUMULATIVE : PP_TIME_GLOBAL;
+    return !(running && pool->include_pad) ||
+           refuse(builder, "include_pad", "a running k=all has no padding to count");
+}
+
+static bool resolve_count(pp_builder *builder, int64_t given, const char *argument,
+                          int64_t *count) {
+    *count = given ? given : 1;
+    if (given >= 0 && given <= PP_MAX_COUNT) return true;
+    return pp_builder_fail(builder, given < 0 ? PP_ERROR_CHAIN : PP_ERROR_LIMIT, argument,
+                           "a %s must be from 1 to %d", argument, PP_MAX_COUNT);
+}
+
+static bool resolve_taps(pp_builder *builder, const pp_pool *pool, int axis, pp_window *window) {
+    if (!resolve_count(builder, pool->kernel[axis], "kernel", &window->kernel) ||
+        !resolve_count(builder, pool->stride[axis], "stride", &window->stride) ||
+        !resolve_count(builder, pool->dilation[axis], "dilation", &window->dilation)) {
+        return false;
+    }
+    if (window->kernel == 1) window->dilation = 1;
+    window->span = (window->kernel - 1) * window->dilation + 1;
+    if (window->span <= PP_MAX_COUNT) return true;
+    return pp_builder_fail(builder, PP_ERROR_LIMIT, "dilation",
+                           "the window spans %lld, past the limit of %d", (long long)window->span,
+                           PP_MAX_COUNT);
+}
+
+static bool resolve_padding(pp_builder *builder, const pp_pool *pool, int axis, pp_window *window) {
+    window->before = pool->before[axis];
+    window->after = pool->after[axis];
+    window->ceil = pool->ceil;
+    if ((unsigned)pool->padding[axis] > PP_PADDING_SAME_LOWER ||
+        (pool->padding[axis] != PP_PADDING_EXPLICIT && (window->before || window->after))) {
+        return pp_builder_fail(builder, PP_ERROR_ARGUMENT, "pad",
+                               "an axis takes either a kind of padding or amounts of it");
+    }
+    if (pp_min(window->before, window->after) >= 0 &&
+        pp_max(window->before, window->after) < window->span)
+        return true;
+    return pp_builder_fail(
+        builder, PP_ERROR_CHAIN, "pad",
+        "the window spans %lld on axis %d, so each side's padding must be from 0 to %lld%s",
+        (long long)window->span, axis, (long long)window->span - 1,
+        axis ? "" : "; the pad stage adds any amount");
+}
+
+/* `same` puts most in front when the last stride has one frame, and least when it is full. */
+static bool pad_time(pp_builder *builder, const pp_facts *input, const pp_pool *pool,
+                     pp_pool_spec *spec) {
+    pp_window *window = &spec->windows[0];
+    pp_window least = *window;
+    pp_window_pad(&least, pool->padding[0], window->stride);
+    pp_window_pad(window, pool->padding[0], 1);
+    if (least.before == window->before) return true;
+    if (input->has_length) {
+        pp_window_pad(window, pool->padding[0], input->length);
+        return spec->needs_length = true;
+    }
+    return pp_builder_fail(
+        builder, PP_ERROR_CHAIN, "pad",
+        "this padding depends on the stream's length, which is not known; give the "
+        "length, or explicit padding from pad=%lld:%lld to pad=%lld:%lld",
+        (long long)least.before, (long long)least.after, (long long)window->before,
+        (long long)window->after);
+}
+
+static bool resolve_axis(pp_builder *builder, const pp_facts *input, const pp_pool *pool,
+                         pp_pool_spec *spec, int axis) {
+    const int64_t length = axis ? input->shape[axis - 1] : 0;
+    pp_window *window = &spec->windows[axis];
+    if (pool->kernel[axis] == PP_ALL) return resolve_whole_axis(builder, pool, spec, axis, length);
+    if (!resolve_taps(builder, pool, axis, window) || !resolve_padding(builder, pool, axis, window))
+        return false;
+    if (axis == 0) return pad_time(builder, input, pool, spec);
+    pp_window_pad(window, pool->padding[axis], length);
+    if (pp_window_count(window, length) > 0) return true;
+    return pp_builder_fail(builder, PP_ERROR_CHAIN, "kernel",
+                           "the window spans %lld on axis %d, which has only %lld cells; use a "
+                           "smaller one, or padding",
+                           (long long)window->span, axis, (long long)length);
+}
+
+static bool check_built(pp_builder *builder, const pp_pool *pool, const pp_pool_spec *spec,
+                        int rank) {
+    const char *part = NULL;
+    if (!PP_WITH_INDICES && pool->indices) part = "indices";
+    if (!PP_WITH_TOTALS && spec->extent != PP_TIME_WINDOW) part = "totals";
+    if (!PP_WITH_LP && pool->op == PP_POOL_LP) part = "lp";
+    for (int axis = 1; !PP_WITH_FRAME_POOLS && axis <= rank; axis++) {
+        if (pp_is_pooled(&spec->windows[axis])) part = "frame_pools";
+    }
+    return !part || pp_builder_fail(builder, PP_ERROR_UNSUPPORTED, NULL,
+                                    "this build leaves out %s, through PULSEPOOL_WITHOUT", part);
+}
+
+/* Without include_pad, a divisor counts real cells, and a frame has few enough of those. */
+static bool check_divisor(pp_builder *builder, const pp_pool *pool, const pp_pool_spec *spec,
+                          int rank) {
+    int64_t taps = 1;
+    for (int axis = 1; PP_WITH_FRAME_POOLS && pool->include_pad && axis <= rank; axis++)
+        taps = pp_times(taps, spec->windows[axis].kernel);
+    return taps <= PP_MAX_COUNT ||
+           pp_builder_fail(
+               builder, PP_ERROR_LIMIT, "kernel",
+               "with include_pad, a window may have %d taps at most on the frame's axes together",
+               PP_MAX_COUNT);
+}
+
+/* The narrowest type that holds a window's sum. */
+static pp_dtype sum_dtype(const pp_pool_spec *spec) {
+    const bool endless = spec->extent != PP_TIME_WINDOW;
+    if (pp_is_float(spec->dtype)) {
+        /* A root of a small order magnifies the sum's error, and a large power overflows early. */
+        const bool any_power = spec->op == PP_POOL_LP && spec->p != 1 && spec->p != 2;
+        return spec->dtype == PP_F64 || endless || any_power ? PP_F64 : PP_F32;
+    }
+    const size_t bits = 8 * pp_dtype_bytes(spec->dtype);
+    if (bits == 64) return PP_F64;
+    const int64_t largest =
+        pp_is_signed(spec->dtype) ? INT64_C(1) << (bits - 1) : (INT64_C(1) << bits) - 1;
+    const int64_t bound = pp_times(largest, spec->taps);
+    if (!endless && bound <= INT32_MAX && bits < 32)
+        return bound > INT16_MAX || bits == 16 ? PP_I32 : PP_I16;
+    /* i64 lanes have no vector kernels, and divide a cell at a time. */
+    const bool suits_f64 = !endless && pp_is_exact_in_f64(spec->dtype, spec->taps);
+    return suits_f64 || bound == INT64_MAX ? PP_F64 : PP_I64;
+}
+
+static pp_accumulator_id choose_accumulator(const pp_builder *builder, const pp_pool_spec *spec,
+                                            int64_t frame_cells) {
+    if (PP_WITH_INDICES && spec->indices) {
+        /* Keys serve if a window's cells leave half their places free: see indices.h. */
+        const int64_t cells = pp_times(spec->windows[0].span + 1, frame_cells);
+        const bool fits =
+            pp_dtype_bytes(spec->dtype) <= 4 && cells <= pp_argmax_places(builder) / 2;
+        return fits ? PP_ARGMAX_KEY : PP_ARGMAX_PAIR;
+    }
+    if (spec->op != PP_POOL_MAX && spec->op != PP_POOL_MIN)
+        return pp_accumulator_for(sum_dtype(spec), PP_COMBINE_SUM);
+    return pp_accumulator_for(spec->dtype == PP_F16 ? PP_F32 : spec->dtype,
+                              spec->op == PP_POOL_MAX ? PP_COMBINE_MAX : PP_COMBINE_MIN);
+}
+
+bool pp_pool_resolve(pp_builder *builder, const pp_node *source, const pp_pool *pool,
+                     pp_pool_spec *spec) {
+    const pp_facts *input = source->facts;
+    bool fits = check_operation(builder, source, pool);
+    for (int axis = 0; fits && axis < PP_MAX_AXES; axis++) {
+        fits = axis <= input->rank ? resolve_axis(builder, input, pool, spec, axis)
+                                   : check_absent_axis(builder, pool, axis, input->rank);
+    }
+    if (!fits || !check_divisor(builder, pool, spec, input->rank) ||
+        !check_built(builder, pool, spec, input->rank))
+        return false;
+    spec->op = pool->op;
+    spec->dtype = input->dtype;
+    spec->include_pad = pool->include_pad;
+    spec->indices = pool->indices;
+    spec->p = pool->p == 0 ? 2 : pool->p;
+    spec->taps = 1;
+    for (int axis = 0; axis <= input->rank; axis++) {
+        spec->pooled_axes += pp_is_pooled(&spec->windows[axis]);
+        spec->taps = pp_times(spec->taps, spec->windows[axis].kernel);
+    }
+    spec->accumulator = choose_accumulator(builder, spec, input->frame_cells);
+    return true;
+}

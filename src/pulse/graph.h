@@ -1,0 +1,91 @@
+/** The graph: a chain as plain data. Each node has an operation, its arguments, its inputs, and the
+ *  facts and timing of its output. No node holds a kernel or a place in a stream's state. */
+#ifndef PP_PULSE_GRAPH_H
+#define PP_PULSE_GRAPH_H
+
+#include "core/step.h"
+#include "pulse/timing.h"
+
+/** To callers, a node is the wire that carries its output. */
+typedef struct pp_wire pp_node;
+
+/** What a node that reads a window of time asks of pulsify. */
+typedef struct pp_window_request {
+    const pp_window *window;
+    uint64_t fill;          /**< starts with the cell that stands for padding */
+    bool pads_empty_stream; /**< padding alone can make a window, as in an stft but not a pool */
+} pp_window_request;
+
+/** What nodes of one kind share. The planner reaches a stage's code only through here, so a
+ *  program links just the stages that it adds. Any function may be NULL. */
+typedef struct pp_operation {
+    const char *kind; /**< as pp_stage_info has it */
+    /** Rewrites the node as several, by inserting nodes before it. False after a failure. */
+    bool (*expand)(pp_builder *builder, pp_node *node);
+    /** Says whether the node reads a window of time, and if so fills in the request. */
+    bool (*reads_window)(const pp_node *node, pp_window_request *request);
+    /** Whether the step of `host` can also do the work of `source`, which feeds what it does
+     *  already. Nothing else reads `source`. */
+    bool (*absorbs)(const pp_builder *builder, const pp_node *host, const pp_node *source);
+    /** Makes the step of the node, and of those that it has absorbed. NULL after a failure. */
+    pp_step *(*lower)(pp_builder *builder, pp_node *node);
+    /** Adds the node's arguments to what a plan says of it. */
+    void (*describe)(const pp_node *node, pp_stage_info *info);
+    bool stores_pulse; /**< its history grows with the block, as a buffer does */
+} pp_operation;
+
+enum { PP_NODE_INPUTS = 2, PP_GRAPH_OUTPUTS = 2 };
+
+/** Each kind of node is a struct that starts with this one, and goes on with its arguments. Two
+ *  nodes are taken for equal only if the bytes of their arguments are. */
+struct pp_wire {
+    const pp_operation *operation;
+    const char *name;                /**< "max", "sqrt"...; "" if the kind says it all */
+    pp_node *inputs[PP_NODE_INPUTS]; /**< the stream, and then any operand; NULL where unused */
+    pp_facts *facts; /**< the planner's own nodes share their source's, and differ in `timing` */
+    pp_timing timing;
+    const pp_builder *owner;
+    pp_node *previous, *next; /**< every node comes after its inputs */
+    unsigned argument_bytes;
+    bool is_operand;   /**< a number or a param, with or without a Delay */
+    bool has_indices;  /**< it has a second output */
+    bool needs_length; /**< its padding rests on the length that the input declared */
+
+    /* Set by the passes and the schedule. */
+    int readers;
+    int stage;     /**< its index in pp_plan_stage */
+    unsigned wire; /**< its output's index among a stream's pulses, unless it is absorbed */
+    pp_node *host; /**< the later node that has absorbed it, or NULL */
+    pp_step *step;
+    const char *method;   /**< as pp_stage_info has it; NULL for none */
+    size_t history_bytes; /**< for an absorbed node, its share of the host's history */
+};
+
+typedef struct pp_graph {
+    pp_node *input; /**< the first node */
+    pp_node *last;
+    pp_node *outputs[PP_GRAPH_OUTPUTS]; /**< the values, and then the indices or NULL */
+} pp_graph;
+
+/** Puts `node` just before `reader`, or last if that is NULL. */
+static inline void pp_graph_insert(pp_graph *graph, pp_node *node, pp_node *reader) {
+    node->next = reader;
+    node->previous = reader ? reader->previous : graph->last;
+    node->previous->next = node;
+    *(reader ? &reader->previous : &graph->last) = node;
+}
+
+static inline void pp_graph_remove(pp_graph *graph, pp_node *node) {
+    node->previous->next = node->next;
+    *(node->next ? &node->next->previous : &graph->last) = node->previous;
+}
+
+/** The earliest of the nodes that run in the step of `host`. */
+static inline const pp_node *pp_first_absorbed(const pp_node *host) {
+    const pp_node *node = host;
+    while (node->inputs[0] && node->inputs[0]->host == host)
+        node = node->inputs[0];
+    return node;
+}
+
+#endif

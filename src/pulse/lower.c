@@ -1,0 +1,36 @@
+#include "pulse/lower.h"
+
+void *pp_step_create(pp_builder *builder, size_t bytes, const pp_node *node) {
+    static const pp_step_kind frame_for_frame = {.count = NULL};
+    const pp_node *source = pp_first_absorbed(node)->inputs[0];
+    unsigned input_count = source != NULL;
+    for (const pp_node *part = node; part != source; part = part->inputs[0])
+        input_count += part->inputs[1] != NULL;
+
+    pp_step *step = pp_builder_allocate(builder, bytes + input_count * sizeof(unsigned));
+    if (!step) return NULL;
+    unsigned *inputs = (unsigned *)((char *)step + bytes);
+    *step = (pp_step){.inputs = inputs,
+                      .input_count = input_count,
+                      .output = node->wire,
+                      .output_count = node->has_indices ? 2 : 1,
+                      .frame_bytes = node->facts->frame_bytes,
+                      .kind = &frame_for_frame,
+                      .buffer_bytes = pp_times(pp_pulse_frames(builder, node),
+                                               (int64_t)node->facts->frame_bytes)};
+    for (const pp_node *part = node; part != source; part = part->inputs[0]) {
+        if (part->inputs[1]) inputs[--input_count] = part->inputs[1]->wire;
+    }
+    if (source) inputs[0] = source->wire;
+    step->input_offset = (source ? source->wire : 0) * sizeof(pp_pulse);
+    step->output_offset = node->wire * sizeof(pp_pulse);
+    return step;
+}
+
+int64_t pp_usual_frames(const pp_builder *builder, const pp_node *node, int64_t frame_bytes,
+                        int64_t most_bytes) {
+    /* However small the pulse, a long push or a flush should move more than a cell at a time. */
+    enum { LEAST_BYTES = 128 };
+    const int64_t pulse = pp_ceil_div(builder->input.pulse, node->timing.stride);
+    return pp_max(pp_min(pp_max(pulse, LEAST_BYTES / frame_bytes), most_bytes / frame_bytes), 1);
+}

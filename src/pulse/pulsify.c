@@ -1,0 +1,66 @@
+#include "pulse/pulsify.h"
+
+#include "pulse/delay_nodes.h"
+#include "pulse/pulse_pad.h"
+
+/* Makes `added` the input of `reader` on one side. It is NULL if the builder has failed. */
+static void feed(pp_builder *builder, pp_node *reader, int side, pp_node *added) {
+    if (!added) return;
+    pp_graph_insert(&builder->plan.graph, added, reader);
+    reader->inputs[side] = added;
+}
+
+/* source -> window   becomes   source -> PulsePad -> Delay -> window */
+static void pulsify_window(pp_builder *builder, pp_node *node, const pp_window_request *request) {
+    const pp_window *window = request->window;
+    if (window->before || window->after || (window->ceil && window->stride > 1))
+        feed(builder, node, 0, pp_pulse_pad_create(builder, node->inputs[0], request));
+    feed(builder, node, 0, pp_window_delay_create(builder, node->inputs[0], window));
+}
+
+/* Each side that can be ahead waits for the other, so the join gets its frames in pairs. */
+static void align_join(pp_builder *builder, pp_node *node) {
+    const pp_node *sides[2] = {node->inputs[0], node->inputs[1]};
+    for (int side = 0; side < 2 && sides[0] != sides[1]; side++) {
+        if (pp_timing_can_lead(sides[side]->timing, sides[!side]->timing))
+            feed(builder, node, side, pp_partner_delay_create(builder, sides[side], sides[!side]));
+    }
+}
+
+/* A param is a branch that keeps time with the input. The stream may be ahead of it, or behind. */
+static void align_param(pp_builder *builder, pp_node *node) {
+    const pp_timing stream = node->inputs[0]->timing;
+    const pp_timing param = pp_timing_start(stream.stride);
+    if (!stream.only_at_end && pp_timing_lead(stream, param) > 0)
+        feed(builder, node, 0, pp_clock_delay_create(builder, node->inputs[0], param));
+    if (stream.only_at_end || pp_timing_lead(param, stream) > 0)
+        feed(builder, node, 1, pp_param_delay_create(builder, node->inputs[1], node->timing));
+}
+
+/* A result that can be ready before the clock calls for it waits in a Delay. */
+static void align_with_clock(pp_builder *builder, pp_node **output) {
+    const pp_timing clock = pp_timing_clock((*output)->timing);
+    if (pp_timing_lead((*output)->timing, clock) == 0) return;
+    pp_node *delay = pp_clock_delay_create(builder, *output, clock);
+    if (!delay) return;
+    pp_graph_insert(&builder->plan.graph, delay, NULL);
+    *output = delay;
+}
+
+void pp_pulsify(pp_builder *builder) {
+    pp_graph *graph = &builder->plan.graph;
+    for (pp_node *node = graph->input->next; node; node = node->next) {
+        pp_window_request request;
+        if (node->operation->reads_window && node->operation->reads_window(node, &request))
+            pulsify_window(builder, node, &request);
+        if (node->inputs[1] && node->inputs[1]->is_operand) {
+            align_param(builder, node);
+        } else if (node->inputs[1]) {
+            align_join(builder, node);
+        }
+    }
+    /* Backwards, so that the values come last in the plan. */
+    for (int i = PP_GRAPH_OUTPUTS - 1; builder->options.clocked && i >= 0; i--) {
+        if (graph->outputs[i]) align_with_clock(builder, &graph->outputs[i]);
+    }
+}

@@ -1,0 +1,187 @@
+#include "pulse/schedule.h"
+
+#include <limits.h>
+
+#include "core/transpose.h"
+#include "pulse/loop.h"
+#include "pulse/lower.h"
+
+const pp_operation pp_second_output = {.kind = NULL};
+
+static bool has_step(const pp_node *node) {
+    return node->operation->lower && !node->host;
+}
+
+static bool is_output(const pp_plan *plan, const pp_node *node) {
+    return node == plan->graph.outputs[0] || node == plan->graph.outputs[1];
+}
+
+/* The input frames that bring `node` a buffer's worth of its own. */
+static size_t block_for(const pp_builder *builder, const pp_node *node, size_t most) {
+    const int64_t frames =
+        pp_usual_frames(builder, node, (int64_t)node->facts->frame_bytes, PP_BLOCK_BYTES);
+    return pp_at_most(most, pp_times(frames, node->timing.stride));
+}
+
+/* The values go straight to the caller as a rule, so a chain of one step needs no blocks. */
+static void choose_block(pp_builder *builder) {
+    pp_plan *plan = &builder->plan;
+    const pp_node *values = plan->graph.outputs[0];
+    plan->block_frames = INT32_MAX;
+    for (const pp_node *node = plan->graph.input->next; node; node = node->next) {
+        if (!node->host && !node->is_operand && (node != values || node->operation->stores_pulse))
+            plan->block_frames = block_for(builder, node, plan->block_frames);
+    }
+    plan->staged_frames = block_for(builder, values, plan->block_frames);
+}
+
+/* Numbers the stages that a plan shows, and the wires between steps. Returns how many steps. */
+static unsigned number_nodes(pp_plan *plan) {
+    unsigned step_count = 0;
+    plan->wire_count = 1;
+    for (pp_node *node = plan->graph.input->next; node; node = node->next) {
+        if (node->operation == &pp_second_output) {
+            node->stage = node->inputs[0]->stage;
+            node->wire = node->inputs[0]->wire + 1;
+            continue;
+        }
+        node->stage = plan->info.stage_count++;
+        if (!has_step(node)) continue;
+        node->wire = plan->wire_count;
+        plan->wire_count += node->has_indices ? 2 : 1;
+        step_count++;
+    }
+    return step_count;
+}
+
+/* Lowers the operands' nodes, or the others, to steps from `next` on. Returns where they end. */
+static pp_step **lower_nodes(pp_builder *builder, pp_step **next, bool operands) {
+    for (pp_node *node = builder->plan.graph.input->next; next && node; node = node->next) {
+        if (!has_step(node) || node->is_operand != operands) continue;
+        *next = node->step = node->operation->lower(builder, node);
+        next = node->step ? next + 1 : NULL;
+    }
+    return next;
+}
+
+static void size_buffers(pp_plan *plan) {
+    plan->wires[0].node = plan->graph.input;
+    for (const pp_node *node = plan->graph.input->next; node; node = node->next) {
+        if (node->host) continue;
+        pp_wire_plan *wire = &plan->wires[node->wire];
+        wire->node = node;
+        if (is_output(plan, node) || node->is_operand) continue;
+        wire->buffer_bytes = node->step ? node->step->buffer_bytes
+                                        : pp_times(pp_frames_in_block(node, plan->block_frames),
+                                                   (int64_t)node->facts->frame_bytes);
+    }
+}
+
+/* A buffer is in use until its last reader has run, or that of a step that lends its frames on. */
+static void find_last_readers(pp_plan *plan, unsigned running_count) {
+    for (int i = 0; i < PP_GRAPH_OUTPUTS && plan->graph.outputs[i]; i++)
+        plan->wires[plan->graph.outputs[i]->wire].last_reader = UINT_MAX;
+    for (unsigned index = running_count; index--;) {
+        const pp_step *step = plan->running[index];
+        for (unsigned i = 0; i < step->input_count; i++) {
+            pp_wire_plan *input = &plan->wires[step->inputs[i]];
+            const bool is_lent = i == 0 && step->kind->lends_input;
+            const unsigned last = is_lent ? plan->wires[step->output].last_reader : index;
+            if (last > input->last_reader) input->last_reader = last;
+        }
+    }
+}
+
+/* Gives each wire the first buffer that is free by then. Its first user keeps its `last_reader`. */
+static void share_buffers(pp_plan *plan) {
+    for (unsigned index = 0; plan->running[index]; index++) {
+        const pp_step *step = plan->running[index];
+        for (unsigned own = step->output; own < step->output + step->output_count; own++) {
+            pp_wire_plan *wire = &plan->wires[own];
+            if (wire->buffer_bytes == 0) continue;
+            wire->sharer = own;
+            for (unsigned first = 1; first < own && wire->sharer == own; first++) {
+                if (plan->wires[first].sharer == first && plan->wires[first].last_reader < index)
+                    wire->sharer = first;
+            }
+            plan->wires[wire->sharer].last_reader = wire->last_reader;
+        }
+    }
+}
+
+static void place_buffers(pp_plan *plan, pp_state_layout *layout) {
+    for (unsigned first = 1; first < plan->wire_count; first++) {
+        if (plan->wires[first].sharer != first) continue;
+        int64_t bytes = 0;
+        for (pp_wire_plan *wire = plan->wires + first; wire < plan->wires + plan->wire_count;
+             wire++) {
+            if (wire->sharer != first) continue;
+            wire->buffer = (size_t)layout->bytes;
+            bytes = pp_max(bytes, wire->buffer_bytes);
+        }
+        pp_reserve(layout, bytes, 1);
+    }
+}
+
+static void place_history(pp_plan *plan, pp_state_layout *layout) {
+    /* Only what kernels touch needs aligning, so the stream's own small parts are packed. */
+    plan->accounts = sizeof(pp_stream) + plan->wire_count * sizeof(pp_pulse);
+    plan->params = plan->accounts + PP_ACCOUNT_ROWS * plan->wire_count * sizeof(int64_t);
+    pp_reserve(layout, 1, plan->params + (size_t)plan->info.param_count * sizeof(double));
+    for (pp_node *node = plan->graph.input->next; node; node = node->next) {
+        pp_step *step = node->step;
+        if (!step) continue;
+        step->history = pp_reserve(layout, step->history_layout.bytes, 1);
+        if (step->kind->output_is_history) plan->wires[node->wire].buffer = step->history;
+        node->history_bytes = (size_t)step->history_layout.bytes;
+        for (const pp_node *part = node->inputs[0]; part && part->host == node;
+             part = part->inputs[0])
+            node->history_bytes -= part->history_bytes;
+    }
+    plan->info.history_bytes = (uint64_t)layout->bytes;
+}
+
+static void place_scratch(pp_builder *builder, pp_state_layout *layout) {
+    pp_plan *plan = &builder->plan;
+    for (int i = 0; i < PP_GRAPH_OUTPUTS && plan->graph.outputs[i]; i++) {
+        const pp_node *output = plan->graph.outputs[i];
+        /* Indices that the caller does not want land here, whatever the block. */
+        const size_t block = i ? plan->block_frames : plan->staged_frames;
+        plan->wires[output->wire].buffer = plan->out_staging[i] =
+            pp_reserve(layout, pp_frames_in_block(output, block), output->facts->frame_bytes);
+    }
+    /* A transpose may read a little past the staging. */
+    plan->tallies = pp_reserve(layout, plan->wire_count, sizeof(int64_t));
+    _Static_assert((int)PP_TRANSPOSE_SLACK <= (int)PP_ALIGNMENT, "the tallies cover the slack");
+
+    int64_t scratch_bytes = 0;
+    for (pp_step **step = plan->running; *step; step++)
+        scratch_bytes = pp_max(scratch_bytes, (*step)->scratch_layout.bytes);
+    plan->scratch = pp_reserve(layout, scratch_bytes, 1);
+    plan->buffers = (size_t)layout->bytes;
+    place_buffers(plan, layout);
+
+    const size_t frames = block_for(builder, plan->graph.input, plan->block_frames);
+    const int64_t bytes = pp_times((int64_t)frames, (int64_t)plan->info.input.frame_bytes);
+    plan->in_staging = (pp_staging){
+        .offset = pp_reserve(layout, pp_plus(bytes, PP_TRANSPOSE_SLACK), 1), .frames = frames};
+}
+
+int64_t pp_schedule(pp_builder *builder) {
+    pp_plan *plan = &builder->plan;
+    choose_block(builder);
+    const unsigned step_count = number_nodes(plan);
+    plan->wires = pp_builder_allocate(builder, plan->wire_count * sizeof *plan->wires);
+    plan->steps = pp_builder_allocate(builder, (step_count + 1) * sizeof(pp_step *));
+    plan->running = lower_nodes(builder, plan->steps, true);
+    pp_step **end = lower_nodes(builder, plan->running, false);
+    if (!plan->wires || !end) return 0;
+
+    size_buffers(plan);
+    find_last_readers(plan, (unsigned)(end - plan->running));
+    share_buffers(plan);
+    pp_state_layout layout = {0};
+    place_history(plan, &layout);
+    place_scratch(builder, &layout);
+    return pp_plus(layout.bytes, PP_ALIGNMENT - 1);
+}

@@ -1,0 +1,132 @@
+/** The stages that keep part of their input: `skip` in time, and `slice` in the frame. */
+#include "core/shuffle.h"
+#include "pulse/lower.h"
+
+/* skip */
+
+typedef struct skip_node {
+    pp_node node;
+    int64_t frames;
+} skip_node;
+
+/* Its history is how many frames it has yet to skip. */
+typedef struct skip_step {
+    pp_step step;
+    int64_t frames;
+} skip_step;
+
+static int64_t count_kept(const pp_step *step, const int64_t *arrived, bool ended) {
+    (void)ended;
+    return pp_max(arrived[step->inputs[0]] - ((const skip_step *)step)->frames, 0);
+}
+
+static void reset_skip(const pp_step *step, char *history) {
+    *(int64_t *)history = ((const skip_step *)step)->frames;
+}
+
+static void process_skip(const pp_step *step, char *history, char *scratch, pp_pulse *pulses) {
+    const pp_pulse *in = pp_input_of(step, pulses, 0);
+    pp_pulse *out = pp_output_of(step, pulses);
+    const size_t skipped = pp_at_most(in->frames, *(int64_t *)history);
+    (void)scratch;
+    *(int64_t *)history -= (int64_t)skipped;
+    out->data = in->data + skipped * step->frame_bytes;
+    out->frames = in->frames - skipped;
+}
+
+static pp_step *lower_skip(pp_builder *builder, pp_node *node) {
+    static const pp_step_kind kind = {
+        .count = count_kept, .reset = reset_skip, .lends_input = true};
+    skip_step *skip = pp_step_create(builder, sizeof *skip, node);
+    if (!skip) return NULL;
+    skip->step.kind = &kind;
+    skip->step.process = process_skip;
+    skip->step.buffer_bytes = 0;
+    skip->frames = ((const skip_node *)node)->frames;
+    pp_reserve(&skip->step.history_layout, 1, sizeof(int64_t));
+    return &skip->step;
+}
+
+static void describe_skip(const pp_node *node, pp_stage_info *info) {
+    info->before = ((const skip_node *)node)->frames;
+}
+
+const pp_wire *pp_add_skip(pp_builder *builder, const pp_wire *source, int64_t frames) {
+    static const pp_operation operation = {
+        .kind = "Skip", .lower = lower_skip, .describe = describe_skip};
+    if (!pp_builder_admit(builder, source) || !pp_builder_check_frames(builder, frames, "n"))
+        return NULL;
+    if (frames == 0) return source;
+    skip_node *skip = pp_node_open(builder, sizeof *skip, &operation, source, "");
+    if (!skip) return NULL;
+    skip->frames = frames;
+    skip->node.facts->length = pp_max(source->facts->length - frames, 0);
+    skip->node.timing = pp_timing_after_skip(source->timing, frames);
+    return pp_node_close(builder, &skip->node);
+}
+
+/* slice */
+
+typedef struct slice_node {
+    pp_node node;
+    int64_t from, to;
+} slice_node;
+
+typedef struct slice_step {
+    pp_step step;
+    size_t frame_rows;
+    size_t skipped_bytes;
+    pp_shuffle kept;
+} slice_step;
+
+static void process_slice(const pp_step *step, char *history, char *scratch, pp_pulse *pulses) {
+    const slice_step *slice = (const slice_step *)step;
+    const pp_pulse *in = pp_input_of(step, pulses, 0);
+    pp_pulse *out = pp_output_of(step, pulses);
+    (void)history, (void)scratch;
+    out->frames = in->frames;
+    if (in->frames) {
+        pp_shuffle_rows(&slice->kept, out->buffer, in->data + slice->skipped_bytes,
+                        in->frames * slice->frame_rows);
+    }
+}
+
+static pp_step *lower_slice(pp_builder *builder, pp_node *node) {
+    const slice_node *spec = (const slice_node *)node;
+    const pp_facts *source = node->inputs[0]->facts;
+    const size_t cell_bytes = pp_dtype_bytes(source->dtype);
+    const size_t row_bytes = (size_t)source->shape[source->rank - 1] * cell_bytes;
+    slice_step *slice = pp_step_create(builder, sizeof *slice, node);
+    if (!slice) return NULL;
+    slice->step.process = process_slice;
+    slice->frame_rows = source->frame_bytes / row_bytes;
+    slice->skipped_bytes = (size_t)spec->from * cell_bytes;
+    slice->kept = pp_shuffle_decimate((size_t)(spec->to - spec->from) * cell_bytes, row_bytes,
+                                      builder->plan.info.isa);
+    return &slice->step;
+}
+
+const pp_wire *pp_add_slice(pp_builder *builder, const pp_wire *source, int64_t from, int64_t to) {
+    static const pp_operation operation = {.kind = "Slice", .lower = lower_slice};
+    if (!pp_builder_admit(builder, source)) return NULL;
+    const int last = source->facts->rank - 1;
+    if (last < 0)
+        return pp_builder_fail(builder, PP_ERROR_CHAIN, NULL,
+                               "slice needs a frame axis, and these frames are scalars");
+    const int64_t cells = source->facts->shape[last];
+    if (to == PP_ALL) to = cells;
+    if (from < 0 || from >= to || to > cells) {
+        return pp_builder_fail(
+            builder, PP_ERROR_CHAIN, to > cells || to < 1 ? "to" : "from",
+            "the last frame axis has %lld cells, so slice needs 0 <= from < to <= %lld",
+            (long long)cells, (long long)cells);
+    }
+    if (to - from == cells) return source;
+
+    slice_node *slice = pp_node_open(builder, sizeof *slice, &operation, source, "");
+    if (!slice) return NULL;
+    slice->from = from;
+    slice->to = to;
+    slice->node.facts->shape[last] = to - from;
+    return pp_node_close(builder, &slice->node);
+}

@@ -1,0 +1,112 @@
+/** `mel`: a filter bank over the bins of an earlier stft. It has no history. */
+#include <math.h>
+
+#include "pulse/lower.h"
+#include "spectral/mel_bank.h"
+#include "spectral/stft.h"
+
+enum { DEFAULT_BANDS = 128 };
+
+typedef struct mel_node {
+    pp_node node;
+    pp_mel_design design;
+} mel_node;
+
+typedef struct mel_step {
+    pp_step step;
+    size_t channels, in_frame_bytes;
+    pp_mel_bank bank;
+} mel_step;
+
+static void process(const pp_step *step, char *history, char *scratch, pp_pulse *pulses) {
+    const mel_step *mel = (const mel_step *)step;
+    const pp_pulse *in = pp_input_of(step, pulses, 0);
+    pp_pulse *out = pp_output_of(step, pulses);
+    (void)history, (void)scratch;
+    for (out->frames = 0; out->frames < in->frames; out->frames++) {
+        pp_mel_bank_run(&mel->bank, (float *)pp_output_end(step, pulses),
+                        (const float *)(in->data + out->frames * mel->in_frame_bytes),
+                        mel->channels);
+    }
+}
+
+static pp_step *lower(pp_builder *builder, pp_node *node) {
+    const pp_mel_design *design = &((const mel_node *)node)->design;
+    mel_step *mel = pp_step_create(builder, sizeof *mel, node);
+    void *tables = mel ? pp_builder_allocate(builder, pp_mel_bank_bytes(design)) : NULL;
+    if (!tables) return NULL;
+    mel->step.process = process;
+    mel->channels = (size_t)(node->facts->frame_cells / node->facts->shape[0]);
+    mel->in_frame_bytes = node->inputs[0]->facts->frame_bytes;
+    mel->bank = pp_mel_bank_plan(design, tables);
+    return &mel->step;
+}
+
+static const pp_operation operation = {.kind = "Mel", .lower = lower};
+
+static bool has_same_bins(const pp_node *a, const pp_node *b) {
+    return a && a->facts->rank == b->facts->rank && a->facts->shape[0] == b->facts->shape[0];
+}
+
+/* The stft whose bins are the first frame axis of `node`, or NULL. */
+static const pp_node *find_stft(const pp_node *node) {
+    while (!pp_stft_size(node)) {
+        const pp_node *earlier = node->inputs[has_same_bins(node->inputs[0], node) ? 0 : 1];
+        if (node->operation == &operation || !has_same_bins(earlier, node)) return NULL;
+        node = earlier;
+    }
+    return node;
+}
+
+static bool check_mel(pp_builder *builder, const pp_mel *mel) {
+    if (mel->bands < 1 || mel->bands > PP_MAX_SPECTRAL_SIZE) {
+        return pp_builder_fail(builder, mel->bands < 1 ? PP_ERROR_CHAIN : PP_ERROR_LIMIT, "bands",
+                               "bands must be from 1 to %d", PP_MAX_SPECTRAL_SIZE);
+    }
+    if ((unsigned)mel->norm > PP_MEL_NORM_NONE) {
+        return pp_builder_fail(builder, PP_ERROR_ARGUMENT, "norm",
+                               "a mel's norm is slaney or none");
+    }
+    if (!(mel->fmax > 0 && isfinite(mel->fmax))) {
+        return pp_builder_fail(builder, PP_ERROR_CHAIN, "fmax",
+                               "fmax must be finite and above 0, in hertz");
+    }
+    return (mel->fmin >= 0 && mel->fmin < mel->fmax) ||
+           pp_builder_fail(builder, PP_ERROR_CHAIN, "fmin",
+                           "fmin must be at least 0 and below fmax, which is %g Hz", mel->fmax);
+}
+
+static bool design_bank(pp_builder *builder, const pp_wire *source, const pp_mel *mel,
+                        pp_mel_design *design) {
+    const pp_wire *stft = find_stft(source);
+    if (!stft) {
+        return pp_builder_fail(builder, PP_ERROR_CHAIN, NULL,
+                               "mel needs all the bins of an stft before it, as in "
+                               "'stft n=400 hop=160 | mel bands=80'");
+    }
+    const double rate = stft->inputs[0]->facts->rate;
+    if (rate == 0) {
+        return pp_builder_fail(builder, PP_ERROR_CHAIN, NULL,
+                               "mel places its bands in hertz, so the input needs a rate");
+    }
+    design->mel.bands = mel->bands ? mel->bands : DEFAULT_BANDS;
+    design->mel.fmin = mel->fmin;
+    design->mel.fmax = mel->fmax == 0 ? rate / 2 : mel->fmax;
+    design->mel.norm = mel->norm;
+    design->mel.htk = mel->htk;
+    design->bins = (size_t)stft->facts->shape[0];
+    design->bin_hertz = rate / (double)pp_stft_size(stft);
+    return check_mel(builder, &design->mel);
+}
+
+const pp_wire *pp_add_mel(pp_builder *builder, const pp_wire *source, const pp_mel *mel) {
+    if (!pp_builder_admit(builder, source) || !pp_builder_check_struct(builder, mel)) return NULL;
+    mel_node *node =
+        pp_node_open(builder, sizeof *node, &operation, source, mel->htk ? "htk" : "slaney");
+    if (!node || !design_bank(builder, source, mel, &node->design) ||
+        !pp_builder_check_f32(builder, source, "mel")) {
+        return NULL;
+    }
+    node->node.facts->shape[0] = node->design.mel.bands;
+    return pp_node_close(builder, &node->node);
+}

@@ -1,0 +1,133 @@
+/* Each pass over the graph, by itself. */
+#include "oracle/dice.h"
+#include "pulse/passes.h"
+#include "pulse/pulsify.h"
+#include "support/running.h"
+
+#include <stdio.h>
+
+static pp_builder *builder;
+
+static pp_graph *build(const char *chain) {
+    const pp_input input = {
+        .dtype = PP_F32, .rank = 2, .shape = {6, 4}, .has_length = true, .length = 8};
+    const pp_wire *output;
+    pp_error error;
+    ck_assert_int_eq(pp_builder_create(&input, NULL, &builder, NULL), PP_OK);
+    ck_assert_msg(pp_builder_parse(builder, pp_builder_input(builder), chain, &output, &error) ==
+                      PP_OK,
+                  "%s", error.message);
+    builder->plan.graph.outputs[0] = (pp_node *)output;
+    return &builder->plan.graph;
+}
+
+static void tear_down(void) {
+    pp_builder_destroy(builder);
+}
+
+/* Each node by its name, or else its kind, with a + if it is absorbed. */
+static void assert_nodes(const char *expected) {
+    char nodes[256] = "";
+    FILE *text = fmemopen(nodes, sizeof nodes, "w");
+    for (const pp_node *node = builder->plan.graph.input->next; node; node = node->next) {
+        ck_assert_ptr_null(node->step);
+        fprintf(text, "%s%s", *node->name ? node->name : node->operation->kind,
+                !node->next  ? ""
+                : node->host ? "+"
+                             : " ");
+    }
+    fclose(text);
+    ck_assert_str_eq(nodes, expected);
+}
+
+struct rewrite {
+    const char *chain, *nodes;
+};
+
+START_TEST(nodes_that_lead_nowhere_are_dropped) {
+    pp_graph *graph = build("param p=1; a = abs; b = a | sqrt | mul p; c = b | square; a | add a");
+    assert_nodes("p abs sqrt mul square add");
+    pp_drop_dead_nodes(graph);
+    assert_nodes("abs add");
+    ck_assert_int_eq(graph->input->next->readers, 2);
+}
+END_TEST
+
+static const struct rewrite merges[] = {
+    {"a = abs | max k=3; abs | max k=3 | sub a", "abs max sub"},
+    {"a = max k=3; max k=4 | sub a", "max max sub"},
+    {"a = add 1; add 2 | sub a", "add add sub"},
+    {"a = div 0; div -0 | sub a", "div div sub"},
+    {"param p=1; param q=1; a = mul p; mul q | sub a", "p q mul mul sub"},
+    {"a = smooth up=0.5 | delay n=2; smooth up=0.5 | delay n=2 | sub a", "smooth constant sub"},
+    /* The padding is the same, but only one of them rests on the length. */
+    {"a = max k=3 s=2 pad=same,0,0; max k=3 s=2 pad=0:2 | sub a", "max max sub"},
+};
+
+START_TEST(only_nodes_that_do_the_same_to_the_same_are_merged) {
+    pp_merge_repeated_nodes(build(merges[_i].chain));
+    assert_nodes(merges[_i].nodes);
+}
+END_TEST
+
+START_TEST(a_pool_expands_to_a_node_for_each_axis_that_it_pools) {
+    const pp_graph *graph = build("max k=2,3,2");
+    pp_expand_nodes(builder);
+    assert_nodes("max max max");
+    const int64_t shapes[][2] = {{4, 4}, {4, 3}, {4, 3}};
+    int index = 0;
+    for (const pp_node *node = graph->input->next; node; node = node->next, index++) {
+        ck_assert_mem_eq(node->facts->shape, shapes[index], sizeof *shapes);
+        ck_assert_int_eq(node->timing.lookahead, index == 2);
+    }
+}
+END_TEST
+
+static const struct rewrite pulsified[] = {
+    {"max k=3 pad=1", "PulsePad Delay max"},
+    {"max k=2 s=2 ceil", "PulsePad Delay max"},
+    {"max k=all", "max"},
+    {"a = abs; sub a", "abs sub"},
+    {"a = max k=3; sub a", "Delay max Delay sub"},
+    {"a = skip n=9 | delay n=2; sub a", "Skip constant Delay Delay sub"},
+    {"param p=1; max k=all | mul p", "p max Delay mul"},
+};
+
+START_TEST(pulsify_adds_padding_and_delays_where_they_are_needed) {
+    build(pulsified[_i].chain);
+    pp_expand_nodes(builder);
+    pp_pulsify(builder);
+    assert_nodes(pulsified[_i].nodes);
+}
+END_TEST
+
+static const struct rewrite fusions[] = {
+    {"abs | sqrt | log | add 1 | mul 2", "abs+sqrt log add+mul"},
+    /* What two branches read is computed once, in a step of its own. */
+    {"a = abs | add 1; b = a | sqrt; a | mul 2 | sub b", "abs+add sqrt mul sub"},
+    {"abs|abs|abs|abs|abs|abs|abs|abs|abs|abs", "abs+abs abs+abs+abs+abs+abs+abs+abs+abs"},
+};
+
+START_TEST(maps_fuse_with_those_that_only_they_read) {
+    pp_drop_dead_nodes(build(fusions[_i].chain));
+    pp_absorb_nodes(builder);
+    assert_nodes(fusions[_i].nodes);
+}
+END_TEST
+
+Suite *test_suite(void) {
+    Suite *suite = suite_create("passes");
+    TCase *tcase = tcase_create("passes");
+    tcase_add_checked_fixture(tcase, NULL, tear_down);
+    tcase_add_test(tcase, nodes_that_lead_nowhere_are_dropped);
+    tcase_add_loop_test(tcase, only_nodes_that_do_the_same_to_the_same_are_merged, 0,
+                        COUNT_OF(merges));
+    tcase_add_test(tcase, a_pool_expands_to_a_node_for_each_axis_that_it_pools);
+    tcase_add_loop_test(tcase, pulsify_adds_padding_and_delays_where_they_are_needed, 0,
+                        COUNT_OF(pulsified));
+    /* Plain C has no fused kernel. */
+    if (pp_isa_resolve(PP_ISA_BEST) != PP_ISA_C)
+        tcase_add_loop_test(tcase, maps_fuse_with_those_that_only_they_read, 0, COUNT_OF(fusions));
+    suite_add_tcase(suite, tcase);
+    return suite;
+}
