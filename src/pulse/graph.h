@@ -36,8 +36,9 @@ typedef struct pp_operation {
 
 enum { PP_NODE_INPUTS = 2, PP_GRAPH_OUTPUTS = 2 };
 
-/** Each kind of node is a struct that starts with this one, and goes on with its arguments. Two
- *  nodes are taken for equal only if the bytes of their arguments are. */
+/** Each kind of node is a struct that starts with this one, and goes on with its arguments. Nodes
+ *  with the same operation, inputs, output type and bytes of arguments are merged, so the arguments
+ *  must hold all else that the result depends on. Set them a field at a time, to keep padding 0. */
 struct pp_wire {
     const pp_operation *operation;
     const char *name;                /**< "max", "sqrt"...; "" if the kind says it all */

@@ -15,7 +15,8 @@ void pp_drop_dead_nodes(pp_graph *graph) {
 }
 
 static bool does_the_same(const pp_node *a, const pp_node *b) {
-    return a->operation == b->operation && a->argument_bytes == b->argument_bytes &&
+    return a->operation == b->operation && a->facts->dtype == b->facts->dtype &&
+           a->argument_bytes == b->argument_bytes &&
            memcmp(a->inputs, b->inputs, sizeof a->inputs) == 0 &&
            memcmp(a + 1, b + 1, a->argument_bytes) == 0;
 }

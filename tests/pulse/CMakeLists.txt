@@ -5,8 +5,12 @@ pulsepool_add_test(stream_misuse test_stream_misuse.c)
 pulsepool_add_test(lowering test_lowering.c)
 pulsepool_add_test(shortcuts test_shortcuts.c)
 pulsepool_add_unit_test(pulse_pad test_pulse_pad.c)
-pulsepool_add_unit_test(passes test_passes.c)
 pulsepool_add_unit_test(timing test_timing.c)
+
+if(NOT BUILD_SHARED_LIBS)
+    pulsepool_add_test(passes test_passes.c)
+    target_compile_definitions(test_passes PRIVATE WITH_SPECTRAL=$<BOOL:${PULSEPOOL_SPECTRAL}>)
+endif()
 
 add_library(test_workloads STATIC workloads.c)
 target_link_libraries(test_workloads PUBLIC test_support)

@@ -55,11 +55,7 @@ END_TEST
 
 static const struct rewrite merges[] = {
     {"a = abs | max k=3; abs | max k=3 | sub a", "abs max sub"},
-    {"a = max k=3; max k=4 | sub a", "max max sub"},
-    {"a = add 1; add 2 | sub a", "add add sub"},
-    {"a = div 0; div -0 | sub a", "div div sub"},
     {"param p=1; param q=1; a = mul p; mul q | sub a", "p q mul mul sub"},
-    {"a = smooth up=0.5 | delay n=2; smooth up=0.5 | delay n=2 | sub a", "smooth constant sub"},
     /* The padding is the same, but only one of them rests on the length. */
     {"a = max k=3 s=2 pad=same,0,0; max k=3 s=2 pad=0:2 | sub a", "max max sub"},
 };
@@ -67,6 +63,49 @@ static const struct rewrite merges[] = {
 START_TEST(only_nodes_that_do_the_same_to_the_same_are_merged) {
     pp_merge_repeated_nodes(build(merges[_i].chain));
     assert_nodes(merges[_i].nodes);
+}
+END_TEST
+
+/* For each argument of each stage, two of these differ in that alone. */
+// clang-format off
+static const char *const stages[] = {
+    "abs", "square", "sqrt", "pow p=3", "pow p=4", "log", "log floor=1", "db", "db floor=1",
+    "db amplitude", "cast to=f64", "cast to=u8", "clamp min=1", "clamp max=1", "add 1", "add 2",
+    "sub 1", "div 0", "div -0", "add in", "sub in", "concat in", "slice to=1", "slice from=1",
+    "slice from=2", "slice from=1 to=2", "skip n=1", "skip n=2", "pad before=1", "pad before=2",
+    "pad before=1 after=1", "pad before=1 value=1", "pad before=1 mode=edge",
+    "pad before=1 mode=reflect", "smooth up=0 down=0.5", "smooth up=0.5", "smooth up=0.5 down=1",
+    "smooth up=0.5 init=1", "decay by=0.5", "decay by=1", "max k=3", "min k=3", "max k=4",
+    "max k=3,2", "max k=3 s=2", "max k=3 s=2 ceil", "max k=3 d=2", "max k=3 pad=1:0",
+    "max k=3 pad=0:1", "max k=1", "max k=all", "max k=all pad=causal", "max k=3 indices",
+    "avg k=3 pad=1", "avg k=3 pad=1 include_pad", "lp k=3", "lp k=3 p=3",
+#if WITH_SPECTRAL
+    "stft n=8 hop=2", "stft n=16 hop=2 win=8", "stft n=8 hop=3", "stft n=8 hop=2 win=6",
+    "stft n=8 hop=2 center", "stft n=8 hop=2 power=1", "stft n=8 hop=2 window=rect",
+    "stft n=8 | mel", "stft n=8 | mel bands=9", "stft n=8 | mel fmin=1", "stft n=8 | mel fmax=1",
+    "stft n=8 | mel htk", "stft n=8 | mel norm=none",
+#endif
+};
+// clang-format on
+
+START_TEST(a_stage_is_merged_with_its_twin_and_with_no_other) {
+    const pp_input input = {.dtype = PP_F32, .rank = 1, .shape = {4}, .rate = 100};
+    ck_assert_int_eq(pp_builder_create(&input, NULL, &builder, NULL), PP_OK);
+    const pp_wire *in = pp_builder_input(builder), *outputs[2][COUNT_OF(stages)];
+    for (size_t copy = 0; copy < 2; copy++) {
+        for (size_t i = 0; i < COUNT_OF(stages); i++)
+            ck_assert_int_eq(pp_builder_parse(builder, in, stages[i], &outputs[copy][i], NULL),
+                             PP_OK);
+    }
+    pp_merge_repeated_nodes(&builder->plan.graph);
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        int kept[2] = {0};
+        for (const pp_node *node = in; node; node = node->next) {
+            kept[0] += node == outputs[0][i];
+            kept[1] += node == outputs[1][i];
+        }
+        ck_assert_msg(kept[0] == 1 && kept[1] == 0, "'%s' is merged wrongly", stages[i]);
+    }
 }
 END_TEST
 
@@ -122,6 +161,7 @@ Suite *test_suite(void) {
     tcase_add_test(tcase, nodes_that_lead_nowhere_are_dropped);
     tcase_add_loop_test(tcase, only_nodes_that_do_the_same_to_the_same_are_merged, 0,
                         COUNT_OF(merges));
+    tcase_add_test(tcase, a_stage_is_merged_with_its_twin_and_with_no_other);
     tcase_add_test(tcase, a_pool_expands_to_a_node_for_each_axis_that_it_pools);
     tcase_add_loop_test(tcase, pulsify_adds_padding_and_delays_where_they_are_needed, 0,
                         COUNT_OF(pulsified));
