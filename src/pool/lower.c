@@ -69,79 +69,88 @@ static bool choose_lifts_and_finishes(pp_builder *builder, pp_pool_step *pool,
 
 /* Frame axes */
 
-/* The frame axes that run in one step, outermost first. */
-typedef struct frame_axes {
-    pp_pool_node *nodes[PP_MAX_RANK];
-    const pp_pool_method *methods[PP_MAX_RANK];
-} frame_axes;
-
-static bool find_frame_axes(pp_builder *builder, pp_pool_step *pool, pp_pool_node *host,
-                            frame_axes *found) {
+/* The node that pools frame axis `axis` in the step of `host`, or NULL. */
+static pp_node *node_for_axis(pp_pool_node *host, int axis) {
     for (pp_node *node = &host->node; node != host->source; node = node->inputs[0]) {
-        if (node->operation != host->node.operation || ((pp_pool_node *)node)->axis == 0) continue;
-        memmove(found->nodes + 1, found->nodes,
-                (size_t)pool->axis_count++ * sizeof(pp_pool_node *));
-        found->nodes[0] = (pp_pool_node *)node;
+        if (node->operation == host->node.operation && ((pp_pool_node *)node)->axis == axis)
+            return node;
     }
-    pool->axes = pp_builder_allocate(builder, (size_t)pool->axis_count * sizeof *pool->axes);
-    return pool->axes;
+    return NULL;
 }
 
-static void choose_frame_methods(const pp_builder *builder, pp_pool_step *pool,
-                                 const pp_pool_node *host, frame_axes *found) {
-    enum { MANY_AXES = 4 };
+/* Sets out the step's frame axes, outermost first, and puts the method of each in `methods`. */
+static bool choose_frame_methods(pp_builder *builder, pp_pool_step *pool, pp_pool_node *host,
+                                 const pp_pool_method **methods) {
     const pp_pool_spec *spec = host->spec;
-    const int64_t *shape = host->source->facts->shape;
-    size_t row_cells = pool->in_cells;
-    for (int i = 0, next = 0; i < pool->axis_count; i++) {
-        const int axis = found->nodes[i]->axis;
-        size_t lines = 1;
-        for (; next < axis - 1; next++)
-            lines *= (size_t)shape[next];
-        const int64_t length = shape[next++];
-        row_cells /= lines * (size_t)length;
-        const size_t row_bytes = row_cells * pool->accumulator.bytes;
-        pool->axes[i] = (pp_frame_axis){.accumulator = &pool->accumulator,
-                                        .line = pp_line_of(&spec->windows[axis], length),
-                                        .lines = lines,
-                                        .row_bytes = row_bytes,
-                                        .src_row_bytes = row_bytes};
-        const pp_axis_spec shaped = {.kind = PP_AXIS_OF_FRAME,
-                                     .window = spec->windows[axis],
-                                     .length = length,
-                                     .row_bytes = (int64_t)row_bytes,
-                                     .is_one_of_many = spec->accumulator == PP_SUM_F32 &&
-                                                       spec->pooled_axes >= MANY_AXES};
-        const pp_axis_setting setting = {.accumulator = &pool->accumulator, .has_cells = i == 0};
-        found->methods[i] = pp_choose_method(&shaped, &setting, builder->forced_pool_method);
-        found->nodes[i]->node.method = found->methods[i]->name;
-        if (found->methods[i]->reads_cells) pool->lift_count = 0;
+    const pp_facts *in = host->source->facts;
+    size_t count = 0, lines = 1, row_bytes = pool->in_cells * pool->accumulator.bytes;
+    for (int axis = 1; axis <= in->rank; axis++)
+        count += node_for_axis(host, axis) != NULL;
+    pool->axes = pp_builder_allocate(builder, count * sizeof *pool->axes);
+    if (!pool->axes) return false;
+
+    for (int axis = 1; axis <= in->rank; axis++) {
+        pp_node *node = node_for_axis(host, axis);
+        const int64_t length = in->shape[axis - 1];
+        row_bytes /= (size_t)length;
+        if (!node) {
+            lines *= (size_t)length;
+            continue;
+        }
+        const pp_axis_spec axis_spec = {
+            .kind = PP_AXIS_OF_FRAME,
+            .window = spec->windows[axis],
+            .length = length,
+            .row_bytes = (int64_t)row_bytes,
+            .f32_sum_axes = spec->accumulator == PP_SUM_F32 ? spec->pooled_axes : 0};
+        const pp_axis_setting setting = {.accumulator = &pool->accumulator,
+                                         .has_cells = pool->axis_count == 0};
+        const pp_pool_method *method =
+            pp_choose_method(&axis_spec, &setting, builder->forced_pool_method);
+        node->method = method->name;
+        if (method->reads_cells) pool->lift_count = 0;
+        methods[pool->axis_count] = method;
+        pool->axes[pool->axis_count++] =
+            (pp_frame_axis){.accumulator = &pool->accumulator,
+                            .line = pp_line_of(&spec->windows[axis], length),
+                            .lines = lines,
+                            .row_bytes = row_bytes,
+                            .src_row_bytes = row_bytes};
+        lines = 1;
     }
+    return true;
 }
 
 static pp_level *allocate_levels(pp_builder *builder, int64_t taps) {
     return pp_builder_allocate(builder, pp_doubling_levels(taps) * sizeof(pp_level));
 }
 
-static bool plan_frame_axes(pp_builder *builder, pp_pool_step *pool, const frame_axes *found) {
+static bool plan_frame_axes(pp_builder *builder, pp_pool_step *pool,
+                            const pp_pool_method *const *methods) {
     pp_frame_needs needs = {.scratch = &pool->step.scratch_layout,
                             .lines = pp_max((int64_t)pool->tiling.lines, 1),
                             .windows = (int64_t)pool->tiling.windows};
-    for (int i = 0; i < pool->axis_count; i++) {
+    for (int i = 0; methods[i]; i++) {
         pp_frame_axis *axis = &pool->axes[i];
         if (i) {
             needs.lines = pp_times(pp_times(needs.lines, needs.windows), (int64_t)axis->lines);
             needs.windows = (int64_t)axis->line.windows;
         }
-        const bool doubles = found->methods[i]->order == PP_ORDER_DOUBLING;
+        const bool doubles = methods[i]->order == PP_ORDER_DOUBLING;
         needs.levels = allocate_levels(builder, doubles ? axis->line.window.kernel : 1);
         if (!needs.levels) return false;
-        found->methods[i]->plan_frame(axis, &needs);
+        methods[i]->plan_frame(axis, &needs);
     }
     return true;
 }
 
 /* Time */
+
+/* The start of the history: a pp_pool_history, and the counters of any method for this window. */
+static size_t head_bytes(const pp_window *window) {
+    return sizeof(pp_pool_history) +
+           (PP_TIME_COUNTERS + pp_doubling_levels(window->kernel)) * sizeof(size_t);
+}
 
 /* Skipping cuts the input at every window, so the gap has to be worth more than that costs. */
 static size_t gap_to_skip(const pp_pool_step *pool) {
@@ -203,6 +212,7 @@ static const pp_pool_method *plan_time(pp_builder *builder, pp_pool_step *pool,
                                  .is_only_axis = axis.is_only_axis};
     pool->lanes = (size_t)memory.lanes->bytes;
     if (method->plan_time) method->plan_time(time, &needs);
+    assert(memory.counters <= head_bytes(&time->window));
     return method;
 }
 
@@ -231,8 +241,7 @@ static void start_step(const pp_builder *builder, pp_pool_step *pool, const pp_p
     pp_accumulator_plan(&pool->accumulator, spec->accumulator, in->dtype, builder->plan.info.isa);
     /* Sums from the step before need no widening. */
     if (host->takes_sums) pool->accumulator.widening = (pp_widening){.running = NULL};
-    const size_t counters = PP_TIME_COUNTERS + pp_doubling_levels(time->kernel);
-    pp_reserve(&pool->step.history_layout, 1, sizeof(pp_pool_history) + counters * sizeof(size_t));
+    pp_reserve(&pool->step.history_layout, 1, head_bytes(time));
 }
 
 pp_step *pp_pool_lower(pp_builder *builder, pp_node *node) {
@@ -250,13 +259,13 @@ pp_step *pp_pool_lower(pp_builder *builder, pp_node *node) {
         return NULL;
     }
 
-    frame_axes found = {.nodes = {NULL}};
-    if (PP_WITH_FRAME_POOLS && !find_frame_axes(builder, pool, host, &found)) return NULL;
-    if (PP_WITH_FRAME_POOLS) choose_frame_methods(builder, pool, host, &found);
+    const pp_pool_method *frame_methods[PP_MAX_RANK + 1] = {NULL};
+    if (PP_WITH_FRAME_POOLS && !choose_frame_methods(builder, pool, host, frame_methods))
+        return NULL;
     pp_pool_plan_division(pool, host);
     pp_pool_plan_tiling(builder, host->source, pool,
-                        found.methods[0] && found.methods[0]->order == PP_ORDER_DOUBLING);
-    if (PP_WITH_FRAME_POOLS && !plan_frame_axes(builder, pool, &found)) return NULL;
+                        frame_methods[0] && frame_methods[0]->order == PP_ORDER_DOUBLING);
+    if (PP_WITH_FRAME_POOLS && !plan_frame_axes(builder, pool, frame_methods)) return NULL;
 
     const pp_pool_method *method = plan_time(builder, pool, host->source);
     if (!method) return NULL;

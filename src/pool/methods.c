@@ -6,8 +6,9 @@
 
 enum {
     /* On a frame axis */
-    DIRECT_TAPS = 6,       /* up to here, reading every tap beats doubling */
-    SHARED_BOUND_TAPS = 4, /* the longest serial sum on one of many axes */
+    DIRECT_TAPS = 6, /* up to here, reading every tap beats doubling */
+    MANY_AXES = 4,   /* from here on, each axis of an f32 sum gets little of the error bound... */
+    SHARED_BOUND_TAPS = 4, /* ...and adds at most so many taps in a row */
     LITTLE_OVERLAP = 4,    /* windows over one tap, for reading each afresh to pay */
     NARROW_ROW_BYTES = 32, /* a row that leaves most of a vector empty */
 
@@ -35,13 +36,14 @@ enum {
 static bool order_can_serve(pp_sum_order order, const pp_axis_spec *axis) {
     const pp_window *window = &axis->window;
     const bool is_frame = axis->kind == PP_AXIS_OF_FRAME;
+    const bool is_one_of_many = axis->f32_sum_axes >= MANY_AXES;
     if (window->kernel == 1) return order == (is_frame ? PP_ORDER_SERIAL : PP_ORDER_NONE);
     switch (order) {
     case PP_ORDER_SERIAL:
-        return window->kernel <= (axis->is_one_of_many ? SHARED_BOUND_TAPS : PP_SERIAL_TERMS) &&
+        return window->kernel <= (is_one_of_many ? SHARED_BOUND_TAPS : PP_SERIAL_TERMS) &&
                (is_frame || axis->has_raw_lanes);
     case PP_ORDER_PAIRWISE:
-        return window->dilation == 1 && (is_frame ? !axis->is_one_of_many : window->stride > 1);
+        return window->dilation == 1 && (is_frame ? !is_one_of_many : window->stride > 1);
     case PP_ORDER_BLOCKS: return !is_frame && window->kernel > PP_SHORT_WINDOW_TAPS;
     default: return order == PP_ORDER_DOUBLING;
     }
@@ -169,45 +171,85 @@ static bool flat_pays(const pp_axis_spec *axis, const pp_axis_setting *setting) 
 
 /* A row that this build leaves out has no name. */
 const pp_pool_method pp_pool_methods[PP_METHOD_END] = {
-    [PP_METHOD_COPY] = {"copy", PP_AXIS_OF_TIME, PP_ORDER_NONE, .can_run = takes_every_frame},
-    [PP_METHOD_DECIMATE] = {"decimate", PP_AXIS_OF_TIME, PP_ORDER_NONE,
+    [PP_METHOD_COPY] = {.name = "copy",
+                        .kind = PP_AXIS_OF_TIME,
+                        .order = PP_ORDER_NONE,
+                        .can_run = takes_every_frame},
+    [PP_METHOD_DECIMATE] = {.name = "decimate",
+                            .kind = PP_AXIS_OF_TIME,
+                            .order = PP_ORDER_NONE,
                             .plan_time = pp_plan_decimation},
 #if PP_WITH_TOTALS
-    [PP_METHOD_CUMULATIVE] = {"cumulative", PP_AXIS_ALL_OF_TIME, PP_ORDER_NONE,
+    [PP_METHOD_CUMULATIVE] = {.name = "cumulative",
+                              .kind = PP_AXIS_ALL_OF_TIME,
+                              .order = PP_ORDER_NONE,
                               .plan_time = pp_plan_cumulative},
 #endif
 #if PP_WITH_I32_LANES
-    [PP_METHOD_RUNNING_SUM] = {"running sum", PP_AXIS_OF_TIME, PP_ORDER_ANY,
-                               .can_run = can_keep_running_sum, .pays = running_sum_pays,
-                               .reads_cells = true, .plan_time = pp_plan_sliding_windows,
+    [PP_METHOD_RUNNING_SUM] = {.name = "running sum",
+                               .kind = PP_AXIS_OF_TIME,
+                               .order = PP_ORDER_ANY,
+                               .can_run = can_keep_running_sum,
+                               .pays = running_sum_pays,
+                               .reads_cells = true,
+                               .plan_time = pp_plan_sliding_windows,
                                .plan_sliding = pp_plan_running_sum},
 #endif
-    [PP_METHOD_RAW_DIRECT] = {"direct from history", PP_AXIS_OF_TIME, PP_ORDER_SERIAL},
-    [PP_METHOD_STRIDED_PAIRWISE] = {"strided pairwise", PP_AXIS_OF_TIME, PP_ORDER_PAIRWISE,
+    [PP_METHOD_RAW_DIRECT] = {.name = "direct from history",
+                              .kind = PP_AXIS_OF_TIME,
+                              .order = PP_ORDER_SERIAL},
+    [PP_METHOD_STRIDED_PAIRWISE] = {.name = "strided pairwise",
+                                    .kind = PP_AXIS_OF_TIME,
+                                    .order = PP_ORDER_PAIRWISE,
                                     .plan_time = pp_plan_strided},
-    [PP_METHOD_VAN_HERK] = {"van Herk", PP_AXIS_OF_TIME, PP_ORDER_BLOCKS,
-                            .plan_time = pp_plan_sliding_windows, .plan_sliding = pp_plan_van_herk},
+    [PP_METHOD_VAN_HERK] = {.name = "van Herk",
+                            .kind = PP_AXIS_OF_TIME,
+                            .order = PP_ORDER_BLOCKS,
+                            .plan_time = pp_plan_sliding_windows,
+                            .plan_sliding = pp_plan_van_herk},
 #if PP_SHORTCUTS
-    [PP_METHOD_SHORT_WINDOW] = {"short window", PP_AXIS_OF_TIME, PP_ORDER_DOUBLING,
-                                .can_run = has_short_window, .plan_time = pp_plan_sliding_windows,
+    [PP_METHOD_SHORT_WINDOW] = {.name = "short window",
+                                .kind = PP_AXIS_OF_TIME,
+                                .order = PP_ORDER_DOUBLING,
+                                .can_run = has_short_window,
+                                .plan_time = pp_plan_sliding_windows,
                                 .plan_sliding = pp_plan_short_window},
 #endif
-    [PP_METHOD_DOUBLING] = {"doubling", PP_AXIS_OF_TIME, PP_ORDER_DOUBLING,
-                            .plan_time = pp_plan_sliding_windows, .plan_sliding = pp_plan_doubling},
+    [PP_METHOD_DOUBLING] = {.name = "doubling",
+                            .kind = PP_AXIS_OF_TIME,
+                            .order = PP_ORDER_DOUBLING,
+                            .plan_time = pp_plan_sliding_windows,
+                            .plan_sliding = pp_plan_doubling},
 #if PP_WITH_FRAME_POOLS
-    [PP_METHOD_WIDENING_DIRECT] = {"widening direct", PP_AXIS_OF_FRAME, PP_ORDER_SERIAL,
-                                   .can_run = can_widen, .pays = widening_pays, .reads_cells = true,
+    [PP_METHOD_WIDENING_DIRECT] = {.name = "widening direct",
+                                   .kind = PP_AXIS_OF_FRAME,
+                                   .order = PP_ORDER_SERIAL,
+                                   .can_run = can_widen,
+                                   .pays = widening_pays,
+                                   .reads_cells = true,
                                    .plan_frame = pp_plan_widening_direct},
-    [PP_METHOD_PERMUTED_DIRECT] = {"permuted direct", PP_AXIS_OF_FRAME, PP_ORDER_SERIAL,
-                                   .can_run = can_permute, .pays = permuting_pays,
+    [PP_METHOD_PERMUTED_DIRECT] = {.name = "permuted direct",
+                                   .kind = PP_AXIS_OF_FRAME,
+                                   .order = PP_ORDER_SERIAL,
+                                   .can_run = can_permute,
+                                   .pays = permuting_pays,
                                    .plan_frame = pp_plan_permuted_direct},
-    [PP_METHOD_FLAT_DIRECT] = {"flat direct", PP_AXIS_OF_FRAME, PP_ORDER_SERIAL, .pays = flat_pays,
+    [PP_METHOD_FLAT_DIRECT] = {.name = "flat direct",
+                               .kind = PP_AXIS_OF_FRAME,
+                               .order = PP_ORDER_SERIAL,
+                               .pays = flat_pays,
                                .plan_frame = pp_plan_flat_direct},
-    [PP_METHOD_DIRECT] = {"direct", PP_AXIS_OF_FRAME, PP_ORDER_SERIAL,
+    [PP_METHOD_DIRECT] = {.name = "direct",
+                          .kind = PP_AXIS_OF_FRAME,
+                          .order = PP_ORDER_SERIAL,
                           .plan_frame = pp_plan_direct},
-    [PP_METHOD_FRAME_PAIRWISE] = {"pairwise", PP_AXIS_OF_FRAME, PP_ORDER_PAIRWISE,
+    [PP_METHOD_FRAME_PAIRWISE] = {.name = "pairwise",
+                                  .kind = PP_AXIS_OF_FRAME,
+                                  .order = PP_ORDER_PAIRWISE,
                                   .plan_frame = pp_plan_frame_pairwise},
-    [PP_METHOD_FRAME_DOUBLING] = {"doubling", PP_AXIS_OF_FRAME, PP_ORDER_DOUBLING,
+    [PP_METHOD_FRAME_DOUBLING] = {.name = "doubling",
+                                  .kind = PP_AXIS_OF_FRAME,
+                                  .order = PP_ORDER_DOUBLING,
                                   .plan_frame = pp_plan_frame_doubling},
 #endif
 };

@@ -15,11 +15,11 @@ typedef enum pp_axis_kind { PP_AXIS_OF_FRAME, PP_AXIS_OF_TIME, PP_AXIS_ALL_OF_TI
 typedef struct pp_axis_spec {
     pp_axis_kind kind;
     pp_window window;
-    int64_t length;      /**< of a frame axis */
-    int64_t row_bytes;   /**< of the lanes at one position on the axis */
-    bool is_only_axis;   /**< time, in a step with no frame axis */
-    bool is_one_of_many; /**< a float sum over so many axes that each gets little of the bound */
-    bool has_raw_lanes;  /**< the frames in a Delay would be lanes already */
+    int64_t length;    /**< of a frame axis */
+    int64_t row_bytes; /**< of the lanes at one position on the axis */
+    int f32_sum_axes;  /**< on a frame axis: how many share the error bound, if the sum is in f32 */
+    bool is_only_axis; /**< time, in a step with no frame axis */
+    bool has_raw_lanes; /**< the frames in a Delay would be lanes already */
 } pp_axis_spec;
 
 /** What else decides which kernel is fastest. */

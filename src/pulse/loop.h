@@ -6,6 +6,7 @@
 #ifndef PP_PULSE_LOOP_H
 #define PP_PULSE_LOOP_H
 
+#include <assert.h>
 #include <string.h>
 
 #include "core/compiler.h"
@@ -82,6 +83,7 @@ typedef void pp_after_step(pp_stream *stream, const pp_step *step);
  * Returns the frames of output. */
 PP_HOT size_t pp_run_pass(pp_stream *stream, const char *in, size_t frames, char *out,
                           pp_after_step *after) {
+    assert(frames <= stream->plan->block_frames);
     pp_pulse *values = stream->values;
     stream->pulses[0].data = in;
     stream->pulses[0].frames = frames;

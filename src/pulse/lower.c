@@ -2,9 +2,9 @@
 
 void *pp_step_create(pp_builder *builder, size_t bytes, const pp_node *node) {
     static const pp_step_kind frame_for_frame = {.count = NULL};
-    const pp_node *source = pp_first_absorbed(node)->inputs[0];
-    unsigned input_count = source != NULL;
-    for (const pp_node *part = node; part != source; part = part->inputs[0])
+    const pp_node *first = pp_first_absorbed(node), *source = first->inputs[0];
+    unsigned input_count = (unsigned)(source != NULL) + (first->inputs[1] != NULL);
+    for (const pp_node *part = node; part != first; part = part->inputs[0])
         input_count += part->inputs[1] != NULL;
 
     pp_step *step = pp_builder_allocate(builder, bytes + input_count * sizeof(unsigned));
@@ -18,9 +18,10 @@ void *pp_step_create(pp_builder *builder, size_t bytes, const pp_node *node) {
                       .kind = &frame_for_frame,
                       .buffer_bytes = pp_times(pp_pulse_frames(builder, node),
                                                (int64_t)node->facts->frame_bytes)};
-    for (const pp_node *part = node; part != source; part = part->inputs[0]) {
+    for (const pp_node *part = node; part != first; part = part->inputs[0]) {
         if (part->inputs[1]) inputs[--input_count] = part->inputs[1]->wire;
     }
+    if (first->inputs[1]) inputs[1] = first->inputs[1]->wire;
     if (source) inputs[0] = source->wire;
     step->input_offset = (source ? source->wire : 0) * sizeof(pp_pulse);
     step->output_offset = node->wire * sizeof(pp_pulse);

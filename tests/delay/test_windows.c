@@ -2,6 +2,8 @@
 #include "delay/rig.h"
 #include "delay/windows.h"
 
+#include <stdio.h>
+
 static const char alphabet[] = "abcdefghijklmnopqrstuvwxyz";
 static pp_window_delay delay;
 
@@ -22,7 +24,7 @@ static void assert_shows_each_window_once(size_t span, size_t stride, size_t blo
     for (size_t at = 0; at < strlen(alphabet); at += block) {
         char letters[sizeof alphabet] = "";
         const size_t frames = pp_min_size(block, strlen(alphabet) - at);
-        memcpy(letters, alphabet + at, frames);
+        snprintf(letters, sizeof letters, "%.*s", (int)frames, alphabet + at);
         const pp_windows *windows = take(letters, 0);
         ck_assert_int_eq(windows->first, (int64_t)seen);
         for (size_t window = 0; window < windows->count; window++, seen++) {

@@ -114,10 +114,12 @@ START_TEST(a_pool_expands_to_a_node_for_each_axis_that_it_pools) {
     pp_expand_nodes(builder);
     assert_nodes("max max max");
     const int64_t shapes[][2] = {{4, 4}, {4, 3}, {4, 3}};
-    int index = 0;
-    for (const pp_node *node = graph->input->next; node; node = node->next, index++) {
-        ck_assert_mem_eq(node->facts->shape, shapes[index], sizeof *shapes);
-        ck_assert_int_eq(node->timing.lookahead, index == 2);
+    const pp_node *node = graph->input;
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        node = node->next;
+        ck_assert_int_eq(node->facts->shape[0], shapes[i][0]);
+        ck_assert_int_eq(node->facts->shape[1], shapes[i][1]);
+        ck_assert_int_eq(node->timing.lookahead, i == 2);
     }
 }
 END_TEST
