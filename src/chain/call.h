@@ -15,8 +15,8 @@ typedef struct pp_syntax {
     /* Reads the arguments' values and calls the builder. It may carry on after reporting a fault,
      * since the report keeps only the first. */
     const pp_wire *(*build)(const pp_call *call);
-    const char *example; /* sample arguments if the first is required; else NULL */
-    const char *options[PP_SYNTAX_OPTIONS]; /* typed as name=value */
+    const char *example; /* sample arguments, whose presence makes the first option required */
+    const char *options[PP_SYNTAX_OPTIONS]; /* typed as name=value; by long name, as "kernel" */
     const char *flags[PP_SYNTAX_FLAGS];     /* typed alone */
     int op;                                 /* for a `build` that serves several stages */
     bool has_operand;

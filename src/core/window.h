@@ -23,7 +23,7 @@ void pp_window_pad(pp_window *window, pp_padding padding, int64_t length);
 /** How many windows an axis of `length` has. */
 int64_t pp_window_count(const pp_window *window, int64_t length);
 
-/** How many windows end before position `arrived`, whatever follows it. */
+/** How many windows end within the first `arrived` real cells, whatever follows them. */
 int64_t pp_window_complete(const pp_window *window, int64_t arrived);
 
 /** The taps of window `index` at positions from `low` up to, not including, `high`. */

@@ -18,6 +18,15 @@ typedef struct pp_param_value {
 /** Takes up the change that is due at the reader's frame `next_change`. */
 void pp_param_advance(pp_param_value *param);
 
+/** The value on a param's wire for its reader's frame `frame`. The reader counts its own frames,
+ *  and asks again no later than at `*until`, which this lowers to the frame of the next change. */
+static inline double pp_param_at(const pp_pulse *wire, int64_t frame, int64_t *until) {
+    pp_param_value *param = (pp_param_value *)wire->buffer;
+    if (param->next_change == frame) pp_param_advance(param);
+    *until = pp_min(*until, param->next_change);
+    return param->value;
+}
+
 /** A step whose value changes as soon as it is set. */
 void pp_param_plan(pp_step *step);
 

@@ -37,7 +37,7 @@ static void process(const pp_step *step, char *history, char *scratch, pp_pulse 
                      .length = now->length,
                      .wrapped = history + ring->offset,
                      .frame_bytes = ring->frame_bytes};
-    windows->frames = pp_ring_at(ring, history, 0, &windows->unbroken);
+    windows->frames = pp_ring_at(ring, history, 0, &windows->wrap);
     now->spent += windows->count * delay->stride - dropped - skipped;
     now->windows += (int64_t)windows->count;
     out->frames = in->frames;
@@ -52,4 +52,17 @@ void pp_window_delay_plan(pp_window_delay *delay, int64_t span, int64_t stride, 
     delay->stride = (size_t)stride;
     delay->ring = pp_ring_plan(&delay->step.history_layout, sizeof(window_history),
                                span - 1 + block, delay->step.frame_bytes);
+}
+
+/* The frames that arrive include the padding, which a window's positions leave out. */
+static int64_t count_windows(const pp_step *step, const int64_t *arrived, bool ended) {
+    const pp_window *window = ((const pp_window_reader *)step)->window;
+    (void)ended;
+    return pp_window_complete(window, arrived[step->inputs[0]] - window->before);
+}
+
+void pp_window_reader_plan(pp_window_reader *reader, const pp_window *window) {
+    static const pp_step_kind kind = {.count = count_windows};
+    reader->step.kind = &kind;
+    reader->window = window;
 }

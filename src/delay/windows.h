@@ -8,26 +8,45 @@
 #define PP_DELAY_WINDOWS_H
 
 #include "core/step.h"
+#include "core/window.h"
 #include "delay/ring.h"
 
-/** What the `data` of such a Delay's pulse points to. Frame 0 is the first window's oldest. */
+/** What the `data` of such a Delay's pulse points to. Its frames include the PulsePad's filler, and
+ *  frame 0 is the oldest of the first window.
+ *
+ *  A reader that ignores padding finds window i's real taps with
+ *  pp_window_taps(window, first + i, 0, length). Position p there is frame
+ *  p + before - first stride here. */
 typedef struct pp_windows {
-    size_t count;  /**< windows in this pulse, each a stride after the one before */
-    int64_t first; /**< the first one's number in the stream */
-    int64_t
-        length; /**< frames so far that were not padding; with `first`, it tells the real taps */
+    size_t count;   /**< windows in this pulse, each a stride after the one before */
+    int64_t first;  /**< the first one's number in the stream */
+    int64_t length; /**< frames so far that were not padding */
     const char *frames, *wrapped;
-    size_t unbroken; /**< frames at `frames`; the others are at `wrapped` */
+    size_t wrap; /**< the index of the frame at `wrapped`, where the ring starts again */
     size_t frame_bytes;
 } pp_windows;
 
-/** Frame `index`. `unbroken` gets how many frames a reader may take in a row from there. */
+/** Frame `index`. `unbroken`, if given, gets how many frames a reader may take in a row from there.
+ */
 static inline const char *pp_windows_frame(const pp_windows *windows, size_t index,
                                            size_t *unbroken) {
-    const bool is_wrapped = index >= windows->unbroken;
-    *unbroken = is_wrapped ? SIZE_MAX : windows->unbroken - index;
-    return is_wrapped ? windows->wrapped + (index - windows->unbroken) * windows->frame_bytes
+    const bool is_wrapped = index >= windows->wrap;
+    if (unbroken) *unbroken = is_wrapped ? SIZE_MAX : windows->wrap - index;
+    return is_wrapped ? windows->wrapped + (index - windows->wrap) * windows->frame_bytes
                       : windows->frames + index * windows->frame_bytes;
+}
+
+/** The start of a step that reads such a Delay, and gives a frame for each window. */
+typedef struct pp_window_reader {
+    pp_step step;
+    const pp_window *window;
+} pp_window_reader;
+
+/** Sets the step's `kind`, for a reader with no history of its own. */
+void pp_window_reader_plan(pp_window_reader *reader, const pp_window *window);
+
+static inline const pp_windows *pp_windows_of(const pp_step *step, const pp_pulse *pulses) {
+    return (const pp_windows *)pp_input_of(step, pulses, 0)->data;
 }
 
 typedef struct pp_window_delay {

@@ -9,7 +9,7 @@
 typedef struct follower_node {
     pp_node node;
     pp_follower factors;
-    double first_level; /* starts with a cell of the stream's type */
+    double first_level; /* its first bytes are a cell of the stream's type */
     bool decays;
 } follower_node;
 

@@ -78,10 +78,7 @@ static void process_with_params(const pp_step *step, char *history, char *scratc
         unsigned input = 1;
         to = end;
         do {
-            pp_param_value *param = (pp_param_value *)pulses[step->inputs[input]].buffer;
-            if (param->next_change == from) pp_param_advance(param);
-            params[input - 1] = param->value;
-            to = pp_min(to, param->next_change);
+            params[input - 1] = pp_param_at(&pulses[step->inputs[input]], from, &to);
         } while (++input < step->input_count);
         const size_t done = (size_t)(from - start);
         apply(map, out->buffer + done * step->frame_bytes, in->data + done * map->in_frame_bytes,
@@ -213,7 +210,6 @@ const pp_node *pp_map_add_operand(pp_builder *builder, const pp_node *source, in
     map_node *map = open_map(builder, pp_map_add_widening(builder, source), pp_op_name(op), spec);
     if (!map) return NULL;
     map->rounds_param_to_half = is_half;
-    map->node.inputs[1] = (pp_node *)&operand->node;
-    map->node.timing = pp_timing_after_join(source->timing, pp_timing_of_param(source->timing));
+    pp_node_take_param(&map->node, operand);
     return pp_map_add_cast(builder, pp_node_close(builder, &map->node), source->facts->dtype);
 }

@@ -148,9 +148,11 @@ const pp_wire *pp_add_pool(pp_builder *builder, const pp_wire *source, const pp_
         facts->shape[axis] = pp_window_count(window, facts->shape[axis]);
         facts->frame_strides[axis] = pp_times(facts->frame_strides[axis], window->stride);
     }
-    facts->length = pp_pool_count(spec->extent, &spec->windows[0], facts->length, true);
-    node->timing = spec->extent == PP_TIME_GLOBAL
-                       ? pp_timing_after_total(node->timing)
-                       : pp_timing_after_window(node->timing, &spec->windows[0]);
+    if (spec->extent == PP_TIME_GLOBAL) {
+        facts->length = facts->length > 0;
+        node->timing = pp_timing_after_total(node->timing);
+    } else {
+        pp_node_slide(node, &spec->windows[0]);
+    }
     return pp_node_close(builder, node);
 }

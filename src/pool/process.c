@@ -11,7 +11,10 @@ enum {
 
 static int64_t count(const pp_step *step, const int64_t *arrived, bool ended) {
     const pp_pool_step *pool = (const pp_pool_step *)step;
-    return pp_pool_count(pool->extent, &pool->pad.window, arrived[step->inputs[0]], ended);
+    const int64_t length = pp_min(arrived[step->inputs[0]], PP_MAX_LENGTH);
+    if (pool->extent == PP_TIME_GLOBAL) return ended && length > 0;
+    return ended ? pp_window_count(&pool->pad.window, length)
+                 : pp_window_complete(&pool->pad.window, length);
 }
 
 static void reset(const pp_step *step, char *history) {

@@ -5,25 +5,18 @@
 #include "pulse/lower.h"
 
 typedef struct raw_direct_step {
-    pp_step step;
+    pp_window_reader reader;
     const pp_pool_spec *spec;
     pp_direct_kernel *kernel;
     pp_divide_kernel *divide; /* NULL unless it is a mean */
     size_t frame_cells;
 } raw_direct_step;
 
-/* The frames that arrive have been padded already. */
-static int64_t count(const pp_step *step, const int64_t *arrived, bool ended) {
-    const pp_window *window = &((const raw_direct_step *)step)->spec->windows[0];
-    (void)ended;
-    return pp_window_complete(window, arrived[step->inputs[0]] - window->before);
-}
-
 /* A window that lies across the end of the Delay's ring takes two calls. */
 static void combine_taps(const raw_direct_step *self, char *dst, const pp_windows *windows,
                          size_t first_frame) {
-    const size_t taps = (size_t)self->spec->windows[0].kernel;
-    const size_t dilation = (size_t)self->spec->windows[0].dilation;
+    const size_t taps = (size_t)self->reader.window->kernel;
+    const size_t dilation = (size_t)self->reader.window->dilation;
     pp_direct_rows rows = {.row_bytes = windows->frame_bytes,
                            .tap_step = (ptrdiff_t)(dilation * windows->frame_bytes),
                            .rows = 1};
@@ -37,8 +30,8 @@ static void combine_taps(const raw_direct_step *self, char *dst, const pp_window
 
 static void process(const pp_step *step, char *history, char *scratch, pp_pulse *pulses) {
     const raw_direct_step *self = (const raw_direct_step *)step;
-    const pp_window *window = &self->spec->windows[0];
-    const pp_windows *windows = (const pp_windows *)pp_input_of(step, pulses, 0)->data;
+    const pp_window *window = self->reader.window;
+    const pp_windows *windows = pp_windows_of(step, pulses);
     pp_pulse *out = pp_output_of(step, pulses);
     (void)history;
     for (out->frames = 0; out->frames < windows->count; out->frames++) {
@@ -53,18 +46,17 @@ static void process(const pp_step *step, char *history, char *scratch, pp_pulse 
 }
 
 pp_step *pp_raw_direct_lower(pp_builder *builder, const pp_pool_node *pool) {
-    static const pp_step_kind kind = {.count = count};
     const pp_isa isa = builder->plan.info.isa;
     raw_direct_step *self = pp_step_create(builder, sizeof *self, &pool->node);
     if (!self) return NULL;
-    self->step.kind = &kind;
-    self->step.process = process;
+    pp_window_reader_plan(&self->reader, &pool->spec->windows[0]);
+    self->reader.step.process = process;
     self->spec = pool->spec;
     self->kernel = pp_accumulator_kernels_for(pool->spec->accumulator, isa)->direct;
     self->frame_cells = (size_t)pool->node.facts->frame_cells;
     if (pool->spec->op == PP_POOL_AVG) {
         self->divide = pp_type_kernels_for(pool->spec->dtype, isa)->divide;
-        pp_reserve(&self->step.scratch_layout, 1, self->step.frame_bytes);
+        pp_reserve(&self->reader.step.scratch_layout, 1, self->reader.step.frame_bytes);
     }
-    return &self->step;
+    return &self->reader.step;
 }

@@ -7,12 +7,6 @@ const char *pp_pool_op_name(pp_pool_op op) {
     return names[op];
 }
 
-int64_t pp_pool_count(pp_time_extent extent, const pp_window *window, int64_t arrived, bool ended) {
-    if (extent == PP_TIME_GLOBAL) return ended && arrived > 0;
-    const int64_t length = pp_min(arrived, PP_MAX_LENGTH);
-    return ended ? pp_window_count(window, length) : pp_window_complete(window, length);
-}
-
 /* A macro, so that a build without messages holds none of the text. */
 #define refuse(builder, argument, message)                                                         \
     pp_builder_fail(builder, PP_ERROR_CHAIN, argument, message)

@@ -29,9 +29,6 @@ bool pp_pool_resolve(pp_builder *builder, const pp_node *source, const pp_pool *
 
 const char *pp_pool_op_name(pp_pool_op op);
 
-/** The results of a pool in time once `arrived` frames have come, which may be all of them. */
-int64_t pp_pool_count(pp_time_extent extent, const pp_window *window, int64_t arrived, bool ended);
-
 static inline bool pp_is_pooled(const pp_window *window) {
     return window->kernel > 1 || window->stride > 1;
 }

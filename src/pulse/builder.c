@@ -209,6 +209,16 @@ void pp_node_join(pp_node *node, const pp_node *operand) {
     node->facts->length = pp_min(node->facts->length, operand->facts->length);
 }
 
+void pp_node_take_param(pp_node *node, const pp_operand *param) {
+    node->inputs[1] = (pp_node *)&param->node;
+    node->timing = pp_timing_after_join(node->timing, pp_timing_of_param(node->timing));
+}
+
+void pp_node_slide(pp_node *node, const pp_window *window) {
+    node->facts->length = pp_window_count(window, pp_min(node->facts->length, PP_MAX_LENGTH));
+    node->timing = pp_timing_after_window(node->timing, window);
+}
+
 const pp_node *pp_node_close(pp_builder *builder, pp_node *node) {
     pp_facts *facts = node->facts;
     if (!size_frame(builder, facts)) return NULL;

@@ -64,6 +64,7 @@ bool pp_builder_admit(pp_builder *builder, const pp_wire *source);
 bool pp_builder_check_wire(pp_builder *builder, const pp_wire *wire, const char *argument);
 
 bool pp_builder_check_float(pp_builder *builder, const pp_wire *source, const char *stage);
+bool pp_builder_check_f32(pp_builder *builder, const pp_wire *source, const char *stage);
 bool pp_builder_check_frames(pp_builder *builder, int64_t frames, const char *argument);
 bool pp_builder_check_dtype(pp_builder *builder, pp_dtype dtype, const char *argument);
 
@@ -92,6 +93,12 @@ void *pp_node_open(pp_builder *builder, size_t bytes, const pp_operation *operat
 
 /** Makes an open node pair its frames with those of `operand`. */
 void pp_node_join(pp_node *node, const pp_node *operand);
+
+/** Makes `param` the second input of an open node. Its step reads it with pp_param_at. */
+void pp_node_take_param(pp_node *node, const pp_operand *param);
+
+/** Gives an open node the length and the timing of `window` sliding over its source. */
+void pp_node_slide(pp_node *node, const pp_window *window);
 
 /** Works out the rest of the facts, checks the limits, and adds the node to the graph. */
 const pp_node *pp_node_close(pp_builder *builder, pp_node *node);

@@ -37,6 +37,13 @@ bool pp_builder_check_float(pp_builder *builder, const pp_wire *source, const ch
                            stage, pp_dtype_name(source->facts->dtype));
 }
 
+bool pp_builder_check_f32(pp_builder *builder, const pp_wire *source, const char *stage) {
+    return source->facts->dtype == PP_F32 ||
+           pp_builder_fail(builder, PP_ERROR_CHAIN, NULL,
+                           "%s needs f32, and the stream is %s; put 'cast to=f32' before it", stage,
+                           pp_dtype_name(source->facts->dtype));
+}
+
 bool pp_builder_check_wire(pp_builder *builder, const pp_wire *wire, const char *argument) {
     if (!wire || wire->owner != builder) {
         return pp_builder_fail(builder, PP_ERROR_ARGUMENT, argument,

@@ -12,7 +12,7 @@ typedef struct pp_wire pp_node;
 /** What a node that reads a window of time asks of pulsify. */
 typedef struct pp_window_request {
     const pp_window *window;
-    uint64_t fill;          /**< starts with the cell that stands for padding */
+    uint64_t fill;          /**< its first bytes are the cell that stands for padding */
     bool pads_empty_stream; /**< padding alone can make a window, as in an stft but not a pool */
 } pp_window_request;
 

@@ -31,7 +31,7 @@ static void align_join(pp_builder *builder, pp_node *node) {
 static void align_param(pp_builder *builder, pp_node *node) {
     const pp_timing stream = node->inputs[0]->timing;
     const pp_timing param = pp_timing_start(stream.stride);
-    if (!stream.only_at_end && pp_timing_lead(stream, param) > 0)
+    if (pp_timing_lead(stream, param) > 0)
         feed(builder, node, 0, pp_clock_delay_create(builder, node->inputs[0], param));
     if (stream.only_at_end || pp_timing_lead(param, stream) > 0)
         feed(builder, node, 1, pp_param_delay_create(builder, node->inputs[1], node->timing));

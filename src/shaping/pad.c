@@ -10,7 +10,7 @@
 typedef struct pad_node {
     pp_node node;
     int64_t before, after;
-    double value; /* starts with a cell of the stream's type */
+    double value; /* its first bytes are a cell of the stream's type */
     pp_pad_mode mode;
 } pad_node;
 

@@ -19,24 +19,12 @@ typedef struct stft_node {
 } stft_node;
 
 typedef struct stft_step {
-    pp_step step;
+    pp_window_reader reader;
     const stft_node *stft;
     size_t channels;
     const float *taper;
     pp_spectrum spectrum;
 } stft_step;
-
-/* Unlike a pool, and like librosa, it has a window even if there is only padding to fill it. */
-static int64_t spectra_of(const pp_window *window, int64_t length) {
-    return pp_window_complete(window, pp_min(length, PP_MAX_POSITION) + window->after);
-}
-
-/* The frames that arrive have been padded already. */
-static int64_t count(const pp_step *step, const int64_t *arrived, bool ended) {
-    const pp_window *window = &((const stft_step *)step)->stft->window;
-    (void)ended;
-    return pp_window_complete(window, arrived[step->inputs[0]] - window->before);
-}
 
 /* Writes one channel's n samples, tapered. A magnitude does not depend on where among them the
  * taper lies, so it goes first, and zeros follow it. */
@@ -54,7 +42,7 @@ static void gather(const stft_step *self, const pp_windows *windows, size_t wind
 
 static void process(const pp_step *step, char *history, char *scratch, pp_pulse *pulses) {
     const stft_step *self = (const stft_step *)step;
-    const pp_windows *windows = (const pp_windows *)pp_input_of(step, pulses, 0)->data;
+    const pp_windows *windows = pp_windows_of(step, pulses);
     pp_pulse *out = pp_output_of(step, pulses);
     (void)history;
     for (out->frames = 0; out->frames < windows->count; out->frames++) {
@@ -69,22 +57,22 @@ static void process(const pp_step *step, char *history, char *scratch, pp_pulse 
 }
 
 static pp_step *lower(pp_builder *builder, pp_node *node) {
-    static const pp_step_kind kind = {.count = count};
     const stft_node *stft = (const stft_node *)node;
     const size_t n = (size_t)stft->window.span, length = (size_t)stft->taper_length;
     stft_step *self = pp_step_create(builder, sizeof *self, node);
     float *taper = self ? pp_builder_allocate(builder, length * sizeof(float)) : NULL;
     void *tables = taper ? pp_builder_allocate(builder, pp_spectrum_table_bytes(n)) : NULL;
     if (!tables) return NULL;
-    self->step.kind = &kind;
-    self->step.process = process;
+    pp_window_reader_plan(&self->reader, &stft->window);
+    self->reader.step.process = process;
     self->stft = stft;
     self->channels = (size_t)node->inputs[0]->facts->frame_cells;
     pp_taper_fill(taper, length, stft->taper);
     self->taper = taper;
     self->spectrum = pp_spectrum_plan(n, stft->power, tables);
-    pp_reserve(&self->step.scratch_layout, (int64_t)pp_spectrum_scratch_cells(n), sizeof(float));
-    return &self->step;
+    pp_reserve(&self->reader.step.scratch_layout, (int64_t)pp_spectrum_scratch_cells(n),
+               sizeof(float));
+    return &self->reader.step;
 }
 
 static bool reads_window(const pp_node *node, pp_window_request *request) {
@@ -106,13 +94,6 @@ int64_t pp_stft_size(const pp_node *node) {
 }
 
 /* Checks */
-
-bool pp_builder_check_f32(pp_builder *builder, const pp_wire *source, const char *stage) {
-    return source->facts->dtype == PP_F32 ||
-           pp_builder_fail(builder, PP_ERROR_CHAIN, NULL,
-                           "%s needs f32, and the stream is %s; put 'cast to=f32' before it", stage,
-                           pp_dtype_name(source->facts->dtype));
-}
 
 static bool check_size(pp_builder *builder, int64_t n) {
     if (n < 1 || n > PP_MAX_SPECTRAL_SIZE) {
@@ -162,9 +143,11 @@ static void set_facts(pp_node *node, const pp_node *source, const pp_window *win
     facts->frame_strides[1] = source->facts->frame_strides[0];
     facts->shape[0] = window->span / 2 + 1;
     facts->frame_strides[0] = 1;
-    facts->length = spectra_of(window, source->facts->length);
-    node->timing = pp_timing_after_window(source->timing, window);
-    if (source->timing.only_at_end) node->timing.early = spectra_of(window, source->timing.early);
+    pp_node_slide(node, window);
+    /* Unlike a pool, and like librosa, it has a window even if there is only padding to fill it. */
+    const int64_t of_padding = pp_window_complete(window, window->after);
+    facts->length = pp_max(facts->length, of_padding);
+    if (node->timing.only_at_end) node->timing.early = pp_max(node->timing.early, of_padding);
 }
 
 const pp_wire *pp_add_stft(pp_builder *builder, const pp_wire *source, const pp_stft *stft) {

@@ -7,7 +7,4 @@
 /** The transform's size if `node` is an stft; otherwise 0. */
 int64_t pp_stft_size(const pp_node *node);
 
-/** That `source` is f32. Says false after failing the builder. */
-bool pp_builder_check_f32(pp_builder *builder, const pp_wire *source, const char *stage);
-
 #endif

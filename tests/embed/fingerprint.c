@@ -22,6 +22,7 @@ static const char *const chains[] = {
     "sum k=2,all s=2",
     "avg k=all pad=causal",
     "cast to=f32 | lp k=48 s=5 | smooth up=0.5 down=0.01",
+    "cast to=f32 | lp k=all pad=causal",
     "max k=9 pad=same | absdiff in | clamp max=20",
 };
 

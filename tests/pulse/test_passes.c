@@ -131,7 +131,7 @@ static const struct rewrite pulsified[] = {
     {"a = abs; sub a", "abs sub"},
     {"a = max k=3; sub a", "Delay max Delay sub"},
     {"a = skip n=9 | delay n=2; sub a", "Skip constant Delay Delay sub"},
-    {"param p=1; max k=all | mul p", "p max Delay mul"},
+    {"param p=1; max k=all | mul p", "p max Delay Delay mul"},
 };
 
 START_TEST(pulsify_adds_padding_and_delays_where_they_are_needed) {

@@ -64,6 +64,7 @@ static const struct property properties[] = {
       .most_shift = 30,
       .whole_axis_percent = 50,
       .params = true}},
+    {"joins of shifted streams", 1200, {.most_moves = 6, .shifts = 4, .joins = 3, .most_shift = 9}},
     {"graphs on wide frames",
      60,
      {FRAMES_WIDE, .most_moves = 5, .pools = 3, .shifts = 2, .maps = 2, .joins = 3, .most_taps = 12,

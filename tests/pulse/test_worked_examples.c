@@ -215,12 +215,31 @@ START_TEST(a_wrong_chain_is_refused_with_the_word_at_fault) {
 }
 END_TEST
 
+START_TEST(padding_in_front_of_k_all_still_waits_for_its_param) {
+    pp_plan *plan = plan_or_fail("param p=1; sum k=all | pad before=2 value=100 | add p",
+                                 &(pp_input){.dtype = PP_F32}, NULL);
+    pp_stream *stream = stream_or_fail(plan);
+    float out[3];
+    size_t produced;
+    for (int i = 0; i < 2; i++) {
+        ck_assert_int_eq(pp_stream_push(stream, &(float){5}, 1, out + i, 2, &produced), PP_OK);
+        ck_assert_uint_eq(produced, 1);
+        ck_assert_int_eq(pp_stream_set(stream, 0, i + 2), PP_OK);
+    }
+    ck_assert_int_eq(pp_stream_flush(stream, out + 2, 1, &produced), PP_OK);
+    ck_assert_mem_eq(out, ((float[]){101, 102, 13}), sizeof out);
+    pp_stream_destroy(stream);
+    pp_plan_destroy(plan);
+}
+END_TEST
+
 Suite *test_suite(void) {
     Suite *suite = suite_create("worked examples");
     TCase *tcase = tcase_create("worked examples");
     tcase_add_loop_test(tcase, a_chain_gives_its_stated_result, 0, COUNT_OF(examples));
     tcase_add_loop_test(tcase, a_wrong_chain_is_refused_with_the_word_at_fault, 0,
                         COUNT_OF(refusals));
+    tcase_add_test(tcase, padding_in_front_of_k_all_still_waits_for_its_param);
     suite_add_tcase(suite, tcase);
     return suite;
 }
