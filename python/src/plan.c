@@ -60,19 +60,16 @@ static PyObject *describe_facts(const pp_facts *facts) {
 static PyObject *describe_stage(const pp_plan *plan, int index) {
     pp_stage_info stage;
     pp_plan_stage(plan, index, &stage);
-    return Py_BuildValue("{ss ss ss sN si sL sL sL sL sL sL sL sK sK sL sN}", "kind", stage.kind,
-                         "op", stage.op, "method", stage.method, "inputs",
-                         Py_BuildValue(stage.input_count == 2 ? "(ii)"
-                                       : stage.input_count    ? "(i)"
-                                                              : "()",
-                                       stage.inputs[0], stage.inputs[1]),
-                         "axis", stage.axis, "kernel", (long long)stage.kernel, "stride",
-                         (long long)stage.stride, "dilation", (long long)stage.dilation, "before",
-                         (long long)stage.before, "after", (long long)stage.after, "delay",
-                         (long long)stage.delay, "overlap", (long long)stage.overlap, "state_bytes",
-                         (unsigned long long)stage.state_bytes, "scratch_bytes",
-                         (unsigned long long)stage.scratch_bytes, "runs_in",
-                         (long long)stage.runs_in, "output", describe_facts(&stage.output));
+    return Py_BuildValue(
+        "{ss ss ss sN si sL sL sL sL sL sL sL sK sK sL sN}", "kind", stage.kind, "op", stage.op,
+        "method", stage.method, "inputs",
+        Py_BuildValue(stage.input_count == 2 ? "(ii)" : "(i)", stage.inputs[0], stage.inputs[1]),
+        "axis", stage.axis, "kernel", (long long)stage.kernel, "stride", (long long)stage.stride,
+        "dilation", (long long)stage.dilation, "before", (long long)stage.before, "after",
+        (long long)stage.after, "delay", (long long)stage.delay, "overlap",
+        (long long)stage.overlap, "state_bytes", (unsigned long long)stage.state_bytes,
+        "scratch_bytes", (unsigned long long)stage.scratch_bytes, "runs_in",
+        (long long)stage.runs_in, "output", describe_facts(&stage.output));
 }
 
 static PyObject *describe_stages(const pp_plan *plan) {

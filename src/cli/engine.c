@@ -62,8 +62,7 @@ static bool fail_planning(engine *work, const char *chain, int plane, const pp_e
  * spectral power or plain numbers. */
 static value_scale find_scale(const pp_plan *plan) {
     pp_stage_info stage;
-    for (int index = pp_plan_describe(plan)->stage_count - 1; index >= 0;
-         index = stage.input_count > 0 ? stage.inputs[0] : -1) {
+    for (int index = pp_plan_describe(plan)->stage_count - 1; index >= 0; index = stage.inputs[0]) {
         pp_plan_stage(plan, index, &stage);
         if (word_is_among(stage.op, "db")) return SCALE_DECIBELS;
         if (word_is_among(stage.op, "log pow sub eq gt ge lt le")) return SCALE_PLAIN;

@@ -25,8 +25,10 @@ pp_status pp_plan_stage(const pp_plan *plan, int index, pp_stage_info *stage) {
                              .runs_in = node->host ? node->host->stage : index};
     stage->output.stride = node->timing.stride;
     stage->output.lookahead = node->timing.lookahead;
-    for (; stage->input_count < 2 && node->inputs[stage->input_count]; stage->input_count++)
-        stage->inputs[stage->input_count] = node->inputs[stage->input_count]->stage;
+    /* A param keeps time with the plan's input, and shows that as its own. */
+    stage->inputs[0] = node->inputs[0] ? node->inputs[0]->stage : -1;
+    stage->inputs[1] = node->inputs[1] ? node->inputs[1]->stage : 0;
+    stage->input_count = node->inputs[1] ? 2 : 1;
     for (unsigned i = 0; node->step && i < node->step->output_count; i++)
         stage->scratch_bytes += (uint64_t)plan->wires[node->wire + i].buffer_bytes;
     if (node->step) stage->scratch_bytes += (uint64_t)node->step->scratch_layout.bytes;

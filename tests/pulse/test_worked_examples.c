@@ -215,11 +215,24 @@ START_TEST(a_wrong_chain_is_refused_with_the_word_at_fault) {
 }
 END_TEST
 
+START_TEST(first_inputs_lead_from_every_stage_back_to_the_input) {
+    pp_plan *plan =
+        plan_or_fail("param p=1; max k=3 pad=1 | mul p", &(pp_input){.dtype = PP_F32}, NULL);
+    for (int i = 0; i < pp_plan_describe(plan)->stage_count; i++) {
+        pp_stage_info stage;
+        ck_assert_int_eq(pp_plan_stage(plan, i, &stage), PP_OK);
+        ck_assert_int_ge(stage.input_count, 1);
+        ck_assert_int_lt(stage.inputs[0], i);
+    }
+    pp_plan_destroy(plan);
+}
+END_TEST
+
 START_TEST(padding_in_front_of_k_all_still_waits_for_its_param) {
     pp_plan *plan = plan_or_fail("param p=1; sum k=all | pad before=2 value=100 | add p",
                                  &(pp_input){.dtype = PP_F32}, NULL);
     pp_stream *stream = stream_or_fail(plan);
-    float out[3];
+    float out[3] = {0};
     size_t produced;
     for (int i = 0; i < 2; i++) {
         ck_assert_int_eq(pp_stream_push(stream, &(float){5}, 1, out + i, 2, &produced), PP_OK);
@@ -239,6 +252,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tcase, a_chain_gives_its_stated_result, 0, COUNT_OF(examples));
     tcase_add_loop_test(tcase, a_wrong_chain_is_refused_with_the_word_at_fault, 0,
                         COUNT_OF(refusals));
+    tcase_add_test(tcase, first_inputs_lead_from_every_stage_back_to_the_input);
     tcase_add_test(tcase, padding_in_front_of_k_all_still_waits_for_its_param);
     suite_add_tcase(suite, tcase);
     return suite;
