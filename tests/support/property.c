@@ -1,6 +1,7 @@
 #include "support/property.h"
 
 #include "oracle/trial.h"
+#include "pool/methods.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -18,9 +19,9 @@ static uint64_t first_seed(void) {
 }
 
 static int64_t case_count(const struct property *property) {
-    const char *cases = getenv("PULSEPOOL_TEST_CASES"), *scale = getenv("PULSEPOOL_TEST_SCALE");
+    const char *cases = getenv("PULSEPOOL_TEST_CASES");
     if (cases) return strtoll(cases, NULL, 10);
-    return (int64_t)ceil(property->cases * (scale ? strtod(scale, NULL) : 1));
+    return (int64_t)ceil(property->cases * test_scale());
 }
 
 /* Says whether the oracle had anything to hold the result to. */
@@ -87,12 +88,20 @@ START_TEST(streams_equal_the_oracle) {
 }
 END_TEST
 
+/* Two methods have only vector kernels, and one of those needs a permute. */
+static bool machine_has(int method) {
+    const pp_isa best = pp_isa_resolve(PP_ISA_BEST);
+    if (method == PP_METHOD_PERMUTED_DIRECT) return best != PP_ISA_C && best != PP_ISA_SSE2;
+    return method != PP_METHOD_SHORT_WINDOW || best != PP_ISA_C;
+}
+
 void add_properties(Suite *suite, const struct property *properties, size_t count) {
     all_properties = properties;
     for (int i = 0; i < (int)count; i++) {
         TCase *tcase = tcase_create(properties[i].name);
         tcase_add_loop_test(tcase, streams_equal_the_oracle, i, i + 1);
-        if (strstr(properties[i].name, " by "))
+        if (strstr(properties[i].name, " by ") &&
+            machine_has(properties[i].scope.forcing.pool_method))
             tcase_add_loop_test(tcase, the_examples_reach_their_method, i, i + 1);
         suite_add_tcase(suite, tcase);
     }
