@@ -2,19 +2,10 @@ cmake_minimum_required(VERSION 3.21)
 project(pulsepool VERSION 1.0.0 LANGUAGES C
         DESCRIPTION "Streaming pooling for real-time audio and video")
 
-if(SKBUILD)
-    # pip must succeed without KissFFT too; stft then says what to install.
-    find_package(PkgConfig)
-    if(PKG_CONFIG_FOUND)
-        pkg_check_modules(KISSFFT kissfft-float)
-    endif()
-    set(PULSEPOOL_SPECTRAL "${KISSFFT_FOUND}" CACHE BOOL "")
-endif()
-
 option(PULSEPOOL_PROGRAM "Build the pulsepool program" ${PROJECT_IS_TOP_LEVEL})
 option(PULSEPOOL_PYTHON "Build the Python package's extension" OFF)
 option(PULSEPOOL_INSTALL "Install the library, and package it with CPack" ${PROJECT_IS_TOP_LEVEL})
-option(PULSEPOOL_SPECTRAL "Build stft and mel, which need KissFFT" ${PROJECT_IS_TOP_LEVEL})
+option(PULSEPOOL_SPECTRAL "Build stft and mel" ON)
 option(PULSEPOOL_DEMOS "Build the demos, which need PortAudio and LV2" OFF)
 option(PULSEPOOL_TESTS "Build the tests" OFF)
 option(PULSEPOOL_BENCH "Build the benchmark" OFF)

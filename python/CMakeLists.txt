@@ -6,8 +6,7 @@ target_link_libraries(pulsepool_python PRIVATE pulsepool)
 target_compile_definitions(pulsepool_python PRIVATE Py_LIMITED_API=0x030B0000)
 set_target_properties(pulsepool_python PROPERTIES
     OUTPUT_NAME $<IF:$<BOOL:${WIN32}>,_core,_core.abi3>
-    LIBRARY_OUTPUT_DIRECTORY pulsepool
-    INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
+    LIBRARY_OUTPUT_DIRECTORY pulsepool)
 
 # The package can be imported from here, with no install.
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} pulsepool/*.py)
@@ -17,16 +16,6 @@ endforeach()
 
 if(SKBUILD)
     install(TARGETS pulsepool_python
-            RUNTIME_DEPENDENCIES PRE_INCLUDE_REGEXES kissfft PRE_EXCLUDE_REGEXES .*
             LIBRARY DESTINATION pulsepool COMPONENT python
             RUNTIME DESTINATION pulsepool COMPONENT python)
-    if(PULSEPOOL_SPECTRAL)
-        # A wheel that carries KissFFT carries its licence.
-        find_file(KISSFFT_LICENSE NAMES libkissfft-dev/copyright kiss-fft/COPYING kissfft/COPYING
-                  PATH_SUFFIXES share/doc share/licenses)
-        if(KISSFFT_LICENSE)
-            install(FILES ${KISSFFT_LICENSE} DESTINATION pulsepool RENAME LICENSE.kissfft
-                    COMPONENT python)
-        endif()
-    endif()
 endif()

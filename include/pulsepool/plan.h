@@ -72,7 +72,7 @@ typedef struct pp_stage_info {
     const char *kind;
     const char *op; /**< "max", "sqrt", "mul", "reflect"...; "" if the kind says it all */
     /** How a Pool computes: "doubling", "van Herk", "pairwise"... A Delay that a Pool has absorbed
-     *  names that Pool's method, and a Map may be "fused". Otherwise "". */
+     *  names that Pool's method, and a Map, Stft or Mel may be "fused". Otherwise "". */
     const char *method;
     int input_count;
     int inputs[2];                    /**< the stages that feed it; -1 is the plan's input */
@@ -87,7 +87,8 @@ typedef struct pp_stage_info {
     uint64_t scratch_bytes;
     /** The stage whose step does this one's work: itself, or a later one that has absorbed it. */
     int64_t runs_in;
-    uint64_t reserved[4];
+    int64_t empty_bands; /**< Mel: bands so narrow that no bin falls in them, which are always 0 */
+    uint64_t reserved[3];
 } pp_stage_info;
 
 /** Frees a plan, which must outlive its streams. Does nothing for NULL, or for a plan in the

@@ -12,7 +12,7 @@ typedef enum pp_stft_window { PP_STFT_HANN = 0, PP_STFT_HAMMING, PP_STFT_RECT } 
 
 /** Counts are in frames of the source. */
 typedef struct pp_stft {
-    int64_t n;   /**< the transform's size, which has no prime factor over 5 */
+    int64_t n;   /**< the transform's size */
     int64_t win; /**< the taper's length, up to `n`, in whose middle it lies; 0 means `n` */
     int64_t hop; /**< from one spectrum to the next; 0 means win / 4, and at least 1 */
     pp_stft_window window;

@@ -59,6 +59,8 @@ class Stage:
     scratch_bytes: int = 0
     runs_in: int | None = None
     """The stage whose step does this one's work: itself, or a later one that has absorbed it."""
+    empty_bands: int = 0
+    """A mel's bands in which no bin falls."""
 
     @classmethod
     def _read(cls, fields: dict[str, Any]) -> Self:

@@ -1,5 +1,6 @@
 """A chain fitted to its input."""
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
@@ -72,6 +73,14 @@ class Plan:
             type(self), chain, dtype, frame, rate=rate, length=length, pulse=pulse, **options
         )
         self._info = _core.describe(self._handle)
+        for stage in self._info["stages"]:
+            if stage["empty_bands"]:
+                warnings.warn(
+                    f"no bin falls in {stage['empty_bands']} of the {stage['output']['shape'][0]}"
+                    " mel bands, which will always be 0; use fewer bands, a lower fmax or a"
+                    " larger n",
+                    stacklevel=2,
+                )
 
     def __reduce__(self) -> tuple[Callable[[], Any], tuple[()]]:
         """A worker plans again, and so gets its own machine's instruction set."""

@@ -129,11 +129,24 @@ static bool check_options(const engine *work, failure *why) {
                   given->indices);
 }
 
+static void report_empty_bands(const pp_plan *plan) {
+    for (int index = 0; index < pp_plan_describe(plan)->stage_count; index++) {
+        pp_stage_info stage;
+        pp_plan_stage(plan, index, &stage);
+        if (stage.empty_bands == 0) continue;
+        notify("no bin falls in %" PRId64 " of the %" PRId64 " mel bands, which will always be 0; "
+               "use fewer bands, a lower fmax or a larger n",
+               stage.empty_bands, stage.output.shape[0]);
+    }
+}
+
 static bool plan_text(engine *work, const char *chain, const char *text, const stream_format *input,
                       const options *given, failure *why) {
     *work = (engine){.given = given, .input = *input, .output = *input};
     work->pulse = given->pulse ? given->pulse : default_pulse(input);
-    return text && plan_planes(work, chain, text, why) && check_options(work, why);
+    if (!text || !plan_planes(work, chain, text, why) || !check_options(work, why)) return false;
+    report_empty_bands(work->plans[0]);
+    return true;
 }
 
 bool engine_plan(engine *work, const char *chain, const stream_format *input, const options *given,

@@ -38,6 +38,7 @@ static void print_stage(const pp_stage_info *stage) {
            ", \"state_bytes\": %zu, \"scratch_bytes\": %" PRIu64 ", \"runs_in\": %" PRId64 ", ",
            stage->stride, stage->dilation, stage->before, stage->after, stage->delay,
            stage->overlap, stage->state_bytes, stage->scratch_bytes, stage->runs_in);
+    printf("\"empty_bands\": %" PRId64 ", ", stage->empty_bands);
     print_facts("output", &stage->output);
     putchar('}');
 }

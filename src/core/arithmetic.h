@@ -23,6 +23,10 @@ static inline size_t pp_min_size(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
+static inline size_t pp_max_size(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
 /** The lesser of a size and a count that is not negative. */
 static inline size_t pp_at_most(size_t size, int64_t limit) {
     return (uint64_t)limit < size ? (size_t)limit : size;

@@ -50,8 +50,10 @@ void pp_window_delay_plan(pp_window_delay *delay, int64_t span, int64_t stride, 
     delay->step.buffer_bytes = sizeof(pp_windows);
     delay->span = (size_t)span;
     delay->stride = (size_t)stride;
+    /* Narrow frames fill whole cache lines, so that windows keep their alignment round the ring. */
+    const int64_t unit = pp_max(PP_ALIGNMENT / (int64_t)delay->step.frame_bytes, 1);
     delay->ring = pp_ring_plan(&delay->step.history_layout, sizeof(window_history),
-                               span - 1 + block, delay->step.frame_bytes);
+                               pp_ceil_div(span - 1 + block, unit) * unit, delay->step.frame_bytes);
 }
 
 /* The frames that arrive include the padding, which a window's positions leave out. */

@@ -27,6 +27,8 @@ typedef struct pp_operation {
     /** Whether the step of `host` can also do the work of `source`, which feeds what it does
      *  already. Nothing else reads `source`. */
     bool (*absorbs)(const pp_builder *builder, const pp_node *host, const pp_node *source);
+    /** The frames that its kernels would best give at once, where that is more than one. */
+    int64_t (*batch_frames)(const pp_builder *builder, const pp_node *node);
     /** Makes the step of the node, and of those that it has absorbed. NULL after a failure. */
     pp_step *(*lower)(pp_builder *builder, pp_node *node);
     /** Adds the node's arguments to what a plan says of it. */

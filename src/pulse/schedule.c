@@ -6,6 +6,8 @@
 #include "pulse/loop.h"
 #include "pulse/lower.h"
 
+enum { MOST_BATCH_BYTES = 16 * PP_BLOCK_BYTES };
+
 const pp_operation pp_second_output = {.kind = NULL};
 
 static bool has_step(const pp_node *node) {
@@ -17,22 +19,48 @@ static bool is_output(const pp_plan *plan, const pp_node *node) {
 }
 
 /* The input frames that bring `node` a buffer's worth of its own. */
-static size_t block_for(const pp_builder *builder, const pp_node *node, size_t most) {
+static size_t block_for(const pp_builder *builder, const pp_node *node, size_t most,
+                        int64_t buffer_bytes) {
     const int64_t frames =
-        pp_usual_frames(builder, node, (int64_t)node->facts->frame_bytes, PP_BLOCK_BYTES);
+        pp_usual_frames(builder, node, (int64_t)node->facts->frame_bytes, buffer_bytes);
     return pp_at_most(most, pp_times(frames, node->timing.stride));
 }
 
 /* The values go straight to the caller as a rule, so a chain of one step needs no blocks. */
-static void choose_block(pp_builder *builder) {
+static void choose_block_within(pp_builder *builder, int64_t buffer_bytes) {
     pp_plan *plan = &builder->plan;
     const pp_node *values = plan->graph.outputs[0];
     plan->block_frames = INT32_MAX;
     for (const pp_node *node = plan->graph.input->next; node; node = node->next) {
         if (!node->host && !node->is_operand && (node != values || node->operation->stores_pulse))
-            plan->block_frames = block_for(builder, node, plan->block_frames);
+            plan->block_frames = block_for(builder, node, plan->block_frames, buffer_bytes);
     }
-    plan->staged_frames = block_for(builder, values, plan->block_frames);
+    plan->staged_frames = block_for(builder, values, plan->block_frames, buffer_bytes);
+    plan->in_staging.frames =
+        block_for(builder, plan->graph.input, plan->block_frames, buffer_bytes);
+}
+
+static size_t in_batches(size_t frames, size_t most, int64_t batch) {
+    if ((int64_t)most < batch) return most;
+    return pp_max_size(frames - frames % (size_t)batch, (size_t)batch);
+}
+
+/* A batch gains more than a small buffer does, so blocks are whole batches wherever they can be. */
+static void choose_block(pp_builder *builder) {
+    pp_plan *plan = &builder->plan;
+    int64_t batch = 0;
+    for (const pp_node *node = plan->graph.input->next; PP_SHORTCUTS && node; node = node->next) {
+        const int64_t frames =
+            node->operation->batch_frames ? node->operation->batch_frames(builder, node) : 1;
+        if (frames > 1) batch = pp_max(batch, pp_times(frames, node->timing.stride));
+    }
+    choose_block_within(builder, PP_BLOCK_BYTES);
+    if (batch == 0) return;
+    const size_t usual = plan->block_frames;
+    choose_block_within(builder, MOST_BATCH_BYTES);
+    plan->block_frames = in_batches(usual, plan->block_frames, batch);
+    plan->staged_frames = pp_min_size(plan->staged_frames, plan->block_frames);
+    plan->in_staging.frames = pp_min_size(plan->in_staging.frames, plan->block_frames);
 }
 
 /* Numbers the stages that a plan shows, and the wires between steps. Returns how many steps. */
@@ -161,10 +189,9 @@ static void place_scratch(pp_builder *builder, pp_state_layout *layout) {
     plan->buffers = (size_t)layout->bytes;
     place_buffers(plan, layout);
 
-    const size_t frames = block_for(builder, plan->graph.input, plan->block_frames);
-    const int64_t bytes = pp_times((int64_t)frames, (int64_t)plan->info.input.frame_bytes);
-    plan->in_staging = (pp_staging){
-        .offset = pp_reserve(layout, pp_plus(bytes, PP_TRANSPOSE_SLACK), 1), .frames = frames};
+    const int64_t bytes =
+        pp_times((int64_t)plan->in_staging.frames, (int64_t)plan->info.input.frame_bytes);
+    plan->in_staging.offset = pp_reserve(layout, pp_plus(bytes, PP_TRANSPOSE_SLACK), 1);
 }
 
 int64_t pp_schedule(pp_builder *builder) {

@@ -5,8 +5,7 @@
 static const pp_wire *refuse(pp_builder *builder, const pp_wire *source, const char *stage) {
     if (!pp_builder_admit(builder, source)) return NULL;
     return pp_builder_fail(builder, PP_ERROR_UNSUPPORTED, NULL,
-                           "this build leaves out %s; install KissFFT (on Debian, libkissfft-dev) "
-                           "and build pulsepool with -DPULSEPOOL_SPECTRAL=ON",
+                           "this build leaves out %s; build pulsepool with -DPULSEPOOL_SPECTRAL=ON",
                            stage);
 }
 

@@ -3,6 +3,7 @@
 
 #include "pulse/lower.h"
 #include "spectral/mel_bank.h"
+#include "spectral/planes.h"
 #include "spectral/stft.h"
 
 enum { DEFAULT_BANDS = 128 };
@@ -12,37 +13,67 @@ typedef struct mel_node {
     pp_mel_design design;
 } mel_node;
 
+/* For spectra that have been through other stages. Straight after an stft, that one's step does
+ * the work. */
 typedef struct mel_step {
     pp_step step;
-    size_t channels, in_frame_bytes;
+    pp_channels channels;
     pp_mel_bank bank;
+    size_t bin_count;
+    size_t bins, bands; /* offsets in the scratch of one frame's planes */
 } mel_step;
 
 static void process(const pp_step *step, char *history, char *scratch, pp_pulse *pulses) {
     const mel_step *mel = (const mel_step *)step;
     const pp_pulse *in = pp_input_of(step, pulses, 0);
     pp_pulse *out = pp_output_of(step, pulses);
-    (void)history, (void)scratch;
+    const size_t channels = mel->channels.count, bin_count = mel->bin_count;
+    const size_t band_count = mel->bank.bands.count;
+    float *bins = (float *)(scratch + mel->bins), *bands = (float *)(scratch + mel->bands);
+    (void)history;
     for (out->frames = 0; out->frames < in->frames; out->frames++) {
-        pp_mel_bank_run(&mel->bank, (float *)pp_output_end(step, pulses),
-                        (const float *)(in->data + out->frames * mel->in_frame_bytes),
-                        mel->channels);
+        float *frame = (float *)pp_output_end(step, pulses);
+        pp_part_channels(mel->channels, bins, bin_count,
+                         in->data + out->frames * channels * bin_count * sizeof(float), bin_count);
+        for (size_t channel = 0; channel < channels; channel++) {
+            mel->bank.kernels->mel(channels == 1 ? frame : bands + channel * band_count,
+                                   bins + channel * bin_count, &mel->bank.groups);
+        }
+        if (channels > 1) pp_join_channels(mel->channels, frame, bands, band_count);
     }
 }
 
+static bool absorbs(const pp_builder *builder, const pp_node *host, const pp_node *source) {
+    (void)builder;
+    return source == host->inputs[0] && pp_stft_size(source);
+}
+
 static pp_step *lower(pp_builder *builder, pp_node *node) {
-    const pp_mel_design *design = &((const mel_node *)node)->design;
+    pp_mel_bank bank = {0};
+    if (!pp_mel_bank_plan(builder, &bank, &((const mel_node *)node)->design)) return NULL;
+    if (node->inputs[0]->host == node) {
+        node->method = node->inputs[0]->method = "fused";
+        return pp_stft_lower(builder, node, &bank);
+    }
+
     mel_step *mel = pp_step_create(builder, sizeof *mel, node);
-    void *tables = mel ? pp_builder_allocate(builder, pp_mel_bank_bytes(design)) : NULL;
-    if (!tables) return NULL;
+    if (!mel) return NULL;
+    const int64_t cells = node->facts->frame_cells, bin_cells = node->inputs[0]->facts->frame_cells;
     mel->step.process = process;
-    mel->channels = (size_t)(node->facts->frame_cells / node->facts->shape[0]);
-    mel->in_frame_bytes = node->inputs[0]->facts->frame_bytes;
-    mel->bank = pp_mel_bank_plan(design, tables);
+    mel->channels = (pp_channels){(size_t)(cells / node->facts->shape[0]), builder->plan.info.isa};
+    mel->bank = bank;
+    mel->bin_count = (size_t)node->inputs[0]->facts->shape[0];
+    mel->bins = pp_reserve(&mel->step.scratch_layout, bin_cells + PP_MEL_QUAD, sizeof(float));
+    mel->bands = pp_reserve(&mel->step.scratch_layout, cells, sizeof(float));
     return &mel->step;
 }
 
-static const pp_operation operation = {.kind = "Mel", .lower = lower};
+static void describe(const pp_node *node, pp_stage_info *info) {
+    info->empty_bands = (int64_t)pp_mel_empty_bands(&((const mel_node *)node)->design);
+}
+
+static const pp_operation operation = {
+    .kind = "Mel", .absorbs = absorbs, .lower = lower, .describe = describe};
 
 static bool has_same_bins(const pp_node *a, const pp_node *b) {
     return a && a->facts->rank == b->facts->rank && a->facts->shape[0] == b->facts->shape[0];

@@ -2,7 +2,9 @@
 #ifndef PP_SPECTRAL_MEL_BANK_H
 #define PP_SPECTRAL_MEL_BANK_H
 
+#include "pulse/builder.h"
 #include "pulsepool/spectral.h"
+#include "spectral/kernels.h"
 
 /** What a bank is made from. `mel` has its defaults filled in. */
 typedef struct pp_mel_design {
@@ -11,23 +13,17 @@ typedef struct pp_mel_design {
     double bin_hertz;
 } pp_mel_design;
 
-typedef struct pp_mel_band {
-    uint32_t first_bin, bin_count;
-} pp_mel_band;
-
 typedef struct pp_mel_bank {
-    size_t band_count;
-    const pp_mel_band *bands;
-    const float *weights; /**< those of each band in turn */
+    const pp_spectral_kernels *kernels;
+    pp_mel_bands bands;
+    pp_mel_groups groups;
+    const uint32_t *band_places; /**< of each band's vector, for `lanes_to_planes` */
 } pp_mel_bank;
 
-size_t pp_mel_bank_bytes(const pp_mel_design *design);
+/** How many bands have no bin under them. */
+size_t pp_mel_empty_bands(const pp_mel_design *design);
 
-/** `tables` is aligned for any type, and outlives the result. */
-pp_mel_bank pp_mel_bank_plan(const pp_mel_design *design, void *tables);
-
-/** One frame of [bins, channels] becomes one of [bands, channels]. */
-void pp_mel_bank_run(const pp_mel_bank *bank, float *restrict out, const float *restrict in,
-                     size_t channels);
+/** False after failing the builder. */
+bool pp_mel_bank_plan(pp_builder *builder, pp_mel_bank *bank, const pp_mel_design *design);
 
 #endif

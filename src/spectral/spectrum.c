@@ -1,137 +1,126 @@
 #include "spectral/spectrum.h"
 
-#include <kiss_fft.h>
 #include <math.h>
-#include <stdbool.h>
-#include <string.h>
 
-#include "core/layout.h"
-#include "spectral/taper.h"
+#include "spectral/tables.h"
 
-_Static_assert(sizeof(kiss_fft_cpx) == 2 * sizeof(float), "KissFFT must be built for float");
+/* A batch must fit the second-level cache. Fewer spectra than these leave too many lanes empty. */
+enum { MOST_BATCH_SAMPLES = 65536, LEAST_BATCH = 4 };
 
-static bool is_good_size(int64_t n) {
-    for (int64_t factor = 2; factor <= 5; factor++) {
-        while (n % factor == 0)
-            n /= factor;
+size_t pp_spectrum_best_batch(size_t n, pp_isa isa) {
+    const size_t lanes = PP_TABLE_FOR(pp_spectral_kernels, isa)->lanes;
+    return n * lanes <= MOST_BATCH_SAMPLES ? lanes : 1;
+}
+
+static const uint32_t *place_bins(pp_builder *builder, const pp_spectrum *spectrum,
+                                  const pp_batch *batch) {
+    const pp_fft_levels *layout = &spectrum->layout;
+    const size_t lanes = spectrum->fft.kernels->lanes;
+    uint32_t *places =
+        pp_builder_allocate(builder, pp_vectors_for(layout->bins, lanes) * lanes * sizeof *places);
+    for (size_t bin = 0; places && bin < layout->bins; bin++) {
+        const size_t made =
+            bin % layout->period < layout->kept ? bin : layout->rows * layout->period - bin;
+        places[bin] = (uint32_t)(made / layout->period * batch->row_cells +
+                                 made % layout->period * batch->spectra);
     }
-    return n == 1;
+    return places;
 }
 
-int64_t pp_spectrum_good_size(int64_t n, int step) {
-    while (!is_good_size(n))
-        n += step;
-    return n;
+static bool plan_batch(pp_builder *builder, const pp_spectrum *spectrum, pp_batch *batch,
+                       size_t spectra) {
+    const size_t lanes = spectrum->fft.kernels->lanes;
+    *batch = (pp_batch){.spectra = spectra,
+                        .row_cells = pp_vectors_for(spectra * spectrum->layout.kept, lanes) * lanes,
+                        .row_places = pp_fft_place_rows(builder, &spectrum->fft, spectra)};
+    if (spectra > 1) batch->bin_places = place_bins(builder, spectrum, batch);
+    return batch->row_places && (spectra == 1 || batch->bin_places);
 }
 
-/* An even count of samples is read as half as many complex points. */
-static size_t points_for(size_t n) {
-    return n % 2 ? n : n / 2;
-}
-
-static size_t fft_bytes(size_t n) {
-    size_t bytes = 0;
-    kiss_fft_alloc((int)points_for(n), 0, NULL, &bytes);
-    return (size_t)pp_align((int64_t)bytes);
-}
-
-size_t pp_spectrum_table_bytes(size_t n) {
-    return fft_bytes(n) + 2 * (n / 4 + 1) * sizeof(float);
-}
-
-pp_spectrum pp_spectrum_plan(size_t n, double power, void *tables) {
-    size_t bytes = fft_bytes(n);
-    float *cosines = (float *)((char *)tables + bytes), *sines = cosines + n / 4 + 1;
-    for (size_t k = 0; k <= n / 4; k++) {
-        cosines[k] = (float)cos(pp_turn_angle(k, n));
-        sines[k] = (float)sin(pp_turn_angle(k, n));
+/* A vector's worth, half of that, and one. */
+static bool plan_batches(pp_builder *builder, pp_spectrum *spectrum, size_t best, size_t most) {
+    pp_batch *batch = spectrum->batches;
+    for (size_t spectra = best; spectra >= pp_max_size(best / 2, LEAST_BATCH); spectra /= 2) {
+        if (spectra <= most && !plan_batch(builder, spectrum, batch++, spectra)) return false;
     }
-    return (pp_spectrum){n, power, kiss_fft_alloc((int)points_for(n), 0, tables, &bytes), cosines,
-                         sines};
+    if (!plan_batch(builder, spectrum, batch, 1)) return false;
+    spectrum->layout.row_cells = batch->row_cells;
+    return true;
 }
 
-/* Scratch is two halves, each of which can hold the points and one more. */
-static size_t half_cells(size_t n) {
-    return (size_t)pp_align((int64_t)((points_for(n) + 1) * sizeof(kiss_fft_cpx))) / sizeof(float);
+/* A transform reads `rows` rows of samples, and the last vector of each whole. */
+static size_t samples_in_rows(const pp_fft *fft, size_t rows) {
+    return (rows - 1) * fft->shape.columns + fft->row_points * fft->kernels->lanes;
 }
 
-size_t pp_spectrum_scratch_cells(size_t n) {
-    return 2 * half_cells(n);
+static bool plan_direct(pp_builder *builder, pp_spectrum *spectrum,
+                        const pp_spectrum_design *design) {
+    spectrum->samples_read = samples_in_rows(&spectrum->fft, spectrum->fft.shape.rows);
+    return pp_fft_plan_real(builder, &spectrum->fft, &design->taper);
 }
 
-static void transform(const pp_spectrum *spectrum, const float *from, float *to) {
-    /* KissFFT would allocate for a single point too, which is its own transform. */
-    if (spectrum->n <= 2) {
-        memcpy(to, from, sizeof(kiss_fft_cpx));
-    } else {
-        kiss_fft(spectrum->fft, (const kiss_fft_cpx *)from, (kiss_fft_cpx *)to);
+static bool plan_bluestein(pp_builder *builder, pp_spectrum *spectrum,
+                           const pp_spectrum_design *design, pp_state_layout *scratch) {
+    pp_bluestein *bluestein = pp_builder_allocate(builder, sizeof *bluestein);
+    if (!bluestein ||
+        !pp_bluestein_plan(builder, bluestein, design->n, &design->taper, &spectrum->fft))
+        return false;
+    spectrum->bluestein = bluestein;
+    spectrum->samples_read = samples_in_rows(&bluestein->forward, bluestein->sample_rows);
+    spectrum->bluestein_scratch = pp_reserve(scratch, 1, pp_bluestein_scratch_bytes(bluestein));
+    return true;
+}
+
+bool pp_spectrum_plan(pp_builder *builder, pp_spectrum *spectrum, const pp_spectrum_design *design,
+                      size_t most, pp_state_layout *scratch) {
+    const pp_spectral_kernels *kernels = PP_TABLE_FOR(pp_spectral_kernels, builder->plan.info.isa);
+    pp_fft_shape shape;
+    const bool is_direct = pp_fft_shape_real(design->n, &shape);
+    if (!is_direct) shape = pp_fft_shape_convolution(design->n + design->n / 2);
+    pp_fft *fft = &spectrum->fft;
+    *fft = pp_fft_measure(kernels, shape);
+    spectrum->level = design->power == 2 ? kernels->power : kernels->magnitude;
+    spectrum->has_power_of_rows =
+        kernels->power_of_rows && design->power == 2 && shape.columns == PP_FFT_MOST_RADIX;
+    spectrum->power = design->power == 2 ? 1 : (float)design->power;
+    const size_t bins = design->n / 2 + 1;
+    spectrum->layout = (pp_fft_levels){.rows = shape.columns,
+                                       .period = shape.rows,
+                                       .kept = fft->kept_rows,
+                                       .bins = bins,
+                                       .whole_periods = bins / shape.rows};
+    const size_t best = pp_spectrum_best_batch(design->n, builder->plan.info.isa);
+    if (!pp_fft_plan(builder, fft) || !plan_batches(builder, spectrum, best, most)) return false;
+
+    /* The levels lie between the other two, as their readers go a little past both ends. */
+    const pp_batch *largest = spectrum->batches;
+    spectrum->matrices = pp_reserve(scratch, (int64_t)largest->spectra, fft->matrix_bytes);
+    spectrum->levels =
+        pp_reserve(scratch, (int64_t)shape.columns, largest->row_cells * sizeof(float));
+    spectrum->group = pp_reserve(scratch, 1, fft->group_bytes);
+    return is_direct ? plan_direct(builder, spectrum, design)
+                     : plan_bluestein(builder, spectrum, design, scratch);
+}
+
+const float *pp_spectrum_finish(const pp_spectrum *spectrum, char *scratch, const pp_batch *batch) {
+    const pp_fft *fft = &spectrum->fft;
+    const size_t row_cells = batch->row_cells;
+    char *matrices = scratch + spectrum->matrices, *group = scratch + spectrum->group;
+    float *levels = (float *)(scratch + spectrum->levels);
+    for (size_t first = 0; first < row_cells; first += fft->kernels->lanes) {
+        const uint32_t *places = batch->row_places + 2 * first;
+        if (spectrum->has_power_of_rows) {
+            fft->kernels->power_of_rows(levels + first, row_cells, matrices, places,
+                                        fft->along.passes->roots);
+        } else {
+            pp_fft_rows(fft, group, matrices, places);
+            spectrum->level(levels + first, row_cells, group, fft->frequencies, fft->shape.columns);
+        }
     }
-}
-
-static float *square_odd(const pp_spectrum *spectrum, float *restrict first,
-                         float *restrict second) {
-    for (size_t i = 0; i < spectrum->n; i++) {
-        second[2 * i] = first[i];
-        second[2 * i + 1] = 0;
+    for (size_t row = 0; spectrum->power != 1 && row < fft->shape.columns; row++) {
+        float *cells = levels + row * row_cells;
+        for (size_t i = 0; i < batch->spectra * fft->kept_rows; i++)
+            cells[i] = powf(cells[i], spectrum->power);
     }
-    transform(spectrum, second, first);
-    for (size_t k = 0; k <= spectrum->n / 2; k++)
-        second[k] = first[2 * k] * first[2 * k] + first[2 * k + 1] * first[2 * k + 1];
-    return second;
-}
-
-/* Compilers can vectorise a loop that runs backwards only once the parts are apart. */
-static void split_parts(float *restrict real, float *restrict imaginary,
-                        const float *restrict points, size_t count) {
-    for (size_t k = 0; k < count; k++) {
-        real[k] = 0.5F * points[2 * k];
-        imaginary[k] = 0.5F * points[2 * k + 1];
-    }
-}
-
-/* Points k and m - k give bin k of the even samples' transform, E, and of the odd ones', O.
- * With T = O exp(-2 pi i k / n), bin k is E + T, and bin m - k is the conjugate of E - T. */
-static void square_pairs(float *restrict low, float *restrict high, const float *restrict real,
-                         const float *restrict imaginary, const pp_spectrum *spectrum) {
-    const ptrdiff_t m = (ptrdiff_t)spectrum->n / 2;
-    const float *restrict cosines = spectrum->cosines, *restrict sines = spectrum->sines;
-    for (ptrdiff_t k = 0; k < (m + 1) / 2; k++) {
-        const float even_re = real[k] + real[m - k], even_im = imaginary[k] - imaginary[m - k];
-        const float odd_re = imaginary[k] + imaginary[m - k], odd_im = real[m - k] - real[k];
-        const float turned_re = cosines[k] * odd_re + sines[k] * odd_im;
-        const float turned_im = cosines[k] * odd_im - sines[k] * odd_re;
-        const float low_re = even_re + turned_re, low_im = even_im + turned_im;
-        const float high_re = even_re - turned_re, high_im = even_im - turned_im;
-        low[k] = low_re * low_re + low_im * low_im;
-        high[-k] = high_re * high_re + high_im * high_im;
-    }
-}
-
-static float *square_even(const pp_spectrum *spectrum, float *first, float *second) {
-    const size_t m = spectrum->n / 2;
-    float *real = first, *imaginary = first + m + 1;
-    transform(spectrum, first, second);
-    split_parts(real, imaginary, second, m);
-    real[m] = real[0];
-    imaginary[m] = imaginary[0];
-    square_pairs(second, second + m, real, imaginary, spectrum);
-    if (m % 2 == 0)
-        second[m / 2] = 4 * (real[m / 2] * real[m / 2] + imaginary[m / 2] * imaginary[m / 2]);
-    return second;
-}
-
-const float *pp_spectrum_run(const pp_spectrum *spectrum, float *scratch) {
-    const size_t n = spectrum->n;
-    float *second = scratch + half_cells(n);
-    float *bins =
-        n % 2 ? square_odd(spectrum, scratch, second) : square_even(spectrum, scratch, second);
-    if (spectrum->power == 1) {
-        for (size_t k = 0; k <= n / 2; k++)
-            bins[k] = sqrtf(bins[k]);
-    } else if (spectrum->power != 2) {
-        const float exponent = (float)(spectrum->power / 2);
-        for (size_t k = 0; k <= n / 2; k++)
-            bins[k] = powf(bins[k], exponent);
-    }
-    return bins;
+    return levels;
 }

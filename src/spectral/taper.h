@@ -4,15 +4,12 @@
 
 #include "pulsepool/spectral.h"
 
-/** `part` / `whole` of a turn, in radians. */
-static inline double pp_turn_angle(size_t part, size_t whole) {
-    return 6.283185307179586 * (double)part / (double)whole;
-}
+typedef struct pp_taper {
+    pp_stft_window window;
+    size_t length;
+} pp_taper;
 
-void pp_taper_fill(float *weights, size_t count, pp_stft_window window);
-
-/** Weighs `count` samples of one channel, which lie `channels` cells apart. */
-void pp_taper_apply(float *restrict out, const float *restrict samples, size_t channels,
-                    const float *restrict weights, size_t count);
+/** 0 past the taper's length. */
+double pp_taper_weight(const pp_taper *taper, size_t sample);
 
 #endif

@@ -1,4 +1,4 @@
-/* Prints a hash of the output of many pools, for every type and instruction set, so that machines
+/* Prints a hash of the output of many chains, for every type and instruction set, so that machines
  * and builds can be compared. What a build leaves out gets no line. Which instruction sets a
  * machine has does not show, unless they disagree. */
 #include <pulsepool/pulsepool.h>
@@ -24,6 +24,8 @@ static const char *const chains[] = {
     "cast to=f32 | lp k=48 s=5 | smooth up=0.5 down=0.01",
     "cast to=f32 | lp k=all pad=causal",
     "max k=9 pad=same | absdiff in | clamp max=20",
+    "cast to=f32 | stft n=112 hop=7 | mel bands=12 | db",
+    "cast to=f32 | stft n=101 hop=37 power=1",
 };
 
 static union {
@@ -93,7 +95,8 @@ static uint64_t hash_of(const char *chain, const pp_input *input, pp_isa isa) {
 }
 
 static void print_hash(const char *chain, pp_dtype dtype, int64_t cells) {
-    const pp_input input = {.dtype = dtype, .rank = 1, .shape = {cells}, .pulse = PULSE};
+    const pp_input input = {
+        .dtype = dtype, .rank = 1, .shape = {cells}, .rate = 8000, .pulse = PULSE};
     const uint64_t hash = hash_of(chain, &input, PP_ISA_C);
     if (hash == 0) return;
     printf("%016llx %s [%d] %s\n", (unsigned long long)hash, pp_dtype_name(dtype), (int)cells,

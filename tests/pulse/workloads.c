@@ -23,6 +23,8 @@ const char *const stage_chains[] = {
 #if WITH_SPECTRAL
     "stft n=512 hop=160 win=400 center | mel bands=20",
     "stft n=480 power=1",
+    "stft n=1001 hop=300 power=1.5 | abs | mel bands=30",
+    "stft n=443 hop=200",
 #endif
 };
 const int stage_chain_count = COUNT_OF(stage_chains);

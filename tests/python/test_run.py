@@ -112,3 +112,11 @@ def test_a_mistake_is_an_error_that_names_it(arguments, options, cause):
 def test_a_misspelt_option_is_refused():
     with pytest.raises(TypeError, match="clock"):
         pulsepool.run("abs", CUBE, clock=True)
+
+
+def test_mel_bands_with_no_bin_bring_a_warning(recwarn):
+    pulsepool.Plan("stft n=400 | mel bands=80", rate=16000)
+    assert not recwarn
+    with pytest.warns(UserWarning, match="no bin falls in 7 of the 40 mel bands"):
+        plan = pulsepool.Plan("stft n=64 | mel bands=40", rate=16000)
+    assert plan.stages[-1].empty_bands == 7

@@ -9,18 +9,12 @@ if(NOT BUILD_SHARED_LIBS)
 endif()
 
 pulsepool_add_test(spectral_plans test_plans.c)
+pulsepool_add_test(spectral_accuracy test_accuracy.c)
 pulsepool_add_test(spectral_streaming test_streaming.c)
 
 find_package(Threads REQUIRED)
 pulsepool_add_test(spectral_sharing test_sharing.c)
 target_link_libraries(test_spectral_sharing PRIVATE Threads::Threads)
-
-# It replaces glibc's malloc, as a sanitizer does too.
-if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT PULSEPOOL_SANITIZE)
-    pulsepool_add_test(spectral_allocation test_allocation.c)
-    target_include_directories(test_spectral_allocation SYSTEM PRIVATE ${KISSFFT_INCLUDE_DIRS})
-    target_link_libraries(test_spectral_allocation PRIVATE ${KISSFFT_LINK_LIBRARIES})
-endif()
 
 if(PULSEPOOL_PROGRAM AND NOT CMAKE_CROSSCOMPILING)
     find_file(PULSEPOOL_TEST_SPEECH Front_Center.wav

@@ -11,7 +11,6 @@ START_TEST(a_spectral_stage_says_how_to_get_it) {
     pp_error error;
     ck_assert_int_eq(pp_plan_parse(chains[_i], &input, NULL, &plan, &error), PP_ERROR_UNSUPPORTED);
     ck_assert_int_eq(error.column, 7);
-    ck_assert_ptr_nonnull(strstr(error.message, "libkissfft-dev"));
     ck_assert_ptr_nonnull(strstr(error.message, "-DPULSEPOOL_SPECTRAL=ON"));
 }
 END_TEST

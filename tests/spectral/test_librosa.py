@@ -1,5 +1,6 @@
 """Holds stft and mel to librosa, on a drum loop and on speech."""
 
+import json
 import os
 import subprocess
 import tempfile
@@ -24,6 +25,8 @@ STFTS = {
         "center": True,
     },
     "n=375 window=rect center": {"n_fft": 375, "window": "boxcar", "center": True},
+    "n=882 hop=441": {"n_fft": 882, "hop_length": 441},
+    "n=1103 win=1000 center": {"n_fft": 1103, "win_length": 1000, "center": True},
     "n=32768": {"n_fft": 32768},
 }
 
@@ -38,7 +41,8 @@ MELS = {
 def run(chain, source):
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "out.npy")
-        subprocess.run([os.environ["PULSEPOOL"], "run", chain, source, "-o", out], check=True)
+        command = [os.environ["PULSEPOOL"], "run", chain, source, "-o", out]
+        subprocess.run(command, check=True)
         return np.load(out)
 
 
@@ -86,6 +90,16 @@ class Librosa(unittest.TestCase):
                 for words, options in MELS.items():
                     bank = librosa.filters.mel(sr=rate, n_fft=n, **options)
                     self.assert_equal_spectra(f"stft n={n} | mel {words}", recording, bank @ bins)
+
+    def test_bands_with_no_bin_get_a_notice(self):
+        for n, bands, fmax in (400, 80, 8000), (400, 200, 8000), (64, 40, 8000), (512, 20, 30000):
+            bank = librosa.filters.mel(sr=16000, n_fft=n, n_mels=bands, fmax=fmax)
+            empty = int(np.sum(bank.max(axis=1) == 0))
+            chain = f"stft n={n} | mel bands={bands} fmax={fmax}"
+            command = [os.environ["PULSEPOOL"], "plan", chain, "--rate", "16000", "--json"]
+            done = subprocess.run(command, check=True, capture_output=True, text=True)
+            self.assertEqual(json.loads(done.stdout)["stages"][-1]["empty_bands"], empty)
+            self.assertEqual(f" {empty} of the {bands} mel bands" in done.stderr, empty > 0)
 
     def test_mel_takes_the_rate_at_its_stft(self):
         samples, rate = load(RECORDINGS[1])

@@ -12,7 +12,6 @@ static pp_stage_info stage_of_kind(const pp_plan *plan, int index, const char *k
     ck_assert_int_eq(pp_plan_stage(plan, index, &stage), PP_OK);
     ck_assert_str_eq(stage.kind, kind);
     ck_assert_int_eq(stage.inputs[0], index - 1);
-    ck_assert_int_eq(stage.runs_in, index);
     return stage;
 }
 
@@ -27,6 +26,8 @@ START_TEST(a_plan_shows_the_padding_and_the_history) {
     ck_assert_int_eq(stage_of_kind(plan, 2, "Stft").kernel, 400);
     ck_assert_int_eq(stage_of_kind(plan, 2, "Stft").output.shape[0], 201);
     ck_assert_int_eq(stage_of_kind(plan, 3, "Mel").output.shape[0], 128);
+    ck_assert_int_eq(stage_of_kind(plan, 1, "Delay").runs_in, 1);
+    ck_assert_int_eq(stage_of_kind(plan, 2, "Stft").runs_in, 3);
     ck_assert_int_eq(info->output.shape[1], 2);
     ck_assert_int_eq(info->output.lookahead, 199);
     ck_assert(info->output.rate == 100);
@@ -55,9 +56,6 @@ static const struct {
     pp_status status;
 } refusals[] = {
     {"stft", "stft", "n=512", PP_ERROR_CHAIN},
-    {"stft n=441", "n=441", "n=432 and n=450, and 'n=450 win=441'", PP_ERROR_CHAIN},
-    {"stft n=14", "n=14", "n=12 and n=15", PP_ERROR_CHAIN},
-    {"stft n=1048575", "n=1048575", "n=1048576", PP_ERROR_CHAIN},
     {"stft n=0", "n=0", "from 1 up", PP_ERROR_CHAIN},
     {"stft n=2097152", "n=2097152", "1048576", PP_ERROR_LIMIT},
     {"stft n=8 win=9", "win=9", "which is 8", PP_ERROR_CHAIN},

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXAMPLES = 400, MOST_FRAMES = 700, MOST_CHANNELS = 5 };
+enum { EXAMPLES = 400, MOST_FRAMES = 700, MOST_CHANNELS = 9 };
 
 typedef struct example {
     int seed;
@@ -32,7 +32,7 @@ static void make_example(example *e, int seed, const char *before, const char *a
     static const char *const windows[] = {"hann", "hamming", "rect"};
     *e = (example){.seed = seed, .dice = dice_from_seed((uint64_t)seed)};
     struct dice *dice = &e->dice;
-    e->n = PICK(dice, int, 1, 2, 3, 4, 5, 6, 8, 9, 10, 12, 15, 16, 18, 30, 45, 50, 64, 100);
+    e->n = PICK(dice, int, 1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 30, 45, 46, 64, 77, 97, 100);
     e->win = chance(dice, 50) ? e->n : (int)roll(dice, 1, e->n);
     e->hop = (int)roll_size(dice, 1 + e->n / 16, 3 + e->n + e->n / 2);
     e->padding = chance(dice, 50) ? e->n / 2 : 0;

@@ -5,13 +5,18 @@
  *    VEC_TILE               how many a kernel works on at once
  *    vec_load, vec_store    at any address that is aligned for one lane
  *    vec_<op>_<type>        max and min keep a NaN from either side; integer sums wrap
+ *    vec_sub_f32, vec_sqrt_f32, vec_abs_f32, vec_and, vec_sub_i32, vec_splat_u32
+ *    vec_at_least_f32       `a`, or `bound` where that is greater; likewise vec_at_most_f32
+ *    vec_mul_if_any_f32     a b where `a` has any of `bits` set, and otherwise a zero
+ *    vec_reverse_u32        the lanes in reverse order
+ *    vec_transpose_u32      transposes an array of as many vectors as there are lanes
  *    VEC_IS_LANE            1 for plain C, where a vector is a single lane
  *    VEC_PERMUTES           1 if lanes can be reordered in a way that is chosen at run time
  *
  *  Unless VEC_IS_LANE:
  *    vec_load_part, vec_store_part    touch fewer bytes than a whole vector
- *    the f32 operations of pointwise/simd/fused.c
- *    vec_and, vec_or, vec_xor, vec_and_not, vec_shift_*, vec_splat_u32, vec_splat_u64, vec_abs_i32
+ *    vec_load_quads         each 16 bytes from a pointer of its own
+ *    vec_or, vec_xor, vec_and_not, vec_shift_*, vec_splat_u64, vec_abs_i32
  *    vec_any_above_i32      whether a > b in any lane; vec_where_above_i32 selects by that test
  *    vec_with_sign_i32      `size`, negated where `sign` < 0; `sign` is 0 only if `size` is
  *    vec_max_finite_f64     a max that need not keep a NaN

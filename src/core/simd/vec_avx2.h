@@ -99,6 +99,18 @@ PP_INLINE vec vec_above_u64(vec a, vec b) {
 
 #define vec_to_zip_order(v) _mm256_permute4x64_epi64(v, 0xd8)
 #define vec_from_zip_order vec_to_zip_order
+#define vec_reverse_u32(v) _mm256_permutevar8x32_epi32(v, _mm256_set_epi32(0, 1, 2, 3, 4, 5, 6, 7))
+#define vec_load_quads(quads) from_f32(_mm256_loadu2_m128((quads)[1], (quads)[0]))
+
+PP_INLINE void vec_transpose_u32(vec *square) {
+    transpose_quads(square);
+    transpose_quads(square + 4);
+    PP_UNROLLED for (int i = 0; i < 4; i++) {
+        const vec top = square[i], bottom = square[4 + i];
+        square[i] = _mm256_permute2x128_si256(top, bottom, 0x20);
+        square[4 + i] = _mm256_permute2x128_si256(top, bottom, 0x31);
+    }
+}
 
 PP_INLINE vec vec_load_widened(const char *at, size_t cell_bytes) {
     if (cell_bytes == 4) return vec_load(at);

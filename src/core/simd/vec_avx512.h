@@ -87,6 +87,37 @@ PP_INLINE vec vec_from_zip_order(vec v) {
     return _mm512_permutexvar_epi64(vec_load(order), v);
 }
 
+PP_INLINE vec vec_mul_if_any_f32(vec a, vec b, vec bits) {
+    __asm__("" : "+v"(a)); /* GCC would load `a` twice, as integers and as floats */
+    return from_f32(_mm512_maskz_mul_ps(_mm512_test_epi32_mask(a, bits), as_f32(a), as_f32(b)));
+}
+
+PP_INLINE vec vec_reverse_u32(vec v) {
+    return _mm512_permutexvar_epi32(
+        _mm512_set_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), v);
+}
+
+PP_INLINE vec vec_load_quads(const float *const *quads) {
+    __m512 v = _mm512_castps128_ps512(_mm_loadu_ps(quads[0]));
+    v = _mm512_insertf32x4(v, _mm_loadu_ps(quads[1]), 1);
+    v = _mm512_insertf32x4(v, _mm_loadu_ps(quads[2]), 2);
+    return from_f32(_mm512_insertf32x4(v, _mm_loadu_ps(quads[3]), 3));
+}
+
+PP_INLINE void vec_transpose_u32(vec *square) {
+    PP_UNROLLED for (int i = 0; i < 16; i += 4) transpose_quads(square + i);
+    PP_UNROLLED for (int i = 0; i < 4; i++) {
+        const vec even_01 = _mm512_shuffle_i32x4(square[i], square[4 + i], 0x88);
+        const vec odd_01 = _mm512_shuffle_i32x4(square[i], square[4 + i], 0xdd);
+        const vec even_23 = _mm512_shuffle_i32x4(square[8 + i], square[12 + i], 0x88);
+        const vec odd_23 = _mm512_shuffle_i32x4(square[8 + i], square[12 + i], 0xdd);
+        square[i] = _mm512_shuffle_i32x4(even_01, even_23, 0x88);
+        square[4 + i] = _mm512_shuffle_i32x4(odd_01, odd_23, 0x88);
+        square[8 + i] = _mm512_shuffle_i32x4(even_01, even_23, 0xdd);
+        square[12 + i] = _mm512_shuffle_i32x4(odd_01, odd_23, 0xdd);
+    }
+}
+
 PP_INLINE vec vec_load_widened(const char *at, size_t cell_bytes) {
     if (cell_bytes == 4) return vec_load(at);
     if (cell_bytes == 2)

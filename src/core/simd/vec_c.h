@@ -2,7 +2,9 @@
 #ifndef PP_CORE_SIMD_VEC_C_H
 #define PP_CORE_SIMD_VEC_C_H
 
+#include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "core/compiler.h"
 
@@ -54,6 +56,31 @@
     PP_INLINE uint##bits##_t vec_sum_i##bits(uint##bits##_t a, uint##bits##_t b) {                 \
         return (uint##bits##_t)(a + b);                                                            \
     }
+
+PP_INLINE uint32_t bits_of_f32(float x) {
+    uint32_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+PP_INLINE float vec_splat_u32(uint32_t bits) {
+    float x;
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
+/* These take a LANE of float. */
+#define vec_sub_f32(a, b) ((a) - (b))
+#define vec_sqrt_f32 sqrtf
+#define vec_abs_f32 fabsf
+#define vec_at_least_f32(a, bound) ((a) < (bound) ? (bound) : (a))
+#define vec_at_most_f32(a, bound) ((a) > (bound) ? (bound) : (a))
+#define vec_mul_if_any_f32(a, b, bits) ((bits_of_f32(a) & bits_of_f32(bits) ? (a) : 0) * (b))
+#define vec_and(a, b) vec_splat_u32(bits_of_f32(a) & bits_of_f32(b))
+#define vec_sub_i32(a, b) vec_splat_u32(bits_of_f32(a) - bits_of_f32(b))
+#define vec_reverse_u32(v) (v)
+#define vec_transpose_u32(square) ((void)(square))
+#define vec_store_up_to(at, v, bytes, lane_bytes) ((void)(bytes), vec_store(at, v))
 
 FLOAT_OPS(f32, float)
 FLOAT_OPS(f64, double)

@@ -110,6 +110,25 @@ OPERATION(odd_u32, vuzp2, u32)
 #define vec_shift_right_i32(v, bits) from_i32(vshrq_n_s32(as_i32(v), bits))
 #define vec_repeat_even_u64(v) from_u64(vdupq_laneq_u64(as_u64(v), 0))
 #define vec_repeat_odd_u64(v) from_u64(vdupq_laneq_u64(as_u64(v), 1))
+#define vec_load_quads(quads) vec_load((quads)[0])
+
+PP_INLINE vec vec_mul_if_any_f32(vec a, vec b, vec bits) {
+    return vec_mul_f32(vec_and(a, from_u32(vtstq_u32(as_u32(a), as_u32(bits)))), b);
+}
+
+PP_INLINE vec vec_reverse_u32(vec v) {
+    v = from_u32(vrev64q_u32(as_u32(v)));
+    return vextq_u8(v, v, 8);
+}
+
+PP_INLINE void vec_transpose_u32(vec *v) {
+    const vec low_02 = vec_zip_first_u32(v[0], v[2]), high_02 = vec_zip_second_u32(v[0], v[2]);
+    const vec low_13 = vec_zip_first_u32(v[1], v[3]), high_13 = vec_zip_second_u32(v[1], v[3]);
+    v[0] = vec_zip_first_u32(low_02, low_13);
+    v[1] = vec_zip_second_u32(low_02, low_13);
+    v[2] = vec_zip_first_u32(high_02, high_13);
+    v[3] = vec_zip_second_u32(high_02, high_13);
+}
 
 PP_INLINE vec vec_with_sign_i32(vec size, vec sign) {
     const vec negative = vec_shift_right_i32(sign, 31);

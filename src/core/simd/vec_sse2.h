@@ -55,6 +55,9 @@ PP_INLINE vec where_above(vec left, vec right, vec a, vec b) {
 #define vec_any_above_i32(a, b) (_mm_movemask_epi8(_mm_cmpgt_epi32(a, b)) != 0)
 #define vec_to_zip_order(v) (v)
 #define vec_from_zip_order(v) (v)
+#define vec_reverse_u32(v) _mm_shuffle_epi32(v, 0x1b)
+#define vec_transpose_u32 transpose_quads
+#define vec_load_quads(quads) vec_load((quads)[0])
 
 PP_INLINE vec vec_with_sign_i32(vec size, vec sign) {
     const vec negative = _mm_srai_epi32(sign, 31);

@@ -50,6 +50,22 @@
 #define vec_odd_u32(a, b) from_f32(X86(shuffle_ps)(as_f32(a), as_f32(b), 0xdd))
 #define vec_max_finite_f64(a, b) from_f64(X86(max_pd)(as_f64(a), as_f64(b)))
 
+/* Transposes each 16 bytes of four vectors, as a square of 32-bit lanes. */
+PP_INLINE void transpose_quads(vec *v) {
+    const vec low_01 = vec_zip_first_u32(v[0], v[1]), high_01 = vec_zip_second_u32(v[0], v[1]);
+    const vec low_23 = vec_zip_first_u32(v[2], v[3]), high_23 = vec_zip_second_u32(v[2], v[3]);
+    v[0] = X86(unpacklo_epi64)(low_01, low_23);
+    v[1] = X86(unpackhi_epi64)(low_01, low_23);
+    v[2] = X86(unpacklo_epi64)(high_01, high_23);
+    v[3] = X86(unpackhi_epi64)(high_01, high_23);
+}
+
+#if VEC_BYTES < 64
+PP_INLINE vec vec_mul_if_any_f32(vec a, vec b, vec bits) {
+    return vec_mul_f32(vec_and_not(a, X86(cmpeq_epi32)(vec_and(a, bits), vec_splat_u32(0))), b);
+}
+#endif
+
 #if VEC_BYTES > 16
 #define vec_abs_i32 X86(abs_epi32)
 #define vec_repeat_even_u64(v) X86(unpacklo_epi64)(v, v)
