@@ -9,9 +9,21 @@ target_link_libraries(bench_textbook PRIVATE pulsepool::pulsepool)
 add_executable(pulsepool-bench
     core/check.c core/clock.c core/contest.c core/floor.c core/history.c core/job.c core/main.c
     core/ours.c core/per_channel.c core/report.c core/signal.c core/support.c core/sweep.c
-    core/workloads.c)
+    core/whole_jobs.c core/workloads.c)
 target_link_libraries(pulsepool-bench PRIVATE bench_textbook pulsepool::pulsepool m)
 set_target_properties(pulsepool-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# FFTW is under the GPL, and only this program links it. With -ffast-math the compiler may vectorise
+# the loop's sums, and take its logarithms from glibc's vector library.
+find_library(FFTW_LIBRARY fftw3f)
+find_path(FFTW_INCLUDE fftw3.h)
+if(FFTW_LIBRARY AND FFTW_INCLUDE)
+    target_sources(bench_textbook PRIVATE textbook/log_mel.c)
+    set_source_files_properties(textbook/log_mel.c PROPERTIES COMPILE_OPTIONS -ffast-math)
+    target_include_directories(bench_textbook SYSTEM PRIVATE ${FFTW_INCLUDE})
+    target_compile_definitions(pulsepool-bench PRIVATE WITH_FFTW)
+    target_link_libraries(pulsepool-bench PRIVATE ${FFTW_LIBRARY})
+endif()
 
 set(PULSEPOOL_BENCH_PEERS "" CACHE PATH "Where scripts/bench has installed the peer libraries")
 if(PULSEPOOL_BENCH_PEERS)
@@ -20,5 +32,5 @@ if(PULSEPOOL_BENCH_PEERS)
 endif()
 
 # The outputs are checked; nothing is asserted about a time.
-add_test(NAME bench_workloads COMMAND pulsepool-bench workloads limiter --check)
+add_test(NAME bench_workloads COMMAND pulsepool-bench workloads jobs --check)
 add_test(NAME bench_sweep COMMAND pulsepool-bench sweep --check --cells 60)

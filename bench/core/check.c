@@ -12,7 +12,7 @@
  * limiter acts only on loud passages, so it gets a second or two. */
 static size_t compared_pulses(const job *j) {
     size_t frames = larger(smaller(axis_span(j->axes), 4096), 2 * j->axes[0].stride);
-    if (j->chain) frames = 65536;
+    if (j->chain || j->bands) frames = 65536;
     return larger(divide_up(frames, job_pulse(j)), 2);
 }
 
@@ -44,8 +44,10 @@ void transcript_destroy(transcript *t) {
 }
 
 /* A max is exact. A peer's integer mean may round another way, and its float mean may drift, as a
- * running sum does: by a thousandth of the largest result, or a few steps among denormals. */
+ * running sum does: by a thousandth of the largest result, or a few steps among denormals.
+ * Decibels differ most in a spectrum's quietest bands, where an f32 FFT's error shows. */
 static double tolerance(const job *j, const transcript *ours) {
+    if (j->bands) return 0.1;
     if (j->op == PP_POOL_MAX) return 0;
     if (j->dtype != PP_F32 && j->dtype != PP_F64) return 1;
     double largest = 0;

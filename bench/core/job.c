@@ -50,7 +50,7 @@ size_t job_in_cells(const job *j) {
 }
 
 size_t job_out_cells(const job *j) {
-    size_t cells = 1;
+    size_t cells = larger(j->bands, 1);
     for (int a = 1; a <= j->rank; a++)
         cells *= axis_windows(&j->axes[a]);
     return cells;
@@ -98,6 +98,11 @@ void job_chain(const job *j, char text[JOB_TEXT]) {
     text[0] = 0;
     if (j->chain) {
         append(text, JOB_TEXT, "%s", j->chain);
+        return;
+    }
+    if (j->bands) {
+        append(text, JOB_TEXT, "stft n=%zu hop=%zu | mel bands=%zu | db", j->axes[0].kernel,
+               j->axes[0].stride, j->bands);
         return;
     }
     size_t kernels[JOB_AXES], strides[JOB_AXES], dilations[JOB_AXES], pads[JOB_AXES];

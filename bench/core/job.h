@@ -1,4 +1,4 @@
-/* A job: one pool, the frames that it runs on, and the size of a push. */
+/* A job: one pool or chain, the frames that it runs on, and the size of a push. */
 #ifndef BENCH_JOB_H
 #define BENCH_JOB_H
 
@@ -22,6 +22,8 @@ typedef struct job {
     bool either_layout;    /* a peer may take whichever layout suits it */
     bool denormal;         /* the signal is scaled below the least normal float */
     const char *chain;     /* replaces the pool, whose time axis then gives the chain's memory */
+    size_t bands;          /* of a log-mel chain, whose time axis is the stft's window */
+    double rate;           /* 0 if the chain needs none */
     const char *recording; /* the file of frames to run on; NULL for audio */
     double target;         /* the least ratio over the fastest peer that we aim for */
 } job;

@@ -1,6 +1,7 @@
 #include "core/report.h"
 #include "core/support.h"
 #include "core/sweep.h"
+#include "core/whole_jobs.h"
 #include "core/workloads.h"
 
 #include <errno.h>
@@ -11,8 +12,9 @@
 static const char usage[] =
     "Usage: pulsepool-bench [OPTION]... PART...\n"
     "\n"
-    "A part is `workloads`, one workload's name, `limiter`, `windows`, `sweep`, or one of the\n"
-    "sweep's cells, such as `cell17`. `list` prints the workloads as JSON.\n"
+    "A part is `workloads`, `jobs`, the name of one of either, `spectra`, `windows`, `sweep`, or\n"
+    "one of the sweep's cells, such as `cell17`. `list` prints the workloads as JSON, and\n"
+    "`list-jobs` the jobs.\n"
     "\n"
     "  --isa NAME      cap our instruction set: c, sse2, avx2, avx512 or neon\n"
     "  --seconds S     time for each job (default 0.5; a fiftieth of it for a sweep's cell)\n"
@@ -34,7 +36,6 @@ static const peer *const pool_peers[] = {&direct_loop_peer, &running_sum_peer, &
 #endif
 };
 enum { POOL_PEERS = sizeof pool_peers / sizeof(const peer *) };
-static const peer *const limiter_peers[] = {&limiter_peer};
 enum { TEXTBOOK_PEERS = 3, CELLS_PER_JOB_TIME = 50, MOST_DRAWS = 1000000 };
 
 typedef struct options {
@@ -121,6 +122,22 @@ static size_t run_workloads(const options *o, const char *part) {
     return count;
 }
 
+static void run_whole_job(const options *o, const char *part, whole_job whole) {
+    run_job(o, part, whole.task, rules_against(o, &whole.rival, whole.rival != NULL));
+}
+
+/* Returns how many whole jobs `part` names. */
+static size_t run_whole_jobs(const options *o, const char *part) {
+    size_t count = 0;
+    for (size_t i = 0; i < WHOLE_JOB_COUNT; i++) {
+        whole_job whole = whole_job_at(i);
+        if (strcmp(part, "jobs") != 0 && strcmp(part, whole.task.name) != 0) continue;
+        run_whole_job(o, part, whole);
+        count++;
+    }
+    return count;
+}
+
 static void run_windows(const options *o) {
     if (o->rules.seconds == 0) fail("`windows` has no peer to check against");
     for (size_t i = 0; i < WINDOW_PAIR_COUNT; i++) {
@@ -168,10 +185,16 @@ static void run_part(const options *o, const char *part) {
     if (!strcmp(part, "list")) {
         for (size_t i = 0; i < WORKLOAD_COUNT; i++) {
             job j = workload_job(i);
-            record_job(stdout, &j);
+            record_job(stdout, part, &j);
         }
-    } else if (!strcmp(part, "limiter")) {
-        run_job(o, part, limiter_job(), rules_against(o, limiter_peers, 1));
+    } else if (!strcmp(part, "list-jobs")) {
+        for (size_t i = 0; i < WHOLE_JOB_COUNT; i++) {
+            whole_job whole = whole_job_at(i);
+            record_job(stdout, part, &whole.task);
+        }
+    } else if (!strcmp(part, "spectra")) {
+        for (size_t i = 0; i < SPECTRA_JOB_COUNT; i++)
+            run_whole_job(o, part, spectra_job_at(i));
     } else if (!strcmp(part, "windows")) {
         run_windows(o);
     } else if (!strcmp(part, "sweep")) {
@@ -179,8 +202,8 @@ static void run_part(const options *o, const char *part) {
     } else if (!strncmp(part, "cell", strlen("cell"))) {
         job j = sweep_job(o->seed, (unsigned)parse_number(part + strlen("cell"), 0));
         run_job(o, "sweep", j, rules_against(o, pool_peers, TEXTBOOK_PEERS));
-    } else if (!run_workloads(o, part)) {
-        fail("'%s' is no part and no workload; --help lists the parts", part);
+    } else if (!run_workloads(o, part) && !run_whole_jobs(o, part)) {
+        fail("'%s' is no part, workload or job; --help lists the parts", part);
     }
 }
 

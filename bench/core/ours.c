@@ -49,7 +49,8 @@ static void destroy(void *state) {
 contender ours_create(const job *j, pp_isa isa) {
     char chain[JOB_TEXT];
     job_chain(j, chain);
-    pp_input input = {.dtype = j->dtype, .rank = j->rank, .pulse = (int64_t)job_pulse(j)};
+    pp_input input = {
+        .dtype = j->dtype, .rank = j->rank, .rate = j->rate, .pulse = (int64_t)job_pulse(j)};
     for (int a = 0; a < j->rank; a++)
         input.shape[a] = (int64_t)j->axes[a + 1].size;
 

@@ -12,9 +12,11 @@ static void open_record(FILE *records, const char *part, const job *j) {
     job_label(j, label);
     fprintf(records,
             "{\"part\": \"%s\", \"name\": \"%s\", \"label\": \"%s\", \"chain\": \"%s\", "
-            "\"op\": \"%s\", \"dtype\": \"%s\", \"recording\": \"%s\", \"target\": %g, \"axes\": ",
+            "\"op\": \"%s\", \"dtype\": \"%s\", \"recording\": \"%s\", \"target\": %g, "
+            "\"bands\": %zu, \"rate\": %g, \"axes\": ",
             part, j->name, label, chain, j->op == PP_POOL_MAX ? "max" : "avg",
-            pp_dtype_name(j->dtype), j->recording ? j->recording : "audio", j->target);
+            pp_dtype_name(j->dtype), j->recording ? j->recording : "audio", j->target, j->bands,
+            j->rate);
     for (int a = 0; a <= j->rank; a++)
         fprintf(records, "%s{\"size\": %zu, \"kernel\": %zu, \"stride\": %zu, \"pad\": %zu}",
                 a ? ", " : "[", j->axes[a].size, j->axes[a].kernel, j->axes[a].stride,
@@ -22,8 +24,8 @@ static void open_record(FILE *records, const char *part, const job *j) {
     fputc(']', records);
 }
 
-void record_job(FILE *records, const job *j) {
-    open_record(records, "list", j);
+void record_job(FILE *records, const char *part, const job *j) {
+    open_record(records, part, j);
     fputs("}\n", records);
 }
 

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 /* The job alone, for the peers that are run from Python. */
-void record_job(FILE *records, const job *j);
+void record_job(FILE *records, const char *part, const job *j);
 
 void record_outcome(FILE *records, const char *part, const outcome *o);
 void print_outcome(const outcome *o);

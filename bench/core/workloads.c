@@ -40,20 +40,6 @@ job workload_job(size_t index) {
     return job_with_defaults(j);
 }
 
-job limiter_job(void) {
-    return job_with_defaults(
-        (job){.name = "limiter",
-              .dtype = PP_F32,
-              .op = PP_POOL_AVG,
-              .rank = 1,
-              .axes = {{.size = 64, .kernel = 841 + 240}, {.size = 2}},
-              .chain = "param ceiling=0.5;"
-                       " need = abs | max k=1,all | clamp min=ceiling | pow p=-1 | mul ceiling;"
-                       " gain = need | min k=841 pad=600:240 | avg k=241 pad=causal;"
-                       " in | mul gain",
-              .target = 2});
-}
-
 job window_job(size_t index, size_t kernel) {
     static const size_t channels[] = {1, 2, 8}, pulses[] = {64, 1024};
     return job_with_defaults((job){.name = "windows",

@@ -13,13 +13,15 @@ from suite import arrays, machine, manual, native, programs, tables
 from suite.common import Record, Setup, say
 
 PARTS: dict[str, Callable[[Setup], list[Record]]] = {
-    "limiter": native.limiter,
+    "spectra": native.spectra,
     "windows": native.windows,
     "sweep": native.sweep,
     "programs": programs.run,
     "arrays": arrays.run,
 }
-EVERYTHING = ["workloads", *PARTS]
+# The parts whose rows have names: how the C benchmark lists them, and what runs one.
+NAMED = {"workloads": ("list", native.workload), "jobs": ("list-jobs", native.whole_job)}
+EVERYTHING = [*NAMED, *PARTS]
 
 
 def command_line() -> argparse.ArgumentParser:
@@ -29,9 +31,9 @@ def command_line() -> argparse.ArgumentParser:
         epilog="scripts/bench --lint runs clang-tidy on the code that needs the peers' headers.",
     )
     add = parser.add_argument
-    add("parts", nargs="*", metavar="PART", help=f"{', '.join(EVERYTHING)}, or a workload's name")
+    add("parts", nargs="*", metavar="PART", help=f"{', '.join(EVERYTHING)}, or one workload or job")
     add("--quick", action="store_true", help="time briefly; with no PART, the workloads alone")
-    add("--json", action="store_true", help="run the workloads, and print them as a JSON array")
+    add("--json", action="store_true", help="print workloads and jobs as a JSON array")
     add(
         "--isa",
         choices=["best", "c", "sse2", "avx2", "avx512", "neon"],
@@ -45,14 +47,15 @@ def command_line() -> argparse.ArgumentParser:
     return parser
 
 
-def measure(setup: Setup, parts: list[str], jobs: list[Record]) -> Record:
+def measure(setup: Setup, parts: list[str], named: dict[str, list[Record]]) -> Record:
     # One core, for the programs that we start too, so that no peer gains by a helper thread.
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     start = time.monotonic()
     run: Record = {"isa": pulsepool.Plan("abs", isa=setup.isa).isa, "quick": setup.quick}
-    if chosen := [job for job in jobs if "workloads" in parts or job["name"] in parts]:
-        say("workloads")
-        run["workloads"] = [native.workload(setup, job) for job in chosen]
+    for name, (_, run_one) in NAMED.items():
+        if chosen := [job for job in named[name] if name in parts or job["name"] in parts]:
+            say(f"{name}, at {time.monotonic() - start:.0f} s")
+            run[name] = [run_one(setup, job) for job in chosen]
     for name, part in PARTS.items():
         if name in parts:
             say(f"{name}, at {time.monotonic() - start:.0f} s")
@@ -64,27 +67,28 @@ def measure(setup: Setup, parts: list[str], jobs: list[Record]) -> Record:
 def main(scratch: Path) -> None:
     parser = command_line()
     options = parser.parse_intermixed_args()
-    setup = Setup(options.build, scratch, options.isa, options.quick)
-    jobs = native.list_workloads(setup)
-    known = EVERYTHING + [job["name"] for job in jobs]
+    setup = Setup(options.build, options.peers, scratch, options.isa, options.quick)
+    named = {name: native.list_named(setup, listing) for name, (listing, _) in NAMED.items()}
+    known = EVERYTHING + [job["name"] for jobs in named.values() for job in jobs]
     parts = options.parts or (["workloads"] if options.quick or options.json else EVERYTHING)
     for part in parts:
         if part not in known:
             parser.error(f"'{part}' is no part; there are {', '.join(known)}")
         if options.json and part in PARTS:
-            parser.error(f"--json prints the workloads, and '{part}' is not one")
+            parser.error(f"--json prints workloads and jobs, and '{part}' is neither")
     if options.record and (parts != EVERYTHING or options.quick):
         parser.error("--record takes a whole run: no PART, --quick or --json")
 
     saved = setup.build / "last-run.json"
     if not options.again:
-        facts = machine.describe(setup, options.peers)
-        saved.write_text(json.dumps(measure(setup, parts, jobs) | {"machine": facts}))
+        facts = machine.describe(setup)
+        saved.write_text(json.dumps(measure(setup, parts, named) | {"machine": facts}))
     elif not saved.exists():
         parser.error("--again needs an earlier run, and there is none")
     run = json.loads(saved.read_text())
 
-    print(json.dumps(run.get("workloads", []), indent=1) if options.json else tables.report(run))
+    rows = [row for name in NAMED for row in run.get(name, [])]
+    print(json.dumps(rows, indent=1) if options.json else tables.report(run))
     if options.record:
         if run["quick"] or not all(part in run for part in EVERYTHING):
             parser.error("--record takes a whole run, and the last one was not")

@@ -1,9 +1,10 @@
 """What the parts of the suite share."""
 
+import statistics
 import sys
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ Record = dict[str, Any]
 @dataclass(frozen=True)
 class Setup:
     build: Path
+    peers: Path  # where scripts/bench has installed them
     scratch: Path  # holds the recordings, and is removed after the run
     isa: str
     quick: bool
@@ -37,6 +39,33 @@ def laps(calls: Sequence[Callable[[], object]], seconds: float, least: int = 3) 
             call()
             taken.append(time.thread_time_ns() - start)
     return times
+
+
+@dataclass
+class OfflinePeer:
+    """A peer that gets `pulses` pulses in one call, and is charged its share for each."""
+
+    name: str
+    method: str
+    pulses: float
+    time_calls: Callable[[float], list[int]]  # for so many seconds; gives each call's nanoseconds
+    times: list[int] = field(default_factory=list)
+
+    def time(self, seconds: float) -> None:
+        self.times += self.time_calls(seconds)
+
+    def result(self) -> Record:
+        per_pulse = statistics.median(self.times) / self.pulses
+        return {"name": self.name, "method": self.method, "ns_per_pulse": per_pulse}
+
+
+def fastest_way(name: str, ways: dict[str, tuple[Callable[[], object], float]]) -> OfflinePeer:
+    """Each way is a call, and the pulses that it covers."""
+    times = laps([call for call, _ in ways.values()], 0.02, 2)
+    costs = {way: min(taken) / ways[way][1] for way, taken in zip(ways, times, strict=True)}
+    method = min(costs, key=costs.__getitem__)
+    call, pulses = ways[method]
+    return OfflinePeer(name, method, pulses, lambda seconds: laps([call], seconds)[0])
 
 
 def require_agreement(who: str, theirs: Array, ours: Array, tolerance: float = 0) -> None:

@@ -6,16 +6,22 @@ import os
 import platform
 import re
 import subprocess
-from pathlib import Path
 
 from suite.common import Record, Setup
 
-CONDA_PEERS = {"onnxruntime-cpp": "ONNX Runtime", "onednn": "oneDNN", "libopencv": "OpenCV"}
+CONDA_PEERS = {
+    "onnxruntime-cpp": "ONNX Runtime",
+    "onednn": "oneDNN",
+    "libopencv": "OpenCV",
+    "pytorch": "PyTorch",
+}
+DEBIAN_PEERS = {"libxnnpack-dev": "XNNPACK", "libfftw3-dev": "FFTW"}
 PYTHON_PEERS = {
     "tract": "tract",
     "bottleneck": "bottleneck",
     "scipy": "SciPy",
     "librosa": "librosa",
+    "kaldi-native-fbank": "kaldi-native-fbank",
 }
 
 
@@ -23,7 +29,7 @@ def output_of(*command: str) -> str:
     return subprocess.check_output(command, text=True, env=os.environ | {"LC_ALL": "C"})
 
 
-def describe(setup: Setup, conda: Path) -> Record:
+def describe(setup: Setup) -> Record:
     cpu = dict(re.findall(r"^\s*(.+?): +(.+)$", output_of("lscpu"), re.MULTILINE))
     model = cpu["Model name"]
     if "CPU family" in cpu:
@@ -35,10 +41,11 @@ def describe(setup: Setup, conda: Path) -> Record:
 
     settings = (setup.build / "CMakeCache.txt").read_text()
     compiler = re.findall(r"^CMAKE_C_COMPILER:\w+=(.+)$", settings, re.MULTILINE)[0]
-    packages = [json.loads(path.read_text()) for path in (conda / "conda-meta").glob("*.json")]
+    packages = [json.loads(path.read_text()) for path in setup.peers.glob("*/conda-meta/*.json")]
     versions = {CONDA_PEERS[p["name"]]: p["version"] for p in packages if p["name"] in CONDA_PEERS}
     versions |= {shown: importlib.metadata.version(name) for name, shown in PYTHON_PEERS.items()}
-    versions["XNNPACK"] = output_of("dpkg-query", "-W", "-f=${Version}", "libxnnpack-dev")
+    for name, shown in DEBIAN_PEERS.items():
+        versions[shown] = output_of("dpkg-query", "-W", "-f=${Version}", name)
     versions["ffmpeg"] = output_of("ffmpeg", "-version").split()[2]
     return {
         "hardware": ", ".join([model, cores, *caches]),

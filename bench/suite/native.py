@@ -4,16 +4,16 @@ import json
 import subprocess
 import sys
 
-from suite import recordings, tract_peer
-from suite.bottleneck_peer import Bottleneck
-from suite.common import Record, Setup, say
+from suite import bottleneck_peer, log_mel_peers, recordings, tract_peer
+from suite.common import OfflinePeer, Record, Setup, say
 
 SECONDS, QUICK_SECONDS = 2.0, 0.4
 SWEEP_CELLS, QUICK_SWEEP_CELLS = 1500, 200
 
 
-def list_workloads(setup: Setup) -> list[Record]:
-    listing = subprocess.check_output([setup.build / "pulsepool-bench", "list"], text=True)
+def list_named(setup: Setup, part: str) -> list[Record]:
+    """`part` is list, for the workloads, or list-jobs."""
+    listing = subprocess.check_output([setup.build / "pulsepool-bench", part], text=True)
     return [json.loads(line) for line in listing.splitlines()]
 
 
@@ -39,18 +39,22 @@ def with_ratios(result: Record) -> Record:
     }
 
 
-def workload(setup: Setup, job: Record) -> Record:
-    say(f"  {job['name']}")
+def race(setup: Setup, job: Record, offline: list[OfflinePeer]) -> Record:
+    """Peers in Python cannot take turns with the C contenders, so they run before and after."""
     seconds = QUICK_SECONDS if setup.quick else SECONDS
-    refusals = {} if job["dtype"] == "f32" else {"bottleneck": f"it has no {job['dtype']} kernels"}
-    # It cannot take turns with the C contenders, so it runs on both sides of them.
-    offline = [] if refusals else [Bottleneck(job)]
     for peer in offline:
         peer.time(seconds / 8)
     (result,) = run(setup, job["name"], job["recording"], seconds)
     for peer in offline:
         peer.time(seconds / 8)
         result["peers"].append(peer.result())
+    return result
+
+
+def workload(setup: Setup, job: Record) -> Record:
+    say(f"  {job['name']}")
+    refusals = {} if job["dtype"] == "f32" else {"bottleneck": f"it has no {job['dtype']} kernels"}
+    result = race(setup, job, [] if refusals else [bottleneck_peer.create(job)])
     try:
         result["peers"].append(tract_peer.measure(job, setup))
     except tract_peer.RefusedError as reason:
@@ -58,9 +62,22 @@ def workload(setup: Setup, job: Record) -> Record:
     return with_ratios(result | {"refusals": refusals})
 
 
-def limiter(setup: Setup) -> list[Record]:
-    seconds = QUICK_SECONDS if setup.quick else SECONDS
-    return [with_ratios(result) for result in run(setup, "limiter", "audio", seconds)]
+def whole_job(setup: Setup, job: Record) -> Record:
+    say(f"  {job['name']}")
+    return with_ratios(race(setup, job, offline_peers(job, setup)))
+
+
+def offline_peers(job: Record, setup: Setup) -> list[OfflinePeer]:
+    """Those in Python. One that cannot stream has no part in a race at one hop a push."""
+    time = job["axes"][0]
+    return (
+        log_mel_peers.create(job, setup) if job["bands"] and time["size"] > time["stride"] else []
+    )
+
+
+def spectra(setup: Setup) -> list[Record]:
+    results = run(setup, "spectra", "audio", QUICK_SECONDS / 2 if setup.quick else SECONDS / 2)
+    return [with_ratios(result) for result in results]
 
 
 def windows(setup: Setup) -> list[Record]:

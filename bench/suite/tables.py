@@ -11,6 +11,7 @@ MOST_WORST_PULSE, MOST_WINDOW_GROWTH, MOST_RMS_MEGABYTES = 2, 2.5, 20
 # Peak memory differs by a few pages from run to run, with where the libraries are mapped.
 MEMORY_NOISE_MEGABYTES = 0.5
 WORST_CELLS_SHOWN = 5
+LEAST_LOG_MEL_RATIO = 5
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:
@@ -39,7 +40,7 @@ def verdict(met: bool) -> str:
     return "yes" if met else "**no**"
 
 
-def jobs(run: Record) -> str:
+def shapes(run: Record) -> str:
     rows = [
         [
             w["name"],
@@ -82,6 +83,40 @@ def peers(run: Record) -> str:
         notes += [f"- {peer} refuses {w['name']}: {why}." for peer, why in w["refusals"].items()]
         rows.append([w["name"], *(cells.get(peer, "") for peer in PEERS)])
     return "\n".join([table(["its time over ours", *PEERS], rows), "", *notes]).strip()
+
+
+def jobs(run: Record) -> str:
+    header = ["job", "per push", "fastest peer", "ratio", "target", "met", "on AVX2", "other peers"]
+    rows = [
+        [
+            j["name"],
+            duration(j["ns_per_pulse"]),
+            j["peer"],
+            times(j["ratio"]),
+            f"{j['target']:g}×",
+            verdict(j["ratio"] >= j["target"]),
+            times(j["avx2_ratio"]),
+            ", ".join(
+                f"{p['name']} {times(p['ns_per_pulse'] / j['ns_per_pulse'])}"
+                for p in j["peers"][1:]
+            ),
+        ]
+        for j in run["jobs"]
+    ]
+    return table(header, rows)
+
+
+def spectra(run: Record) -> str:
+    rows = []
+    for pair in zip(run["spectra"][::2], run["spectra"][1::2], strict=True):
+        time, channels = pair[0]["axes"]
+        rows.append([str(time["kernel"]), str(time["stride"]), str(pair[0]["bands"])])
+        rows[-1].append(str(channels["size"]))
+        for result in pair:
+            count = result["axes"][0]["size"] // time["stride"] * channels["size"]
+            rows[-1] += [duration(result["ns_per_pulse"] / count), times(result["ratio"])]
+    header = ["n", "hop", "bands", "channels", "a spectrum in bulk", "ratio", "at one hop", "ratio"]
+    return table(header, rows)
 
 
 def sweep(run: Record) -> str:
@@ -135,11 +170,15 @@ def all_ahead(results: list[Record], key: str, name: str) -> tuple[str, bool]:
     return summary, ahead == len(results)
 
 
+def all_on_target(results: list[Record]) -> tuple[str, bool]:
+    met = sum(result["ratio"] >= result["target"] for result in results)
+    return f"{met} of {len(results)}", met == len(results)
+
+
 def verdicts(run: Record) -> Iterator[tuple[str, str, bool]]:
     """Each target of the parts that ran: what it asks, what was measured, whether it is met."""
     if results := run.get("workloads"):
-        met = sum(w["ratio"] >= w["target"] for w in results)
-        yield "Each workload reaches its ratio", f"{met} of {len(results)}", met == len(results)
+        yield "Each workload reaches its ratio", *all_on_target(results)
         yield "Ahead of every peer", *all_ahead(results, "ratio", "name")
         if results[0]["avx2_ratio"]:
             yield "Held to AVX2, still ahead", *all_ahead(results, "avx2_ratio", "name")
@@ -149,12 +188,17 @@ def verdicts(run: Record) -> Iterator[tuple[str, str, bool]]:
             f"at most {times(worst['worst_over_median'])} ({worst['name']})",
             worst["worst_over_median"] <= MOST_WORST_PULSE,
         )
-    for limiter in run.get("limiter", []):
-        yield (
-            f"The limiter is {limiter['target']:g}× as fast as a hand-written one",
-            f"{times(limiter['ratio'])}, at {duration(limiter['ns_per_pulse'])} a block",
-            limiter["ratio"] >= limiter["target"],
-        )
+    if results := run.get("jobs"):
+        yield "Each job reaches its ratio", *all_on_target(results)
+        if results[0]["avx2_ratio"]:
+            held = [
+                j | {"ratio": j["avx2_ratio"], "target": max(j["target"] / 2, 1)} for j in results
+            ]
+            yield "Held to AVX2, each reaches half, and is ahead", *all_on_target(held)
+    if results := run.get("spectra"):
+        for kind, results_of_kind in ("in bulk", results[::2]), ("at one hop", results[1::2]):
+            target = f"Log-mel of any size is {results_of_kind[0]['target']:g}× FFTW's, {kind}"
+            yield target, *all_on_target(results_of_kind)
     if results := run.get("windows"):
         worst = max(results, key=lambda pair: pair["growth"])
         yield (
@@ -166,6 +210,12 @@ def verdicts(run: Record) -> Iterator[tuple[str, str, bool]]:
         yield "Never behind the best textbook loop", *all_ahead(results, "ratio", "name")
     if results := run.get("programs"):
         yield "Ahead of librosa and ffmpeg on files", *all_ahead(results, "ratio", "peer")
+        least = min(p["ratio"] for p in results if "mel" in p["chain"])
+        yield (
+            f"Log-mel from file to file is {LEAST_LOG_MEL_RATIO}× librosa's",
+            f"at least {times(least)}",
+            least >= LEAST_LOG_MEL_RATIO,
+        )
         whole, tenth = results[0]["megabytes"], results[0]["tenth_megabytes"]
         yield (
             f"RMS of a file takes under {MOST_RMS_MEGABYTES} MB",
@@ -218,7 +268,9 @@ def headline(run: Record) -> str:
 # Each block of text, and the part of a run that it needs. Pages name blocks by these keys.
 BLOCKS: dict[str, tuple[str, Callable[[Record], str]]] = {
     "machine": ("machine", machine),
-    "jobs": ("workloads", jobs),
+    "jobs": ("jobs", jobs),
+    "spectra": ("spectra", spectra),
+    "shapes": ("workloads", shapes),
     "peers": ("workloads", peers),
     "workloads": ("workloads", workloads),
     "sweep": ("sweep", sweep),
