@@ -56,7 +56,7 @@ static double relative_error(const float *found, const float *samples, size_t n,
         sines[i] = sin(2 * M_PI * (double)i / (double)n);
     }
     for (size_t k = 0; k < bins; k++)
-        largest = fmax(largest, found[k]);
+        largest = found[k] > largest ? found[k] : largest;
     for (size_t i = 0; i < (n <= EVERY_SIZE_UP_TO ? bins : MOST_CHECKED_BINS); i++) {
         const size_t k = n <= EVERY_SIZE_UP_TO ? i : (size_t)roll(dice, 0, (int64_t)bins - 1);
         double re = 0, im = 0;
