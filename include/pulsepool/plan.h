@@ -20,6 +20,8 @@ typedef struct pp_input {
     uint64_t reserved[4];
 } pp_input;
 
+enum { PP_MAX_WORKERS = 256 };
+
 /** How a plan runs. NULL in its place means all zeros. */
 typedef struct pp_options {
     /** After t input frames, exactly floor(t / stride) have come out: `delay` frames of zeros,
@@ -27,7 +29,10 @@ typedef struct pp_options {
     bool clocked;
     pp_isa isa;               /**< the widest instruction set to use */
     uint64_t max_state_bytes; /**< refuse a plan whose streams need more; 0 means 4 GiB */
-    uint64_t reserved[6];
+    /** The most threads that a stream may share a large frame among, up to PP_MAX_WORKERS; 0 means
+     *  1. Each has scratch in `state_bytes`. pp_stream_lend_threads brings the threads. */
+    int64_t workers;
+    uint64_t reserved[5];
 } pp_options;
 
 /** What is known about the frames at one point of a chain. */
@@ -62,7 +67,8 @@ typedef struct pp_plan_info {
     /** The two parts of `state_bytes`: what a stream carries from one call to the next, and the
      *  working memory and buffers that its steps share. */
     uint64_t history_bytes, scratch_bytes;
-    uint64_t reserved[4];
+    int64_t workers; /**< the threads that it has work for: 1 unless its frames are large */
+    uint64_t reserved[3];
 } pp_plan_info;
 
 /** One stage of the graph that runs. Numbers that do not apply to its kind are 0; text is static.
@@ -88,7 +94,9 @@ typedef struct pp_stage_info {
     /** The stage whose step does this one's work: itself, or a later one that has absorbed it. */
     int64_t runs_in;
     int64_t empty_bands; /**< Mel: bands so narrow that no bin falls in them, which are always 0 */
-    uint64_t reserved[3];
+    int64_t
+        band_rows; /**< of the frame's first axis that it works on at once; 0 for whole frames */
+    uint64_t reserved[2];
 } pp_stage_info;
 
 /** Frees a plan, which must outlive its streams. Does nothing for NULL, or for a plan in the

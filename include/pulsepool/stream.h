@@ -60,6 +60,20 @@ PP_API pp_status pp_stream_set(pp_stream *stream, int param, double value);
 /** Starts a new signal. Params keep their values. [real-time, in time bounded by state_bytes] */
 PP_API pp_status pp_stream_reset(pp_stream *stream);
 
+/** A share of the work on one frame. It never allocates, locks or calls the system. */
+typedef void pp_task(void *work, int index);
+
+/** Calls `task(work, i)` once for each i below `count`, on any threads and in any order, and
+ * returns when all have returned. Their writes must be visible by then, as after a join. `count` is
+ * at most the plan's `workers`. */
+typedef void pp_parallel_for(void *host, pp_task *task, void *work, int count);
+
+/** Lends the stream the host's threads, or with NULL takes them back. Push and flush then call
+ *  `parallel_for(host, ...)`, and are as real-time as that is. The results keep their bits. A reset
+ *  keeps the loan, and a copy does not move it. [real-time] */
+PP_API pp_status pp_stream_lend_threads(pp_stream *stream, pp_parallel_for *parallel_for,
+                                        void *host);
+
 /** Makes `to` carry on exactly as `from` would. Both are streams of one plan.
  *  [real-time, in time bounded by state_bytes] */
 PP_API pp_status pp_stream_copy(pp_stream *to, const pp_stream *from);

@@ -61,6 +61,8 @@ class Stage:
     """The stage whose step does this one's work: itself, or a later one that has absorbed it."""
     empty_bands: int = 0
     """A mel's bands in which no bin falls."""
+    band_rows: int = 0
+    """The rows of a large frame that it works on at once; 0 for whole frames."""
 
     @classmethod
     def _read(cls, fields: dict[str, Any]) -> Self:

@@ -26,6 +26,8 @@ class Options(TypedDict, total=False):
     """The widest instruction set to use."""
     max_state_bytes: int
     """Refuse a chain whose streams need more; 4 GiB by default."""
+    threads: int
+    """Share large frames among up to so many threads; 1 by default. Results do not depend on it."""
 
 
 class Plan:
@@ -54,6 +56,8 @@ class Plan:
             raise _core.Error(f"isa={isa!r} is unknown; use one of {', '.join(ISAS)}")
         if options.get("max_state_bytes", 1) < 1:
             raise _core.Error("max_state_bytes must be positive")
+        if options.get("threads", 1) < 1:
+            raise _core.Error("threads must be positive")
         frame = tuple(shape) if isinstance(shape, Sequence | np.ndarray) else (shape,)
         exact = rate.as_integer_ratio() if isinstance(rate, Fraction) else (rate or 0, 1)
         self._handle = _core.parse(
@@ -67,6 +71,7 @@ class Plan:
             options.get("clocked", False),
             ISAS.index(isa),
             options.get("max_state_bytes", 0),
+            options.get("threads", 1),
         )
         self._chain = chain
         self._remake = partial(
@@ -115,6 +120,11 @@ class Plan:
     @property
     def state_bytes(self) -> int:
         return int(self._info["state_bytes"])
+
+    @property
+    def threads(self) -> int:
+        """How many it has work for: 1 unless its frames are large."""
+        return int(self._info["workers"])
 
     @property
     def isa(self) -> str:

@@ -16,6 +16,10 @@ PyObject *raise_status(PyObject *module, pp_status status, const char *message);
 /* NULL, with an exception set, if `capsule` holds no plan. */
 const pp_plan *plan_in(PyObject *capsule);
 
+/* `host` is a callable, share(run, count), that starts run() on `count` other threads. If it
+ * raises, the work is still done, and the exception is left set. It is called without the GIL. */
+pp_parallel_for share_among_threads;
+
 /* Appends `item`, whose reference it takes. After any failure, `*list` is NULL. */
 static inline void append(PyObject **list, PyObject *item) {
     if (!item || PyList_Append(*list, item) < 0) Py_CLEAR(*list);

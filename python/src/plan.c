@@ -22,20 +22,22 @@ static int take_shape(PyObject *shape, void *place) {
 
 static PyObject *parse(PyObject *module, PyObject *arguments) {
     const char *chain, *dtype;
-    long long rate_divisor, pulse, length, max_state_bytes;
+    long long rate_divisor, pulse, length, max_state_bytes, workers;
     int has_length, clocked, isa;
     pp_input input = {0};
-    if (!PyArg_ParseTuple(arguments, "ssO&dLLpLpiL", &chain, &dtype, take_shape, &input,
+    if (!PyArg_ParseTuple(arguments, "ssO&dLLpLpiLL", &chain, &dtype, take_shape, &input,
                           &input.rate, &rate_divisor, &pulse, &has_length, &length, &clocked, &isa,
-                          &max_state_bytes))
+                          &max_state_bytes, &workers))
         return NULL;
     input.dtype = pp_dtype_from_name(dtype);
     input.rate_divisor = rate_divisor;
     input.pulse = pulse;
     input.has_length = has_length;
     input.length = length;
-    const pp_options options = {
-        .clocked = clocked, .isa = (pp_isa)isa, .max_state_bytes = (uint64_t)max_state_bytes};
+    const pp_options options = {.clocked = clocked,
+                                .isa = (pp_isa)isa,
+                                .max_state_bytes = (uint64_t)max_state_bytes,
+                                .workers = workers};
 
     pp_plan *plan;
     pp_error error;
@@ -61,16 +63,16 @@ static PyObject *describe_stage(const pp_plan *plan, int index) {
     pp_stage_info stage;
     pp_plan_stage(plan, index, &stage);
     return Py_BuildValue(
-        "{ss ss ss sN si sL sL sL sL sL sL sL sK sK sL sL sN}", "kind", stage.kind, "op", stage.op,
-        "method", stage.method, "inputs",
+        "{ss ss ss sN si sL sL sL sL sL sL sL sK sK sL sL sL sN}", "kind", stage.kind, "op",
+        stage.op, "method", stage.method, "inputs",
         Py_BuildValue(stage.input_count == 2 ? "(ii)" : "(i)", stage.inputs[0], stage.inputs[1]),
         "axis", stage.axis, "kernel", (long long)stage.kernel, "stride", (long long)stage.stride,
         "dilation", (long long)stage.dilation, "before", (long long)stage.before, "after",
         (long long)stage.after, "delay", (long long)stage.delay, "overlap",
         (long long)stage.overlap, "state_bytes", (unsigned long long)stage.state_bytes,
         "scratch_bytes", (unsigned long long)stage.scratch_bytes, "runs_in",
-        (long long)stage.runs_in, "empty_bands", (long long)stage.empty_bands, "output",
-        describe_facts(&stage.output));
+        (long long)stage.runs_in, "empty_bands", (long long)stage.empty_bands, "band_rows",
+        (long long)stage.band_rows, "output", describe_facts(&stage.output));
 }
 
 static PyObject *describe_stages(const pp_plan *plan) {
@@ -94,8 +96,9 @@ static PyObject *describe(PyObject *Py_UNUSED(module), PyObject *capsule) {
     const pp_plan *plan = plan_in(capsule);
     if (!plan) return NULL;
     const pp_plan_info *info = pp_plan_describe(plan);
-    return Py_BuildValue("{sN sN sL sK ss sN sN sN}", "input", describe_facts(&info->input),
-                         "output", describe_facts(&info->output), "delay", (long long)info->delay,
+    return Py_BuildValue("{sL sN sN sL sK ss sN sN sN}", "workers", (long long)info->workers,
+                         "input", describe_facts(&info->input), "output",
+                         describe_facts(&info->output), "delay", (long long)info->delay,
                          "state_bytes", (unsigned long long)info->state_bytes, "isa",
                          pp_isa_name(info->isa), "has_indices", PyBool_FromLong(info->has_indices),
                          "stages", describe_stages(plan), "params", describe_params(plan));

@@ -18,7 +18,7 @@ add_library(pulsepool_cli STATIC
     picture/canvas.c picture/chart.c picture/colors.c picture/rows.c picture/terminal.c
     picture/view.c
     base/allocate.c base/cells.c base/clock.c base/failure.c base/format.c base/signals.c
-    base/words.c)
+    base/threads.c base/words.c)
 target_include_directories(pulsepool_cli PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
                            PRIVATE ${PROJECT_SOURCE_DIR}/src)
 # The program uses these self-contained internals of the library. A shared library hides them, so
@@ -29,6 +29,12 @@ endif()
 target_compile_definitions(pulsepool_cli PUBLIC _XOPEN_SOURCE=700 _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
 target_link_libraries(pulsepool_cli PUBLIC pulsepool::pulsepool
                       PRIVATE PkgConfig::SNDFILE PkgConfig::PORTAUDIO PkgConfig::LIBPNG Threads::Threads m)
+
+# GCC brings OpenMP, and Clang may not. Only --threads needs it.
+find_package(OpenMP COMPONENTS C)
+if(OpenMP_C_FOUND)
+    target_link_libraries(pulsepool_cli PRIVATE OpenMP::OpenMP_C)
+endif()
 
 add_executable(pulsepool_program commands/main.c)
 target_link_libraries(pulsepool_program PRIVATE pulsepool_cli)

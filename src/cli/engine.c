@@ -1,6 +1,7 @@
 #include "engine.h"
 
 #include "base/allocate.h"
+#include "base/threads.h"
 #include "base/words.h"
 #include "chain_text.h"
 #include "values.h"
@@ -120,6 +121,9 @@ static bool check_setting(const pp_plan *plan, const setting *given, failure *wh
 
 static bool check_options(const engine *work, failure *why) {
     const options *given = work->given;
+    if (given->planning.workers > 1 && !has_threads())
+        return refuse(why, "this build has no '--threads'; leave it out, or install the compiler's "
+                           "OpenMP (for Clang on Debian, libomp-dev) and build again");
     for (int i = 0; i < given->setting_count; i++)
         if (!check_setting(work->plans[0], &given->settings[i], why)) return false;
     return !given->indices || pp_plan_describe(work->plans[0])->has_indices ||
@@ -233,6 +237,7 @@ static bool start_stream(engine *work, int plane, failure *why) {
     if (pp_stream_create(plan, &work->streams[plane]) != PP_OK)
         return fail(why, "out of memory: the chain needs %s of state",
                     describe_bytes((double)engine_state_bytes(work)).text);
+    pp_stream_lend_threads(work->streams[plane], run_in_parallel, NULL);
     for (int i = 0; i < work->given->setting_count; i++) {
         const setting *given = &work->given->settings[i];
         for (int param = 0; param < pp_plan_describe(plan)->param_count; param++)

@@ -75,6 +75,10 @@ static bool take_max_state(options *parsed, const char *value) {
     return parse_byte_count(value, &parsed->planning.max_state_bytes);
 }
 
+static bool take_threads(options *parsed, const char *value) {
+    return parse_integer(value, 1, PP_MAX_WORKERS, &parsed->planning.workers);
+}
+
 static bool take_channels(options *parsed, const char *value) {
     return parse_integer(value, 1, PP_MAX_COUNT, &parsed->channels);
 }
@@ -147,6 +151,9 @@ static const option table[] = {
     {"--isa", NULL, "NAME", PLANNING, .take = take_isa,
      .expected = "one of c sse2 avx2 avx512 neon",
      .help = "cap the instruction set: c sse2 avx2 avx512 neon"},
+    {"--threads", NULL, "N", READING, .take = take_threads,
+     .expected = "a number from 1 to 256",
+     .help = "share large frames among threads; results do not depend on it"},
     {"--max-state", NULL, "BYTES", PLANNING, .take = take_max_state,
      .expected = "a size, as 512M or 16G",
      .help = "the most memory that a chain may take (default 4G)"},

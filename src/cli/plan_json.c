@@ -38,7 +38,8 @@ static void print_stage(const pp_stage_info *stage) {
            ", \"state_bytes\": %zu, \"scratch_bytes\": %" PRIu64 ", \"runs_in\": %" PRId64 ", ",
            stage->stride, stage->dilation, stage->before, stage->after, stage->delay,
            stage->overlap, stage->state_bytes, stage->scratch_bytes, stage->runs_in);
-    printf("\"empty_bands\": %" PRId64 ", ", stage->empty_bands);
+    printf("\"empty_bands\": %" PRId64 ", \"band_rows\": %" PRId64 ", ", stage->empty_bands,
+           stage->band_rows);
     print_facts("output", &stage->output);
     putchar('}');
 }
@@ -81,6 +82,7 @@ void print_plan_json(const engine *work) {
            engine_state_bytes(work), work->pulse, pp_isa_name(info->isa));
     printf("  \"history_bytes\": %zu,\n  \"scratch_bytes\": %zu,\n", engine_history_bytes(work),
            engine_state_bytes(work) - engine_history_bytes(work));
+    printf("  \"workers\": %" PRId64 ",\n", info->workers);
     printf("  \"clocked\": %s,\n  \"indices\": %s,\n  \"params\": {",
            info->clocked ? "true" : "false", info->has_indices ? "true" : "false");
     for (int param = 0; param < info->param_count; param++) {

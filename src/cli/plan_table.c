@@ -51,6 +51,8 @@ static void describe_work(short_text *cell, const pp_stage_info *stage, int inde
             stage->runs_in);
     else if (*stage->method)
         add(cell, "(%s)", stage->method);
+    if (stage->runs_in == index && stage->band_rows)
+        add(cell, "in bands of %" PRId64, stage->band_rows);
 }
 
 static row describe_stage(const pp_plan *plan, int index) {

@@ -68,6 +68,9 @@
 #define PP_WITH_FRAME_POOLS 1
 #endif
 
+/* Bands of rows, and the threads that share them, are for pictures. So they go with frame pools. */
+#define PP_WITH_BANDS PP_WITH_FRAME_POOLS
+
 #ifndef PP_WITH_X86
 #define PP_WITH_X86 0
 #endif

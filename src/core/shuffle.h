@@ -45,9 +45,14 @@ typedef struct pp_permute {
 pp_shuffle pp_shuffle_windows(size_t row_bytes, size_t src_step, size_t span_bytes,
                               const pp_permute *permute);
 
-/** An instruction set's permutes, quickest first. The list ends at a NULL kernel. */
+/** Moves `kept` to `out`, and `in` to `kept`, in one pass. Meanwhile it prefetches the next
+ *  call's, which follow `in`, and lie `kept_step` after `kept`. */
+typedef void pp_exchange_kernel(char *out, char *kept, const char *in, size_t bytes,
+                                size_t kept_step);
+
 typedef struct pp_shuffle_kernels {
-    pp_permute permutes[4];
+    pp_permute permutes[4]; /**< quickest first; the list ends at a NULL kernel */
+    pp_exchange_kernel *exchange;
 } pp_shuffle_kernels;
 
 PP_DECLARE_TABLES(pp_shuffle_kernels);

@@ -3,7 +3,7 @@
  *  A step reaches memory only through its arguments. `history` is its own, and is all that it may
  *  carry from one call to the next. `scratch` is shared with every other step, and holds garbage on
  *  entry. `pulses` has an entry for each wire of the plan. So another worker needs only its own
- *  scratch and pulses, and another stripe of rows only its own history. */
+ *  scratch and pulses, and another band of rows only its own history. */
 #ifndef PP_CORE_STEP_H
 #define PP_CORE_STEP_H
 
@@ -37,6 +37,11 @@ typedef struct pp_step_kind {
                   size_t frames);
     /** The step's param has a new value, after `arrived` frames of the plan's input. */
     void (*set)(const pp_step *step, char *history, double value, int64_t arrived);
+    /** For a window over a frame's rows: `process` for `rows` of its output's, from row `first` on.
+     *  The pulses start with that row, and with the first one that it reads. It writes no history.
+     */
+    void (*process_rows)(const pp_step *step, char *history, char *scratch, pp_pulse *pulses,
+                         size_t first, size_t rows);
     bool lends_input;       /**< the output's `data` may point into the first input */
     bool output_is_history; /**< the output's buffer is the step's history */
 } pp_step_kind;
@@ -55,6 +60,7 @@ struct pp_step {
     size_t frame_bytes; /**< of the first output */
     const pp_step_kind *kind;
     pp_state_layout history_layout, scratch_layout;
+    size_t history_count; /**< one for each band, if it is run in bands; 0 stands for 1 */
     int64_t buffer_bytes; /**< that the first output needs */
 };
 

@@ -70,6 +70,28 @@ void pp_delay_plan_for_partner(pp_delay *delay, int64_t lead, int64_t block) {
     plan(delay, lead, block);
 }
 
+static void follow_partner_in_place(const pp_step *step, char *history, char *scratch,
+                                    pp_pulse *pulses) {
+    const pp_delay *delay = (const pp_delay *)step;
+    const delay_history *now = (const delay_history *)history;
+    const pp_pulse *in = pp_input_of(step, pulses, 0);
+    pp_pulse *out = pp_output_of(step, pulses);
+    if (now->ring.held != 1 || in->frames != 1 || pp_input_of(step, pulses, 1)->frames != 1) {
+        follow_partner(step, history, scratch, pulses);
+        return;
+    }
+    assert(now->called == 0);
+    delay->exchange(out->buffer, pp_ring_at(&delay->ring, history, 0, NULL), in->data,
+                    step->frame_bytes, (size_t)step->history_layout.bytes);
+    out->data = out->buffer;
+    out->frames = 1;
+}
+
+void pp_delay_plan_for_band(pp_delay *delay, pp_isa isa) {
+    delay->exchange = PP_TABLE_FOR(pp_shuffle_kernels, isa)->exchange;
+    delay->step.process = follow_partner_in_place;
+}
+
 /* Called by a clock */
 
 static int64_t count_ticks(const pp_step *step, const int64_t *arrived, bool ended) {

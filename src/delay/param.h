@@ -27,6 +27,10 @@ static inline double pp_param_at(const pp_pulse *wire, int64_t frame, int64_t *u
     return param->value;
 }
 
+static inline bool pp_param_will_change(const pp_pulse *wire) {
+    return ((const pp_param_value *)wire->buffer)->next_change != INT64_MAX;
+}
+
 /** A step whose value changes as soon as it is set. */
 void pp_param_plan(pp_step *step);
 

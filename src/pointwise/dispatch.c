@@ -1,5 +1,6 @@
-#include "core/config.h"
+#include "core/compiler.h"
 #include "pointwise/fused.h"
+#include "pointwise/pixels.h"
 
 const pp_type_kernels *pp_type_kernels_for(pp_dtype dtype, pp_isa isa) {
     const pp_type_kernels *kernels = PP_TABLE_FOR(pp_pointwise_kernels, isa)->types[dtype];
@@ -7,6 +8,9 @@ const pp_type_kernels *pp_type_kernels_for(pp_dtype dtype, pp_isa isa) {
 }
 
 pp_map_kernel *pp_cast_kernel(pp_dtype from, pp_dtype to, pp_isa isa) {
+    const pp_pixel_kernels *pixels = PP_TABLE_FOR(pp_pixel_kernels, isa);
+    if (PP_SHORTCUTS && to == PP_F32 && pixels->to_f32[from]) return pixels->to_f32[from];
+    if (PP_SHORTCUTS && from == PP_F32 && pixels->from_f32[to]) return pixels->from_f32[to];
     pp_map_kernel *kernel = pp_type_kernels_for(to, isa)->cast_from[from];
     return kernel ? kernel : pp_type_kernels_for(to, PP_ISA_C)->cast_from[from];
 }

@@ -1,10 +1,17 @@
 /** Followers: stages whose every cell keeps a level. */
+#include "pointwise/followers.h"
+
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "core/copy.h"
-#include "pointwise/kernels.h"
+#include "pointwise/map.h"
+#include "pointwise/pixels.h"
 #include "pulse/lower.h"
+
+/* From here on, a frame's last, partial vector matters little. */
+enum { WIDE_FRAME_CELLS = 64 };
 
 typedef struct follower_node {
     pp_node node;
@@ -23,8 +30,9 @@ typedef struct follower_step {
 
 static void reset(const pp_step *step, char *history) {
     const follower_node *follower = ((const follower_step *)step)->follower;
-    pp_fill(history, step->frame_bytes, &follower->first_level,
-            pp_dtype_bytes(follower->node.facts->dtype));
+    const size_t cell_bytes = pp_dtype_bytes(follower->node.facts->dtype);
+    pp_fill(history, ((const follower_step *)step)->frame_cells * cell_bytes,
+            &follower->first_level, cell_bytes);
 }
 
 static void process(const pp_step *step, char *history, char *scratch, pp_pulse *pulses) {
@@ -37,19 +45,71 @@ static void process(const pp_step *step, char *history, char *scratch, pp_pulse 
                  &self->follower->factors);
 }
 
-static pp_step *lower(pp_builder *builder, pp_node *node) {
+/* The kernel for wide frames of `dtype`, if there is one. */
+static pp_follow_kernel *wide_kernel(const pp_builder *builder, const follower_node *follower,
+                                     pp_dtype dtype) {
+    if (!PP_SHORTCUTS || follower->decays) return NULL;
+    return PP_TABLE_FOR(pp_pixel_kernels, builder->plan.info.isa)->smooth[dtype];
+}
+
+static pp_step *create_step(pp_builder *builder, const pp_node *host, const follower_node *follower,
+                            pp_follow_kernel *kernel) {
     static const pp_step_kind kind = {.reset = reset};
-    const pp_type_kernels *kernels =
-        pp_type_kernels_for(node->facts->dtype, builder->plan.info.isa);
-    follower_step *self = pp_step_create(builder, sizeof *self, node);
+    follower_step *self = pp_step_create(builder, sizeof *self, host);
     if (!self) return NULL;
     self->step.kind = &kind;
     self->step.process = process;
-    self->follower = (const follower_node *)node;
-    self->kernel = self->follower->decays ? kernels->decay : kernels->smooth;
-    self->frame_cells = (size_t)node->facts->frame_cells;
-    pp_reserve(&self->step.history_layout, 1, node->facts->frame_bytes);
+    self->follower = follower;
+    self->kernel = kernel;
+    self->frame_cells = (size_t)host->facts->frame_cells;
+    pp_reserve(&self->step.history_layout, 1, follower->node.facts->frame_bytes);
     return &self->step;
+}
+
+static pp_step *lower(pp_builder *builder, pp_node *node) {
+    const follower_node *follower = (const follower_node *)node;
+    const pp_dtype dtype = node->facts->dtype;
+    const pp_type_kernels *kernels = pp_type_kernels_for(dtype, builder->plan.info.isa);
+    pp_follow_kernel *wide = wide_kernel(builder, follower, dtype);
+    if (wide && node->facts->frame_cells >= WIDE_FRAME_CELLS)
+        return create_step(builder, node, follower, wide);
+    return create_step(builder, node, follower,
+                       follower->decays ? kernels->decay : kernels->smooth);
+}
+
+static const pp_operation operation = {
+    .kind = "Follow", .reads_rows = pp_row_by_row, .lower = lower};
+
+/* By the row, so that the answer is the same for a band. */
+static bool has_wide_rows(const pp_facts *facts) {
+    return facts->rank > 1 && facts->frame_cells / facts->shape[0] >= WIDE_FRAME_CELLS;
+}
+
+static bool starts_in_range(const follower_node *follower, pp_dtype pixels) {
+    float level;
+    memcpy(&level, &follower->first_level, sizeof level);
+    return level >= 0 && level <= (pixels == PP_U8 ? UINT8_MAX : UINT16_MAX);
+}
+
+const pp_node *pp_smoothed_pixels(const pp_builder *builder, const pp_node *host) {
+    const pp_node *smooth = pp_map_cast_source(host);
+    if (!smooth || smooth->operation != &operation || smooth->facts->dtype != PP_F32) return NULL;
+    const pp_node *cast = smooth->inputs[0], *pixels = pp_map_cast_source(cast);
+    const pp_dtype dtype = host->facts->dtype;
+    const bool is_alone = smooth->readers == 1 && cast->readers == 1;
+    return pixels && pixels->facts->dtype == dtype && is_alone &&
+                   wide_kernel(builder, (const follower_node *)smooth, dtype) &&
+                   has_wide_rows(host->facts) &&
+                   starts_in_range((const follower_node *)smooth, dtype)
+               ? pixels
+               : NULL;
+}
+
+pp_step *pp_smoothed_pixels_lower(pp_builder *builder, pp_node *host) {
+    pp_node *smooth = host->inputs[0];
+    const follower_node *follower = (const follower_node *)smooth;
+    host->method = smooth->method = smooth->inputs[0]->method = "fused";
+    return create_step(builder, host, follower, wide_kernel(builder, follower, host->facts->dtype));
 }
 
 static bool admit(pp_builder *builder, const pp_wire *source, const char *name) {
@@ -69,7 +129,6 @@ static bool check_factor(pp_builder *builder, double factor, const char *argumen
 
 static const pp_node *add_follower(pp_builder *builder, const pp_node *source, bool decays,
                                    pp_follower factors, double first_level) {
-    static const pp_operation operation = {.kind = "Follow", .lower = lower};
     follower_node *follower =
         pp_node_open(builder, sizeof *follower, &operation, source, decays ? "decay" : "smooth");
     if (!follower) return NULL;

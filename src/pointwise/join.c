@@ -145,7 +145,8 @@ static pp_step *lower(pp_builder *builder, pp_node *node) {
 
 static const pp_node *join_streams(pp_builder *builder, const pp_node *source, pp_join_op op,
                                    const pp_node *operand) {
-    static const pp_operation operation = {.kind = "Join", .lower = lower};
+    static const pp_operation operation = {
+        .kind = "Join", .reads_rows = pp_row_by_row, .lower = lower};
     const pp_node *left = pp_map_add_widening(builder, source);
     const pp_node *right = pp_map_add_widening(builder, operand);
     join_node *join =

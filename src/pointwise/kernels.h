@@ -17,6 +17,14 @@ typedef void pp_pair_kernel(void *dst, const void *left, const void *right, size
 typedef void pp_divide_kernel(void *dst, const void *sums, size_t cells, int64_t count,
                               const void *divisors);
 
+/** Gives `inside` for an integer from `low` to `high`, and `outside` for any other. All four are
+ *  values of the cells' type. */
+typedef struct pp_choice {
+    int64_t low, high, inside, outside;
+} pp_choice;
+
+typedef void pp_choose_kernel(void *dst, const void *src, size_t cells, const pp_choice *choice);
+
 typedef struct pp_follower {
     double up, down; /**< decay's factor is `down` */
 } pp_follower;
@@ -31,9 +39,10 @@ typedef struct pp_type_kernels {
     pp_map_kernel *with_number[PP_OP_COUNT];
     pp_pair_kernel *with_cells[PP_OP_COUNT];
     pp_map_kernel *cast_from[PP_DTYPE_COUNT];
-    pp_divide_kernel *divide;                    /**< sums of this type, to means of it */
-    pp_divide_kernel *mean_of_i16, *mean_of_i32; /**< for 8 and 16 bits: wider sums, to cells */
-    pp_divide_kernel *mean_of_f64;               /**< likewise for up to 32 bits */
+    pp_choose_kernel *choose; /**< for integers of up to 32 bits */
+    pp_divide_kernel *divide; /**< sums of this type, to means of it */
+    /** Wider sums of integers, to cells of this type. */
+    pp_divide_kernel *mean_of_i16, *mean_of_i32, *mean_of_f64;
     pp_follow_kernel *smooth, *decay;
 } pp_type_kernels;
 

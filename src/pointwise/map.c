@@ -2,17 +2,12 @@
 
 #include "core/half.h"
 #include "delay/param.h"
+#include "pointwise/choice.h"
+#include "pointwise/followers.h"
 #include "pointwise/fused.h"
 #include "pulse/lower.h"
 
 enum { MOST_FUSED = 8 };
-
-/* Its second input, if it has one, is a param that stands in for the number. */
-typedef struct map_node {
-    pp_node node;
-    pp_map_spec spec;
-    bool rounds_param_to_half;
-} map_node;
 
 /* The step of one map, or of several f32 ones in a row. */
 typedef struct map_step {
@@ -91,12 +86,12 @@ static void process_with_params(const pp_step *step, char *history, char *scratc
 static const pp_operation map_operation;
 
 static pp_map_kernel *kernel_of(const pp_node *node, pp_isa isa) {
-    const pp_map_spec *spec = &((const map_node *)node)->spec;
+    const pp_map_spec *spec = &((const pp_map_node *)node)->spec;
     return spec->choose(spec, node->facts->dtype, isa);
 }
 
 static pp_fused_op fused_op_of(const pp_node *node, pp_isa isa) {
-    if (node->operation != &map_operation || ((const map_node *)node)->rounds_param_to_half)
+    if (node->operation != &map_operation || ((const pp_map_node *)node)->rounds_param_to_half)
         return PP_FUSED_NONE;
     return pp_fused_op_for(kernel_of(node, isa), isa);
 }
@@ -110,6 +105,9 @@ static size_t maps_in_step(const pp_node *host) {
 
 static bool absorbs(const pp_builder *builder, const pp_node *host, const pp_node *source) {
     const pp_isa isa = builder->plan.info.isa;
+    const pp_map_node *comparison = PP_SHORTCUTS ? pp_comparison_before(host) : NULL;
+    const pp_node *pixels = PP_SHORTCUTS ? pp_smoothed_pixels(builder, host) : NULL;
+    if (comparison || pixels) return source != (pixels ? pixels : comparison->node.inputs[0]);
     return PP_SHORTCUTS && fused_op_of(host, isa) && fused_op_of(source, isa) &&
            maps_in_step(host) < MOST_FUSED;
 }
@@ -120,13 +118,17 @@ static void fuse(map_step *map, pp_node *node, size_t count, pp_isa isa) {
     for (; count--; node = node->inputs[0]) {
         map->maps[count].op = fused_op_of(node, isa);
         map->maps[count].param = node->inputs[1] ? --params : -1;
-        pp_store_number(&map->maps[count].number, PP_F32, ((map_node *)node)->spec.number.value);
+        pp_store_number(&map->maps[count].number, PP_F32, ((pp_map_node *)node)->spec.number.value);
         node->method = "fused";
     }
 }
 
 static pp_step *lower(pp_builder *builder, pp_node *node) {
     static const pp_step_kind with_params = {.reset = reset};
+    const pp_map_node *comparison = PP_SHORTCUTS ? pp_comparison_before(node) : NULL;
+    if (comparison) return pp_choice_lower(builder, node, comparison);
+    if (PP_SHORTCUTS && pp_smoothed_pixels(builder, node))
+        return pp_smoothed_pixels_lower(builder, node);
     const size_t count = PP_SHORTCUTS ? maps_in_step(node) : 1;
     /* The list of fused maps ends with one of all zeros. */
     const size_t list_bytes = count > 1 ? (count + 1) * sizeof(pp_fused_map) : 0;
@@ -136,8 +138,8 @@ static pp_step *lower(pp_builder *builder, pp_node *node) {
     map->frame_cells = (size_t)node->facts->frame_cells;
     map->in_frame_bytes = node->inputs[0]->facts->frame_bytes;
     map->kernel = kernel_of(node, builder->plan.info.isa);
-    map->number = ((const map_node *)node)->spec.number;
-    map->rounds_param_to_half = ((const map_node *)node)->rounds_param_to_half;
+    map->number = ((const pp_map_node *)node)->spec.number;
+    map->rounds_param_to_half = ((const pp_map_node *)node)->rounds_param_to_half;
     if (count > 1) fuse(map, node, count, builder->plan.info.isa);
     if (map->step.input_count > 1) {
         map->step.kind = &with_params;
@@ -147,13 +149,14 @@ static pp_step *lower(pp_builder *builder, pp_node *node) {
     return &map->step;
 }
 
-static const pp_operation map_operation = {.kind = "Map", .absorbs = absorbs, .lower = lower};
+static const pp_operation map_operation = {
+    .kind = "Map", .absorbs = absorbs, .reads_rows = pp_row_by_row, .lower = lower};
 
 /* Adding */
 
-static map_node *open_map(pp_builder *builder, const pp_node *source, const char *name,
-                          pp_map_spec spec) {
-    map_node *map = pp_node_open(builder, sizeof *map, &map_operation, source, name);
+static pp_map_node *open_map(pp_builder *builder, const pp_node *source, const char *name,
+                             pp_map_spec spec) {
+    pp_map_node *map = pp_node_open(builder, sizeof *map, &map_operation, source, name);
     if (!map) return NULL;
     map->spec.choose = spec.choose;
     map->spec.variant = spec.variant;
@@ -168,10 +171,18 @@ static pp_map_kernel *choose_cast(const pp_map_spec *spec, pp_dtype to, pp_isa i
 const pp_node *pp_map_add_cast(pp_builder *builder, const pp_node *source, pp_dtype to) {
     if (!source || source->facts->dtype == to) return source;
     const pp_map_spec spec = {.choose = choose_cast, .variant = source->facts->dtype};
-    map_node *map = open_map(builder, source, "cast", spec);
+    pp_map_node *map = open_map(builder, source, "cast", spec);
     if (!map) return NULL;
     map->node.facts->dtype = to;
     return pp_node_close(builder, &map->node);
+}
+
+const pp_map_node *pp_as_map(const pp_node *node) {
+    return node->operation == &map_operation ? (const pp_map_node *)node : NULL;
+}
+
+const pp_node *pp_map_cast_source(const pp_node *node) {
+    return pp_as_map(node) && pp_as_map(node)->spec.choose == choose_cast ? node->inputs[0] : NULL;
 }
 
 const pp_node *pp_map_add_widening(pp_builder *builder, const pp_node *source) {
@@ -181,7 +192,7 @@ const pp_node *pp_map_add_widening(pp_builder *builder, const pp_node *source) {
 
 const pp_node *pp_map_add(pp_builder *builder, const pp_node *source, const char *name,
                           pp_map_spec spec) {
-    map_node *map = open_map(builder, pp_map_add_widening(builder, source), name, spec);
+    pp_map_node *map = open_map(builder, pp_map_add_widening(builder, source), name, spec);
     return map ? pp_map_add_cast(builder, pp_node_close(builder, &map->node), source->facts->dtype)
                : NULL;
 }
@@ -197,6 +208,10 @@ static pp_map_kernel *choose_with_number(const pp_map_spec *spec, pp_dtype dtype
     return pp_type_kernels_for(dtype, isa)->with_number[spec->variant];
 }
 
+int pp_map_op(const pp_map_node *map) {
+    return map->spec.choose == choose_with_number ? (int)map->spec.variant : 0;
+}
+
 const pp_node *pp_map_add_operand(pp_builder *builder, const pp_node *source, int op,
                                   const pp_operand *operand) {
     if (!source) return NULL;
@@ -207,7 +222,8 @@ const pp_node *pp_map_add_operand(pp_builder *builder, const pp_node *source, in
                                                 : operand->number};
     if (operand->param < 0) return pp_map_add(builder, source, pp_op_name(op), spec);
 
-    map_node *map = open_map(builder, pp_map_add_widening(builder, source), pp_op_name(op), spec);
+    pp_map_node *map =
+        open_map(builder, pp_map_add_widening(builder, source), pp_op_name(op), spec);
     if (!map) return NULL;
     map->rounds_param_to_half = is_half;
     pp_node_take_param(&map->node, operand);

@@ -1,5 +1,7 @@
 #include "pointwise/quarters.h"
 
+#include "core/arithmetic.h"
+
 #define WORD 0x1p32
 
 pp_wide pp_wide_from_number(const pp_number *number) {
@@ -45,4 +47,16 @@ uint64_t pp_wide_apply(int op, pp_wide left, pp_wide right, bool is_signed) {
     case PP_OP_AT_LEAST: return to_cell(order < 0 ? right : left, is_signed);
     default: return to_cell(order > 0 ? right : left, is_signed);
     }
+}
+
+pp_choice pp_choice_for(int op, double value, int64_t lowest, int64_t highest) {
+    if (isnan(value)) return (pp_choice){.inside = 0};
+    const double near = value < -0x1p40 ? -0x1p40 : value > 0x1p40 ? 0x1p40 : value;
+    const int64_t whole = (int64_t)near;
+    const int64_t below = whole - (near < (double)whole), above = whole + (near > (double)whole);
+    int64_t low = op == PP_JOIN_GT ? below + 1 : above, high = op == PP_JOIN_LT ? above - 1 : below;
+    low = op == PP_JOIN_LT || op == PP_JOIN_LE ? lowest : pp_max(low, lowest);
+    high = op == PP_JOIN_GT || op == PP_JOIN_GE ? highest : pp_min(high, highest);
+    return low <= high ? (pp_choice){.low = low, .high = high, .inside = 1}
+                       : (pp_choice){.inside = 0};
 }

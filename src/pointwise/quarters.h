@@ -17,6 +17,9 @@ static inline double pp_quarter_of(double value, double limit) {
     return copysign(whole + 0.25 * ((fraction > 0) + (fraction >= 0.5) + (fraction > 0.5)), value);
 }
 
+/** The choice that gives 1 where a cell compares with `value` as `op` asks, and otherwise 0. */
+pp_choice pp_choice_for(int op, double value, int64_t lowest, int64_t highest);
+
 /** high 2^32 + low: more digits than a double, for 64-bit cells. Both parts stay exact. */
 typedef struct pp_wide {
     double high, low;

@@ -77,6 +77,7 @@ void pp_accumulator_plan(pp_accumulator *accumulator, pp_accumulator_id id, pp_d
     const pp_widening_kernels *widening = PP_TABLE_FOR(pp_widening_kernels, isa);
     if (id == PP_SUM_I16) accumulator->widening = widening->i16[cells];
     if (id == PP_SUM_I32) accumulator->widening = widening->i32[cells];
+    if (id == PP_SUM_F64) accumulator->widening = widening->f64[cells];
     unsigned char *identity = accumulator->identity.bytes;
     pp_accumulator_identity(id, identity);
     pp_fill(identity + type->bytes, PP_ALIGNMENT - (size_t)type->bytes, identity, type->bytes);

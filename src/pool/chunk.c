@@ -23,18 +23,21 @@ void pp_chunk_divide_each(pp_pool_chunk chunk, char *dst, const char *sums, size
 }
 
 /* A chunk of more than one frame is a whole window in time here, which the first axis sums. */
-static void run_bands(const pp_pool_chunk *chunk, const char *frame, size_t line) {
+static void run_bands(const pp_pool_chunk *chunk, const char *rows, size_t line, size_t first,
+                      size_t end) {
     const pp_pool_step *pool = chunk->pool;
     const pp_tiling *tiling = &pool->tiling;
-    const size_t line_cell = line * tiling->line_cells;
-    for (size_t first = 0; first < tiling->line_windows; first += tiling->windows) {
+    for (size_t first_row = SIZE_MAX; first < end; first += tiling->windows) {
         size_t row;
-        pp_line band = pp_line_band(&pool->axes[0].line, first, tiling->windows, &row);
+        pp_line band = pp_line_band(&pool->axes[0].line, first,
+                                    pp_min_size(tiling->windows, end - first), &row);
+        first_row = pp_min_size(first_row, row);
         band.more_frames = chunk->frames - 1;
         band.frame_bytes = pool->in_frame_bytes;
         const size_t out_cell = (line * tiling->line_windows + first) * tiling->window_cells;
-        const char *src = pp_chunk_lift(chunk, frame, line_cell + row * tiling->row_cells,
-                                        band.length * tiling->row_cells);
+        const char *src = pp_chunk_lift(
+            chunk, rows + (row - first_row) * tiling->row_cells * pool->accumulator.cell_bytes,
+            line * tiling->line_cells + row * tiling->row_cells, band.length * tiling->row_cells);
         src = pp_chunk_pool_frame_axes(chunk, src, &band, 1, out_cell);
         if (band.more_frames) {
             pp_chunk_finish(chunk, src, out_cell, band.windows * tiling->window_cells);
@@ -52,8 +55,14 @@ void pp_chunk_run(const pp_pool_chunk *chunk, const char *frames) {
             pp_chunk_run_lines(chunk, frames, first, pp_min_size(tiling->lines, lines - first));
     } else if (PP_WITH_FRAME_POOLS) {
         for (size_t line = 0; line < lines; line++)
-            run_bands(chunk, frames, line);
+            run_bands(chunk,
+                      frames + line * tiling->line_cells * chunk->pool->accumulator.cell_bytes,
+                      line, 0, tiling->line_windows);
     }
+}
+
+void pp_chunk_run_windows(const pp_pool_chunk *chunk, const char *rows, size_t first, size_t end) {
+    run_bands(chunk, rows, 0, first, end);
 }
 
 void pp_chunk_run_padding(const pp_pool_chunk *chunk) {

@@ -17,13 +17,18 @@ typedef struct pp_pool_chunk {
     bool divides;          /**< in finish, rather than on the time axis or not at all */
     bool finishes;
     char *out;
+    size_t first_out_cell; /**< of the frame, which lies at `out` */
     int64_t *indices;
 } pp_pool_chunk;
 
 /** Any chunk, in as many tiles as it takes. */
 void pp_chunk_run(const pp_pool_chunk *chunk, const char *frames);
 
-/** Likewise for a chunk of the padding after the end. */
+/** Windows `first` up to `end` of the first axis of one frame, which has one line. `rows` starts
+ * with the first row that they read. */
+void pp_chunk_run_windows(const pp_pool_chunk *chunk, const char *rows, size_t first, size_t end);
+
+/** As pp_chunk_run, for a chunk of the padding after the end. */
 void pp_chunk_run_padding(const pp_pool_chunk *chunk);
 
 /** Divides results whose divisors differ from each other, or from cell to cell. It takes a copy,
@@ -34,16 +39,15 @@ void pp_chunk_divide_each(pp_pool_chunk chunk, char *dst, const char *sums, size
 /* Where a part writes: the output if it is the `last`, or else the buffer it is not reading. */
 PP_HOT char *pp_chunk_target(const pp_pool_chunk *chunk, const char *src, bool last,
                              size_t out_cell) {
-    if (last) return chunk->out + out_cell * chunk->pool->out_cell_bytes;
+    if (last) return chunk->out + (out_cell - chunk->first_out_cell) * chunk->pool->out_cell_bytes;
     return src == chunk->scratch ? chunk->scratch + chunk->pool->tiling.buffer_bytes
                                  : chunk->scratch;
 }
 
-/* `cells` of the chunk's input, from `in_cell` on. */
-PP_HOT const char *pp_chunk_lift(const pp_pool_chunk *chunk, const char *frames, size_t in_cell,
+/* `cells` at `src`, which are those of the chunk's input from `in_cell` on. */
+PP_HOT const char *pp_chunk_lift(const pp_pool_chunk *chunk, const char *src, size_t in_cell,
                                  size_t cells) {
     const pp_pool_step *pool = chunk->pool;
-    const char *src = frames + in_cell * pool->accumulator.cell_bytes;
     if (pp_pool_has_indices(pool)) {
         const uint64_t place = pp_pool_place_of(pool, chunk->history, chunk->position.arrived);
         pool->indexing.kernels->pack(chunk->scratch, src, cells, place + in_cell);
@@ -133,8 +137,9 @@ PP_HOT void pp_chunk_run_lines(const pp_pool_chunk *chunk, const char *frames, s
     const pp_tiling *tiling = &pool->tiling;
     const size_t out_line_cells = tiling->line_windows * tiling->window_cells;
     const size_t all_lines = chunk->frames * lines;
-    const char *src =
-        pp_chunk_lift(chunk, frames, first * tiling->line_cells, all_lines * tiling->line_cells);
+    const size_t in_cell = first * tiling->line_cells;
+    const char *src = pp_chunk_lift(chunk, frames + in_cell * pool->accumulator.cell_bytes, in_cell,
+                                    all_lines * tiling->line_cells);
     if (pp_pool_has_frame_axes(pool)) {
         src = pp_chunk_pool_frame_axes(chunk, src, &pool->axes[0].line, all_lines,
                                        first * out_line_cells);

@@ -23,18 +23,20 @@ static int64_t shared_divisor(const pp_line *line, bool include_pad) {
 }
 
 /* The kernel that makes cells straight from sums of integers, if there is one. */
-static pp_divide_kernel *integer_mean(const pp_accumulator *sums, const pp_pool_spec *spec) {
-    const pp_type_kernels *cells = pp_type_kernels_for(spec->dtype, sums->isa);
+static pp_divide_kernel *integer_mean(const pp_accumulator *sums, const pp_pool_node *node) {
+    const pp_pool_spec *spec = node->spec;
+    const pp_type_kernels *cells = pp_type_kernels_for(node->node.facts->dtype, sums->isa);
+    if (pp_is_float(spec->dtype)) return NULL;
     if (sums->id == PP_SUM_I16) return cells->mean_of_i16;
     if (sums->id == PP_SUM_I32) return cells->mean_of_i32;
     const bool is_exact = sums->id == PP_SUM_F64 && pp_is_exact_in_f64(spec->dtype, spec->taps);
     return is_exact ? cells->mean_of_f64 : NULL;
 }
 
-static void choose_kernel(pp_pool_step *pool, const pp_pool_spec *spec, bool rounds_means) {
+static void choose_kernel(pp_pool_step *pool, const pp_pool_node *node, bool rounds_means) {
     const pp_accumulator *sums = &pool->accumulator;
     pp_division *division = &pool->division;
-    division->kernel = PP_WITH_I32_LANES || PP_WITH_U32 ? integer_mean(sums, spec) : NULL;
+    division->kernel = PP_WITH_I32_LANES || PP_WITH_U32 ? integer_mean(sums, node) : NULL;
     if (division->kernel) {
         division->mean_bytes = pool->out_cell_bytes;
         pool->finish_count = 0;
@@ -49,9 +51,12 @@ static void choose_kernel(pp_pool_step *pool, const pp_pool_spec *spec, bool rou
 void pp_pool_plan_division(pp_pool_step *pool, const pp_pool_node *node) {
     const pp_pool_spec *spec = node->spec;
     pp_division *division = &pool->division;
-    division->frame_divisor = division->input_taps = node->takes_sums ? spec->windows[0].kernel : 1;
+    division->input_taps =
+        node->takes_sums ? spec->windows[0].kernel : pp_max(node->summed_rows, 1);
+    division->frame_divisor = division->input_taps;
+    division->first_counted_axis = node->summed_rows > 0;
     if (node->gives_sums || (spec->op != PP_POOL_AVG && spec->op != PP_POOL_RMS)) return;
-    for (int i = 0; PP_WITH_FRAME_POOLS && i < pool->axis_count; i++) {
+    for (int i = division->first_counted_axis; PP_WITH_FRAME_POOLS && i < pool->axis_count; i++) {
         division->frame_divisor = pp_times(division->frame_divisor,
                                            shared_divisor(&pool->axes[i].line, spec->include_pad));
     }
@@ -65,7 +70,7 @@ void pp_pool_plan_division(pp_pool_step *pool, const pp_pool_node *node) {
     if (pool->extent == PP_TIME_WINDOW) {
         division->full_divisor =
             pp_times(pool->pad.window.kernel, pp_max(division->frame_divisor, 1));
-        choose_kernel(pool, spec, rounds_means);
+        choose_kernel(pool, node, rounds_means);
     } else {
         pool->time.cumulative.divides = true;
         pool->time.cumulative.rounds_means = rounds_means;
@@ -95,7 +100,9 @@ static char *fill_divisors(const pp_pool_step *pool, char *at, int index, double
     size_t row_bytes = 0;
     for (int64_t i = 0, previous = 0; i < (int64_t)line->windows; i++, at += row_bytes) {
         const int64_t divisor =
-            pp_window_divisor(&line->window, i, (int64_t)line->length, pool->pad.include_pad);
+            index < pool->division.first_counted_axis
+                ? 1
+                : pp_window_divisor(&line->window, i, (int64_t)line->length, pool->pad.include_pad);
         if (divisor == previous) {
             memcpy(at, at - row_bytes, row_bytes);
         } else if (index + 1 < pool->axis_count) {

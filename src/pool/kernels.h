@@ -209,7 +209,7 @@ typedef struct pp_accumulator_kernels {
     pp_pairwise_kernel *pairwise;
     pp_sliding_kernel *doubling;
     pp_van_herk_kernel *van_herk;
-    pp_sliding_kernel *short_windows[PP_SHORT_WINDOW_TAPS + 1]; /**< by taps; NULL in plain C */
+    pp_sliding_kernel *short_windows[PP_SHORT_WINDOW_TAPS + 1]; /**< by taps; may be NULL */
     size_t vector_bytes;
     size_t permute_unit; /**< the bytes that `direct_permuted` moves as one */
     size_t tile_bytes;   /**< the most that the doubling writes to a ring at once */
@@ -232,7 +232,7 @@ typedef struct pp_cell_taps {
 typedef void pp_widening_direct(void *dst, const char *src, size_t cells,
                                 const pp_cell_taps *window);
 
-/** Sums that widen 8-bit and 16-bit cells as they read them, which saves a pass to convert them
+/** Sums that widen integer cells as they read them, which saves a pass to convert them
  *  into lanes. On rows of PP_WIDENING_CELLS or more, they are the quickest way at any pulse. */
 typedef struct pp_widening {
     pp_running_kernel *running;
@@ -243,7 +243,7 @@ enum { PP_WIDENING_CELLS = 64 };
 
 /** By the type of the sums, and then that of the cells. */
 typedef struct pp_widening_kernels {
-    pp_widening i16[PP_DTYPE_COUNT], i32[PP_DTYPE_COUNT];
+    pp_widening i16[PP_DTYPE_COUNT], i32[PP_DTYPE_COUNT], f64[PP_DTYPE_COUNT];
 } pp_widening_kernels;
 
 PP_DECLARE_TABLES(pp_pool_kernels);

@@ -69,15 +69,6 @@ static bool choose_lifts_and_finishes(pp_builder *builder, pp_pool_step *pool,
 
 /* Frame axes */
 
-/* The node that pools frame axis `axis` in the step of `host`, or NULL. */
-static pp_node *node_for_axis(pp_pool_node *host, int axis) {
-    for (pp_node *node = &host->node; node != host->source; node = node->inputs[0]) {
-        if (node->operation == host->node.operation && ((pp_pool_node *)node)->axis == axis)
-            return node;
-    }
-    return NULL;
-}
-
 /* Sets out the step's frame axes, outermost first, and puts the method of each in `methods`. */
 static bool choose_frame_methods(pp_builder *builder, pp_pool_step *pool, pp_pool_node *host,
                                  const pp_pool_method **methods) {
@@ -85,12 +76,12 @@ static bool choose_frame_methods(pp_builder *builder, pp_pool_step *pool, pp_poo
     const pp_facts *in = host->source->facts;
     size_t count = 0, lines = 1, row_bytes = pool->in_cells * pool->accumulator.bytes;
     for (int axis = 1; axis <= in->rank; axis++)
-        count += node_for_axis(host, axis) != NULL;
+        count += pp_pool_node_for_axis(host, axis) != NULL;
     pool->axes = pp_builder_allocate(builder, count * sizeof *pool->axes);
     if (!pool->axes) return false;
 
     for (int axis = 1; axis <= in->rank; axis++) {
-        pp_node *node = node_for_axis(host, axis);
+        pp_node *node = pp_pool_node_for_axis(host, axis);
         const int64_t length = in->shape[axis - 1];
         row_bytes /= (size_t)length;
         if (!node) {
@@ -153,13 +144,13 @@ static size_t head_bytes(const pp_window *window) {
 }
 
 /* Skipping cuts the input at every window, so the gap has to be worth more than that costs. */
-static size_t gap_to_skip(const pp_pool_step *pool) {
+static size_t gap_to_skip(const pp_pool_step *pool, int64_t bands) {
     enum { LEAST_GAP_BYTES = 1024 };
     const pp_window *window = &pool->pad.window;
     const int64_t gap = window->stride - window->span;
     const bool reads_gap = !pp_pool_starts_with_time(pool) || window->dilation > 1;
     const int64_t gap_bytes =
-        pp_times(pp_times(gap, (int64_t)pool->in_cells), (int64_t)pool->accumulator.bytes);
+        pp_times(pp_times(gap, (int64_t)pool->in_cells * bands), (int64_t)pool->accumulator.bytes);
     return reads_gap && gap_bytes >= LEAST_GAP_BYTES ? (size_t)gap : 0;
 }
 
@@ -170,7 +161,8 @@ static const pp_pool_method *method_over_strides(const pp_builder *builder,
     const pp_axis_spec axis = {
         .kind = PP_AXIS_OF_TIME,
         .window = {.kernel = pp_max(strides, 1), .stride = 1, .dilation = 1, .span = strides},
-        .row_bytes = (int64_t)time->frame_bytes};
+        .row_bytes = (int64_t)time->frame_bytes,
+        .bands = builder->bands_in_frame};
     return pp_choose_method(&axis, &(pp_axis_setting){.accumulator = time->accumulator},
                             builder->forced_pool_method);
 }
@@ -182,7 +174,7 @@ static const pp_pool_method *plan_time(pp_builder *builder, pp_pool_step *pool,
     time->frame_bytes = pool->out_cells * pool->accumulator.bytes;
     time->window = pool->pad.window;
     if (pool->extent == PP_TIME_GLOBAL) time->cumulative.is_global = true;
-    pool->gap = gap_to_skip(pool);
+    pool->gap = gap_to_skip(pool, builder->bands_in_frame);
     time->window.stride -= (int64_t)pool->gap;
 
     const int64_t tile_frames = (int64_t)pool->tiling.frames;
@@ -190,6 +182,7 @@ static const pp_pool_method *plan_time(pp_builder *builder, pp_pool_step *pool,
                                                                       : PP_AXIS_ALL_OF_TIME,
                                .window = time->window,
                                .row_bytes = (int64_t)time->frame_bytes,
+                               .bands = builder->bands_in_frame,
                                .is_only_axis = pool->axis_count == 0};
     const pp_axis_setting setting = {
         .accumulator = &pool->accumulator,
@@ -200,6 +193,7 @@ static const pp_pool_method *plan_time(pp_builder *builder, pp_pool_step *pool,
     if (method->reads_cells) pool->lift_count = 0;
 
     pp_time_memory memory = {.counters = sizeof(pp_pool_history),
+                             .bands = builder->bands_in_frame,
                              .lanes = &pool->step.history_layout,
                              .scratch = &pool->step.scratch_layout,
                              .levels = allocate_levels(builder, time->window.kernel)};

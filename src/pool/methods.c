@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "core/compiler.h"
+#include "pool/spec.h"
 
 enum {
     /* On a frame axis */
@@ -16,7 +17,7 @@ enum {
     TINY_FRAME_BYTES = 16,   /* such frames cost less to slide over than to collapse... */
     SHORT_STRIDE_BYTES = 64, /* ...if a stride of them is no more than this */
     RAW_FRAME_BYTES = 256,   /* frames wide enough to pay for a call for each window */
-    WIDE_ROW_BYTES = 512,    /* van Herk's fixed costs no longer count */
+    RUNNING_STRIDE = 8,      /* past this, totals of strides take far less history */
     HUGE_ROW_TAPS = 64,      /* for rows that outgrow the cache, it pays only past this */
 
     /* What van Herk costs beyond the row itself, as bytes through one level of doubling */
@@ -49,10 +50,14 @@ static bool order_can_serve(pp_sum_order order, const pp_axis_spec *axis) {
     }
 }
 
+static bool has_little_overlap(const pp_axis_spec *axis) {
+    return axis->window.kernel <= LITTLE_OVERLAP * axis->window.stride ||
+           pp_window_count(&axis->window, axis->length) <= LITTLE_OVERLAP;
+}
+
 static pp_sum_order order_on_frame_axis(const pp_axis_spec *axis) {
     const pp_window *window = &axis->window;
-    const bool overlaps_little = window->kernel <= LITTLE_OVERLAP * window->stride ||
-                                 pp_window_count(window, axis->length) <= LITTLE_OVERLAP;
+    const bool overlaps_little = has_little_overlap(axis);
     if (order_can_serve(PP_ORDER_SERIAL, axis))
         return window->kernel <= DIRECT_TAPS || overlaps_little ? PP_ORDER_SERIAL
                                                                 : PP_ORDER_DOUBLING;
@@ -68,8 +73,9 @@ static int64_t tap_bytes(const pp_axis_spec *axis) {
 /* Doubling takes each byte through every level. Van Herk has a cost for each row and each block. */
 static bool van_herk_is_cheaper(const pp_axis_spec *axis) {
     const int64_t taps = axis->window.kernel, bytes = tap_bytes(axis);
-    if (bytes > PP_VAN_HERK_HUGE_BYTES) return taps > HUGE_ROW_TAPS;
-    if (bytes >= WIDE_ROW_BYTES) return taps > PP_SHORT_WINDOW_TAPS;
+    if (pp_times(bytes, pp_max(axis->bands, 1)) > PP_VAN_HERK_HUGE_BYTES)
+        return taps > HUGE_ROW_TAPS;
+    if (bytes >= PP_WIDE_ROW_BYTES) return taps > PP_SHORT_WINDOW_TAPS;
     const int64_t cost = pp_align(bytes) + VAN_HERK_ROW_COST +
                          (taps <= VAN_HERK_SHORT_BLOCK_TAPS ? VAN_HERK_SHORT_BLOCK_COST : 0);
     return taps > PP_SERIAL_TERMS && cost < (int64_t)pp_doubling_levels(taps) * bytes;
@@ -103,16 +109,24 @@ static bool takes_every_frame(const pp_axis_spec *axis, const pp_axis_setting *s
     return axis->window.stride == 1;
 }
 
-#if PP_WITH_I32_LANES
+#if PP_WITH_I32_LANES || PP_WITH_U32
 static bool can_keep_running_sum(const pp_axis_spec *axis, const pp_axis_setting *setting) {
-    return setting->has_cells && setting->accumulator->widening.running &&
-           axis->window.kernel > 1 && axis->window.stride == 1;
+    const bool is_exact =
+        !setting->accumulator->order_matters || pp_is_exact_in_f64(PP_U32, axis->window.kernel);
+    return setting->has_cells && setting->accumulator->widening.running && is_exact &&
+           axis->window.kernel > 1;
 }
 
 /* Narrow rows take a running sum a cell at a time. That still wins on a pulse of a few cells, which
  * would go through each level of doubling as one vector that is mostly empty. */
 static bool running_sum_pays(const pp_axis_spec *axis, const pp_axis_setting *setting) {
     const int64_t cells = tap_bytes(axis) / (int64_t)setting->accumulator->bytes;
+    const pp_window *window = &axis->window;
+    if (window->stride > 1) {
+        return axis->row_bytes / (int64_t)setting->accumulator->bytes >= PP_WIDENING_CELLS &&
+               window->stride <= RUNNING_STRIDE &&
+               (window->dilation > 1 || window->kernel > 2 * window->stride);
+    }
     if (cells >= PP_WIDENING_CELLS) return true;
     const int64_t row_cost =
         RUNNING_GROUP_COST * (cells / RUNNING_GROUP_CELLS) + cells % RUNNING_GROUP_CELLS;
@@ -139,7 +153,8 @@ static bool can_widen(const pp_axis_spec *axis, const pp_axis_setting *setting) 
 }
 
 static bool widening_pays(const pp_axis_spec *axis, const pp_axis_setting *setting) {
-    return axis->row_bytes / (int64_t)setting->accumulator->bytes >= PP_WIDENING_CELLS;
+    return axis->row_bytes / (int64_t)setting->accumulator->bytes >= PP_WIDENING_CELLS &&
+           (axis->window.kernel <= DIRECT_TAPS || has_little_overlap(axis));
 }
 
 static bool can_permute(const pp_axis_spec *axis, const pp_axis_setting *setting) {
@@ -185,7 +200,7 @@ const pp_pool_method pp_pool_methods[PP_METHOD_END] = {
                               .order = PP_ORDER_NONE,
                               .plan_time = pp_plan_cumulative},
 #endif
-#if PP_WITH_I32_LANES
+#if PP_WITH_I32_LANES || PP_WITH_U32
     [PP_METHOD_RUNNING_SUM] = {.name = "running sum",
                                .kind = PP_AXIS_OF_TIME,
                                .order = PP_ORDER_ANY,
@@ -223,7 +238,7 @@ const pp_pool_method pp_pool_methods[PP_METHOD_END] = {
 #if PP_WITH_FRAME_POOLS
     [PP_METHOD_WIDENING_DIRECT] = {.name = "widening direct",
                                    .kind = PP_AXIS_OF_FRAME,
-                                   .order = PP_ORDER_SERIAL,
+                                   .order = PP_ORDER_ANY,
                                    .can_run = can_widen,
                                    .pays = widening_pays,
                                    .reads_cells = true,

@@ -17,6 +17,7 @@ typedef struct pp_axis_spec {
     pp_window window;
     int64_t length;    /**< of a frame axis */
     int64_t row_bytes; /**< of the lanes at one position on the axis */
+    int64_t bands;     /**< time: that make a frame, if the row is one band; otherwise 0 or 1 */
     int f32_sum_axes;  /**< on a frame axis: how many share the error bound, if the sum is in f32 */
     bool is_only_axis; /**< time, in a step with no frame axis */
     bool has_raw_lanes; /**< the frames in a Delay would be lanes already */

@@ -1,4 +1,5 @@
 /** A pool in the graph: adding it, and the order of its axes. */
+#include "pool/fold.h"
 #include "pool/lower.h"
 
 static const pp_operation operation;
@@ -69,7 +70,7 @@ static pp_pool_node *insert_axis(pp_builder *builder, pp_pool_node *last, int ax
     return added;
 }
 
-static bool expand(pp_builder *builder, pp_node *node) {
+static bool expand_axes(pp_builder *builder, pp_node *node) {
     pp_pool_node *last = (pp_pool_node *)node;
     const pp_pool_spec *spec = last->spec = (const pp_pool_spec *)(last + 1);
     last->source = node->inputs[0];
@@ -94,6 +95,14 @@ static bool expand(pp_builder *builder, pp_node *node) {
     return true;
 }
 
+static bool expand(pp_builder *builder, pp_node *node) {
+    pp_pool_node *pool = (pp_pool_node *)node;
+    pp_pool_spec *spec = (pp_pool_spec *)(pool + 1);
+    if (PP_WITH_I32_LANES) pp_pool_fold_cast(node, spec);
+    pp_pool_node *groups = PP_WITH_FRAME_POOLS ? pp_pool_split_rows(builder, pool, spec) : NULL;
+    return (!groups || expand_axes(builder, &groups->node)) && expand_axes(builder, node);
+}
+
 static bool reads_window(const pp_node *node, pp_window_request *request) {
     const pp_pool_node *pool = (const pp_pool_node *)node;
     if (!pp_pool_has_delay(pool)) return false;
@@ -107,6 +116,23 @@ static bool reads_window(const pp_node *node, pp_window_request *request) {
 static bool absorbs(const pp_builder *builder, const pp_node *host, const pp_node *source) {
     const pp_pool_node *pool = (const pp_pool_node *)host;
     return source != pool->source && !pp_pool_reads_raw_history(builder, pool);
+}
+
+/* A sum in time takes its order from the frame's size, and a band must be wide enough to take the
+ * same. Indices count cells from the frame's start. */
+static bool reads_rows(const pp_node *host, const pp_window **window) {
+    const pp_pool_node *pool = (const pp_pool_node *)host;
+    const pp_facts *out = host->facts;
+    if (!PP_WITH_BANDS || pool->spec->indices || out->rank == 0) return false;
+    const bool pools_rows = pp_pool_node_for_axis((pp_pool_node *)pool, 1) != NULL;
+    if (pool->axis == 0) {
+        const bool is_wide = out->frame_bytes / (size_t)out->shape[0] >= PP_WIDE_ROW_BYTES;
+        return !pools_rows &&
+               (is_wide || !pp_accumulator_types[pool->spec->accumulator].order_matters) &&
+               pp_first_absorbed(host)->inputs[0] == pool->source;
+    }
+    if (pools_rows) *window = &pool->spec->windows[1];
+    return true;
 }
 
 static void describe(const pp_node *node, pp_stage_info *info) {
@@ -126,14 +152,13 @@ static const pp_operation operation = {.kind = "Pool",
                                        .expand = expand,
                                        .reads_window = reads_window,
                                        .absorbs = absorbs,
+                                       .reads_rows = reads_rows,
                                        .lower = pp_pool_lower,
                                        .describe = describe};
 
 const pp_wire *pp_add_pool(pp_builder *builder, const pp_wire *source, const pp_pool *pool) {
     if (!pp_builder_admit(builder, source) || !pp_builder_check_struct(builder, pool)) return NULL;
-    const size_t window_bytes = (size_t)(source->facts->rank + 1) * sizeof(pp_window);
-    pp_pool_node *added = pp_node_open(builder, sizeof *added + sizeof(pp_pool_spec) + window_bytes,
-                                       &operation, source, "");
+    pp_pool_node *added = pp_pool_node_open(builder, &operation, source);
     if (!added) return NULL;
     pp_pool_spec *spec = (pp_pool_spec *)(added + 1);
     if (!pp_pool_resolve(builder, source, pool, spec)) return NULL;

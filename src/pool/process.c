@@ -248,6 +248,20 @@ static void process_sliding(const pp_step *step, char *history, char *scratch, p
              pool->division.time_scale);
 }
 
+/* A pool with a window of rows and none in time needs nothing of its position. */
+static void process_rows(const pp_step *step, char *history, char *scratch, pp_pulse *pulses,
+                         size_t first, size_t rows) {
+    const pp_pool_step *pool = (const pp_pool_step *)step;
+    const pp_pulse *in = pp_input_of(step, pulses, 0);
+    pp_pulse *out = pp_output_of(step, pulses);
+    out->frames = in->frames;
+    if (in->frames == 0) return;
+    pp_pool_chunk chunk = chunk_at(pool, history, scratch, out, 0, true);
+    chunk.frames = chunk.results = 1;
+    chunk.first_out_cell = first * pool->tiling.window_cells;
+    pp_chunk_run_windows(&chunk, in->data, first, first + rows);
+}
+
 /* Planning */
 
 static pp_process *process_for(const pp_pool_step *pool) {
@@ -279,7 +293,10 @@ static void plan_packing(pp_pool_step *pool) {
 }
 
 void pp_pool_plan_process(pp_pool_step *pool) {
-    static const pp_step_kind kind = {.count = count, .reset = reset, .drain = drain};
+    static const pp_step_kind kind = {.count = count,
+                                      .reset = reset,
+                                      .drain = drain,
+                                      .process_rows = PP_WITH_BANDS ? process_rows : NULL};
     pool->step.kind = &kind;
     pool->finishes_full_windows = pool->finish_count || pp_pool_has_indices(pool) ||
                                   (pool->division.kernel && !pool->division.time_scale);

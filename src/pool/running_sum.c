@@ -12,8 +12,7 @@ static void slide(char *dst, const char *src, size_t bytes, const void *whole_pl
     const pp_running_sum *running = &sliding->running;
     const size_t lane_bytes = sliding->accumulator->bytes;
     const size_t cell_bytes = sliding->accumulator->cell_bytes;
-    const size_t end =
-        lane_bytes == sizeof(int16_t) ? bytes / sizeof(int16_t) : bytes / sizeof(int32_t);
+    const size_t end = bytes >> running->lane_bits;
     running_position *now = (running_position *)(history + running->position);
     (void)scale;
     for (size_t at = 0; at < end;) {
@@ -40,6 +39,8 @@ void pp_plan_running_sum(pp_sliding *sliding, const pp_sliding_needs *needs,
     sliding->kernel = slide;
     sliding->plan = sliding;
     sliding->reads_cells = true;
+    while ((size_t)1 << running->lane_bits < accumulator->bytes)
+        running->lane_bits++;
     running->row_cells = (size_t)row_cells;
     running->ring_cells = (size_t)ring_cells;
     running->position = pp_take_counters(memory, sizeof(running_position));

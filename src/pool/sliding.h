@@ -11,6 +11,7 @@ typedef struct pp_time_memory {
     size_t counters;        /**< the offset of the next free one */
     pp_state_layout *lanes; /**< in the history */
     pp_state_layout *scratch;
+    int64_t bands;    /**< that make a frame, each with such a history */
     pp_level *levels; /**< in the plan: room for pp_doubling_levels(kernel) */
 } pp_time_memory;
 
@@ -36,6 +37,7 @@ typedef struct pp_van_herk {
 
 typedef struct pp_running_sum {
     size_t row_cells, ring_cells;
+    unsigned lane_bits;          /**< a lane has 2^lane_bits bytes */
     size_t position, sums, ring; /**< offsets in the history */
 } pp_running_sum;
 

@@ -165,23 +165,17 @@ static bool check_divisor(pp_builder *builder, const pp_pool *pool, const pp_poo
                PP_MAX_COUNT);
 }
 
-/* The narrowest type that holds a window's sum. */
-static pp_dtype sum_dtype(const pp_pool_spec *spec) {
-    const bool endless = spec->extent != PP_TIME_WINDOW;
-    if (pp_is_float(spec->dtype)) {
-        /* A root of a small order magnifies the sum's error, and a large power overflows early. */
-        const bool any_power = spec->op == PP_POOL_LP && spec->p != 1 && spec->p != 2;
-        return spec->dtype == PP_F64 || endless || any_power ? PP_F64 : PP_F32;
-    }
-    const size_t bits = 8 * pp_dtype_bytes(spec->dtype);
+pp_dtype pp_sum_dtype(pp_dtype cells, int64_t taps, bool endless) {
+    if (pp_is_float(cells)) return cells == PP_F64 || endless ? PP_F64 : PP_F32;
+    const size_t bits = 8 * pp_dtype_bytes(cells);
     if (bits == 64) return PP_F64;
     const int64_t largest =
-        pp_is_signed(spec->dtype) ? INT64_C(1) << (bits - 1) : (INT64_C(1) << bits) - 1;
-    const int64_t bound = pp_times(largest, spec->taps);
+        pp_is_signed(cells) ? INT64_C(1) << (bits - 1) : (INT64_C(1) << bits) - 1;
+    const int64_t bound = pp_times(largest, taps);
     if (!endless && bound <= INT32_MAX && bits < 32)
         return bound > INT16_MAX || bits == 16 ? PP_I32 : PP_I16;
     /* i64 lanes have no vector kernels, and divide a cell at a time. */
-    const bool suits_f64 = !endless && pp_is_exact_in_f64(spec->dtype, spec->taps);
+    const bool suits_f64 = !endless && pp_is_exact_in_f64(cells, taps);
     return suits_f64 || bound == INT64_MAX ? PP_F64 : PP_I64;
 }
 
@@ -194,8 +188,12 @@ static pp_accumulator_id choose_accumulator(const pp_builder *builder, const pp_
             pp_dtype_bytes(spec->dtype) <= 4 && cells <= pp_argmax_places(builder) / 2;
         return fits ? PP_ARGMAX_KEY : PP_ARGMAX_PAIR;
     }
-    if (spec->op != PP_POOL_MAX && spec->op != PP_POOL_MIN)
-        return pp_accumulator_for(sum_dtype(spec), PP_COMBINE_SUM);
+    /* A root of a small order magnifies the sum's error, and a large power overflows early. */
+    if (spec->op == PP_POOL_LP && spec->p != 1 && spec->p != 2) return PP_SUM_F64;
+    if (spec->op != PP_POOL_MAX && spec->op != PP_POOL_MIN) {
+        const bool endless = spec->extent != PP_TIME_WINDOW;
+        return pp_accumulator_for(pp_sum_dtype(spec->dtype, spec->taps, endless), PP_COMBINE_SUM);
+    }
     return pp_accumulator_for(spec->dtype == PP_F16 ? PP_F32 : spec->dtype,
                               spec->op == PP_POOL_MAX ? PP_COMBINE_MAX : PP_COMBINE_MIN);
 }

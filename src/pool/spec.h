@@ -27,6 +27,9 @@ typedef struct pp_pool_spec {
 bool pp_pool_resolve(pp_builder *builder, const pp_node *source, const pp_pool *pool,
                      pp_pool_spec *spec);
 
+/** The narrowest type that holds the sum of a window of `taps` cells, or of all of time. */
+pp_dtype pp_sum_dtype(pp_dtype cells, int64_t taps, bool endless);
+
 const char *pp_pool_op_name(pp_pool_op op);
 
 static inline bool pp_is_pooled(const pp_window *window) {
@@ -56,7 +59,30 @@ typedef struct pp_pool_node {
     /** An integer pool that runs as two steps passes exact sums between them, to round only once.
      */
     bool gives_sums, takes_sums;
+    /** If its source has collapsed its rows in groups: how many rows each window stands for. */
+    int64_t summed_rows;
 } pp_pool_node;
+
+/** An open node for a whole pool, with a zeroed spec after it. NULL after failing the builder. */
+static inline pp_pool_node *pp_pool_node_open(pp_builder *builder, const pp_operation *operation,
+                                              const pp_node *source) {
+    const size_t window_bytes = (size_t)(source->facts->rank + 1) * sizeof(pp_window);
+    return pp_node_open(builder, sizeof(pp_pool_node) + sizeof(pp_pool_spec) + window_bytes,
+                        operation, source, "");
+}
+
+/** The node that pools frame axis `axis` in the step of `host`, or NULL. */
+static inline pp_node *pp_pool_node_for_axis(pp_pool_node *host, int axis) {
+    for (pp_node *node = &host->node; node != host->source; node = node->inputs[0]) {
+        if (node->operation == host->node.operation && ((pp_pool_node *)node)->axis == axis)
+            return node;
+    }
+    return NULL;
+}
+
+/** From this size on, van Herk's fixed costs no longer count, and no threshold of size tells a band
+ *  of a frame from the whole. */
+enum { PP_WIDE_ROW_BYTES = 512 };
 
 /** Whether pulsify gives the node a Delay. */
 static inline bool pp_pool_has_delay(const pp_pool_node *pool) {

@@ -39,6 +39,7 @@ typedef struct pp_division {
     pp_divide_kernel *kernel; /**< NULL unless finish starts by dividing */
     size_t mean_bytes;        /**< of what it writes: a lane, or already a cell */
     int64_t input_taps;       /**< in each cell of the input */
+    int first_counted_axis;   /**< 1 if `input_taps` stands for the whole first frame axis */
     /** The real taps on the frame axes, times `input_taps`; 0 if that varies from cell to cell. */
     int64_t frame_divisor;
     size_t divisors;      /**< then, the offset in the history of a lane for each cell */

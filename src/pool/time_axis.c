@@ -3,6 +3,12 @@
 
 #include <string.h>
 
+/* The bytes of the source that give `bytes` of lanes. */
+static size_t cell_bytes_in(const pp_time_axis *axis, size_t bytes) {
+    const pp_accumulator *accumulator = axis->accumulator;
+    return axis->sliding.reads_cells ? bytes / accumulator->bytes * accumulator->cell_bytes : bytes;
+}
+
 /* Slides over frames in which no window that is wanted ends. Returns where they end in `src`. */
 static const char *slide_past(const pp_time_axis *axis, const pp_time_call *call, const char *src,
                               size_t bytes) {
@@ -12,9 +18,7 @@ static const char *slide_past(const pp_time_axis *axis, const pp_time_call *call
         pp_slide(sliding, call->history, call->scratch + axis->scratch, src + at, axis->frame_bytes,
                  NULL);
     }
-    const pp_accumulator *accumulator = axis->accumulator;
-    return src +
-           (sliding->reads_cells ? bytes / accumulator->bytes * accumulator->cell_bytes : bytes);
+    return src + cell_bytes_in(axis, bytes);
 }
 
 /* At a stride of 1 the windows that are wanted are the piece's last ones. */
@@ -23,6 +27,20 @@ static void slide(const pp_time_axis *axis, const pp_time_call *call) {
     const char *src = dropped ? slide_past(axis, call, call->src, dropped) : call->src;
     pp_slide(&axis->sliding, call->history, call->dst, src, call->results * call->piece.bytes,
              call->scale);
+}
+
+/* With a stride on wide frames, it is quickest to slide up to each window that is wanted. */
+static void slide_to_each(const pp_time_axis *axis, const pp_time_call *call) {
+    const size_t bytes = call->piece.bytes;
+    const char *src = call->src;
+    size_t left = call->piece.frames, wait = call->position.wait;
+    for (size_t i = 0; i < call->results;
+         i++, left -= wait + 1, wait = (size_t)axis->window.stride - 1) {
+        src = slide_past(axis, call, src, wait * bytes);
+        pp_slide(&axis->sliding, call->history, call->dst + i * bytes, src, bytes, call->scale);
+        src += cell_bytes_in(axis, bytes);
+    }
+    slide_past(axis, call, src, left * bytes);
 }
 
 static void decimate(const pp_time_axis *axis, const pp_time_call *call) {
@@ -74,7 +92,8 @@ void pp_plan_sliding_windows(pp_time_axis *axis, const pp_time_needs *needs) {
                                       .is_only_axis = needs->is_only_axis};
     needs->plan_sliding(&axis->sliding, &sliding, needs->memory);
     pp_plan_decimation(axis, needs);
-    axis->run = window->stride > 1 ? slide_and_decimate : slide;
+    const bool reads_cells = (PP_WITH_I32_LANES || PP_WITH_U32) && axis->sliding.reads_cells;
+    axis->run = window->stride == 1 ? slide : reads_cells ? slide_to_each : slide_and_decimate;
     axis->scales = true;
     const int64_t frames = window->stride > 1 ? needs->tile_frames : axis->sliding.needs_dst;
     axis->scratch_frames = (size_t)frames;

@@ -92,7 +92,8 @@ void pp_plan_van_herk(pp_sliding *sliding, const pp_sliding_needs *needs, pp_tim
     const int64_t taps = needs->taps, row_bytes = needs->row_bytes;
     /* A row takes whole vectors in the ring, so that no load waits for a store beside it. */
     const int64_t step = row_bytes <= HALF_VECTOR_BYTES ? HALF_VECTOR_BYTES : pp_align(row_bytes);
-    const int64_t least_blocks = row_bytes > PP_VAN_HERK_HUGE_BYTES ? HUGE_ROW_BLOCKS : 2;
+    const int64_t least_blocks =
+        pp_times(row_bytes, memory->bands) > PP_VAN_HERK_HUGE_BYTES ? HUGE_ROW_BLOCKS : 2;
     const int64_t serial_rows = needs->is_only_axis ? 2 * PP_SERIAL_TERMS : PP_SERIAL_TERMS;
     const int64_t block = pp_min((taps - 1) / least_blocks,
                                  accumulator->order_matters ? serial_rows : MOST_BLOCK_ROWS);

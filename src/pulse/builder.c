@@ -124,6 +124,10 @@ static bool check_input(pp_builder *builder, const pp_input *input) {
 
 static bool check_options(pp_builder *builder, const pp_options *options) {
     if (!pp_builder_check_struct(builder, options)) return false;
+    if (options->workers < 0 || options->workers > PP_MAX_WORKERS) {
+        return pp_builder_fail(builder, options->workers < 0 ? PP_ERROR_ARGUMENT : PP_ERROR_LIMIT,
+                               NULL, "a plan may have up to %d workers", PP_MAX_WORKERS);
+    }
     if (pp_isa_name(options->isa)) return true;
     return pp_builder_fail(builder, PP_ERROR_ARGUMENT, NULL,
                            "%d is no instruction set; use one such as PP_ISA_BEST",
@@ -159,6 +163,8 @@ pp_status pp_builder_start(pp_builder *builder, const pp_input *input, const pp_
         pp_builder_fail(builder, PP_ERROR_ARGUMENT, NULL, "there is nowhere to put the builder");
     if (check_input(builder, input) && check_options(builder, &builder->options)) {
         builder->plan.info.isa = pp_isa_resolve(builder->options.isa);
+        builder->plan.info.workers = pp_max(builder->options.workers, 1);
+        builder->bands_in_frame = 1;
         add_input(builder, input);
     }
     const pp_status status = pp_builder_status(builder, error);

@@ -21,9 +21,11 @@ struct pp_builder {
     pp_options options;
     pp_operand *last_param;
     int stage_count;
+    int64_t bands_in_frame; /**< of the node that is being lowered */
 
     /* Tests set these, to reach code that ordinary chains seldom do. 0 leaves the choice alone. */
     int forced_pool_method; /**< a row of pool/methods.h, to use wherever it can run */
+    int forced_band_rows;   /**< the most rows in a band, on frames however small */
     int argmax_place_bits;  /**< fewer than a key has, so that its places run out sooner */
 
     void *(*allocate)(pp_builder *builder, size_t bytes); /**< zeroed; NULL if there is none */

@@ -45,9 +45,6 @@ typedef struct delay_node {
 
 static void describe_lead(const pp_node *node, pp_stage_info *info) {
     info->delay = ((const delay_node *)node)->lead;
-    /* The second input brings it no frames, and only says when to give them. */
-    info->input_count = 1;
-    info->inputs[1] = 0;
 }
 
 static delay_node *create_aligned(pp_builder *builder, const pp_operation *operation,
@@ -65,13 +62,16 @@ static pp_step *lower_for_partner(pp_builder *builder, pp_node *node) {
     if (!delay) return NULL;
     pp_delay_plan_for_partner(delay, ((const delay_node *)node)->lead,
                               pp_pulse_frames(builder, node));
+    if (PP_WITH_BANDS && node->section) pp_delay_plan_for_band(delay, builder->plan.info.isa);
     return &delay->step;
 }
 
 pp_node *pp_partner_delay_create(pp_builder *builder, const pp_node *source,
                                  const pp_node *partner) {
     static const pp_operation operation = {.kind = "Delay",
+                                           .reads_rows = pp_row_by_row,
                                            .lower = lower_for_partner,
+                                           .follows_second_input = true,
                                            .describe = describe_lead,
                                            .stores_pulse = true};
     return (pp_node *)create_aligned(builder, &operation, source, partner, partner->timing);
@@ -88,8 +88,12 @@ static pp_step *lower_for_clock(pp_builder *builder, pp_node *node) {
 }
 
 pp_node *pp_clock_delay_create(pp_builder *builder, const pp_node *source, pp_timing clock) {
-    static const pp_operation operation = {
-        .kind = "Delay", .lower = lower_for_clock, .describe = describe_lead, .stores_pulse = true};
+    static const pp_operation operation = {.kind = "Delay",
+                                           .reads_rows = pp_row_by_row,
+                                           .lower = lower_for_clock,
+                                           .follows_second_input = true,
+                                           .describe = describe_lead,
+                                           .stores_pulse = true};
     delay_node *delay =
         create_aligned(builder, &operation, source, builder->plan.graph.input, clock);
     if (!delay) return NULL;

@@ -114,24 +114,35 @@ bool pp_choose_tail_drain(pp_stream *stream) {
     return owes;
 }
 
-void pp_drain_step(pp_stream *stream, const pp_step *step) {
-    pp_pulse *outputs = pp_output_of(step, stream->pulses);
+size_t pp_frames_to_drain(pp_stream *stream, const pp_step *step, size_t given) {
     const int64_t allowed = pp_tallies(stream)[step->output];
-    const int64_t more =
-        (allowed > 0 ? pp_min(owed_by(stream, step, true), allowed) : 0) - (int64_t)outputs->frames;
-    if (more > 0) {
-        pp_pulse_gather(outputs, step->frame_bytes);
-        step->kind->drain(step, pp_history_of(stream, step), stream->scratch, stream->pulses,
-                          (size_t)more);
-    }
-    for (unsigned i = 0; i < step->output_count; i++) {
-        const unsigned wire = step->output + i;
-        if (more > 0) outputs[i].frames += (size_t)more;
-        const int64_t frames = (int64_t)outputs[i].frames;
+    const int64_t due = allowed > 0 ? pp_min(owed_by(stream, step, true), allowed) : 0;
+    return (size_t)pp_max(due - (int64_t)given, 0);
+}
+
+void pp_drain(const pp_step *step, char *history, char *scratch, pp_pulse *pulses, size_t frames) {
+    if (frames == 0) return;
+    pp_pulse *outputs = pp_output_of(step, pulses);
+    pp_pulse_gather(outputs, step->frame_bytes);
+    step->kind->drain(step, history, scratch, pulses, frames);
+    for (unsigned i = 0; i < step->output_count; i++)
+        outputs[i].frames += frames;
+}
+
+void pp_account_for(pp_stream *stream, const pp_step *step, size_t frames) {
+    for (unsigned wire = step->output; wire < step->output + step->output_count; wire++) {
         int64_t *due = &pp_accounts(stream, PP_DUE)[wire];
-        pp_accounts(stream, PP_GIVEN)[wire] += frames;
-        *due = pp_plus(*due, pp_times(frames, stream->plan->wires[wire].node->timing.stride));
-        assert(frames <= room_on(stream->plan, wire));
+        pp_accounts(stream, PP_GIVEN)[wire] += (int64_t)frames;
+        *due =
+            pp_plus(*due, pp_times((int64_t)frames, stream->plan->wires[wire].node->timing.stride));
+        assert((int64_t)frames <= room_on(stream->plan, wire));
         assert(pp_accounts(stream, PP_GIVEN)[wire] <= pp_accounts(stream, PP_TOTAL)[wire]);
     }
+}
+
+void pp_drain_step(pp_stream *stream, const pp_step *step) {
+    const pp_pulse *output = pp_output_of(step, stream->pulses);
+    pp_drain(step, pp_history_of(stream, step), stream->scratch, stream->pulses,
+             pp_frames_to_drain(stream, step, output->frames));
+    pp_account_for(stream, step, output->frames);
 }

@@ -28,6 +28,17 @@ bool pp_choose_tail_drain(pp_stream *stream);
 /** For a pass that brings `frames` of input, in which nothing is drained. */
 void pp_choose_no_drain(pp_stream *stream, size_t frames);
 
+/** The three that follow, in turn. A section has no output of its own, and does this for its
+ *  members. */
 pp_after_step pp_drain_step;
+
+/** What `step` may give in this pass, beyond the frames that its `process` has `given`. */
+size_t pp_frames_to_drain(pp_stream *stream, const pp_step *step, size_t given);
+
+/** Adds `frames`, which may be 0, to the step's outputs. */
+void pp_drain(const pp_step *step, char *history, char *scratch, pp_pulse *pulses, size_t frames);
+
+/** Records all the frames that `step` gave in this pass. */
+void pp_account_for(pp_stream *stream, const pp_step *step, size_t frames);
 
 #endif

@@ -27,14 +27,21 @@ typedef struct pp_operation {
     /** Whether the step of `host` can also do the work of `source`, which feeds what it does
      *  already. Nothing else reads `source`. */
     bool (*absorbs)(const pp_builder *builder, const pp_node *host, const pp_node *source);
+    /** Says whether the step can run a band of the frame's rows at a time: see section.h. It sets
+     *  `window` if a row of its output rests on other rows than its own. */
+    bool (*reads_rows)(const pp_node *host, const pp_window **window);
     /** The frames that its kernels would best give at once, where that is more than one. */
     int64_t (*batch_frames)(const pp_builder *builder, const pp_node *node);
     /** Makes the step of the node, and of those that it has absorbed. NULL after a failure. */
     pp_step *(*lower)(pp_builder *builder, pp_node *node);
     /** Adds the node's arguments to what a plan says of it. */
     void (*describe)(const pp_node *node, pp_stage_info *info);
-    bool stores_pulse; /**< its history grows with the block, as a buffer does */
+    bool stores_pulse;         /**< its history grows with the block, as a buffer does */
+    bool follows_second_input; /**< that brings it no frames, and only says when to give them */
 } pp_operation;
+
+/** The `reads_rows` of a stage that treats each row by itself. */
+bool pp_row_by_row(const pp_node *host, const pp_window **window);
 
 enum { PP_NODE_INPUTS = 2, PP_GRAPH_OUTPUTS = 2 };
 
@@ -60,6 +67,8 @@ struct pp_wire {
     unsigned wire; /**< its output's index among a stream's pulses, unless it is absorbed */
     pp_node *host; /**< the later node that has absorbed it, or NULL */
     pp_step *step;
+    struct pp_section *section; /**< in which its step runs, or NULL */
+    size_t band_rows;
     const char *method;   /**< as pp_stage_info has it; NULL for none */
     size_t history_bytes; /**< for an absorbed node, its share of the host's history */
 };
@@ -69,6 +78,10 @@ typedef struct pp_graph {
     pp_node *last;
     pp_node *outputs[PP_GRAPH_OUTPUTS]; /**< the values, and then the indices or NULL */
 } pp_graph;
+
+static inline bool pp_is_output(const pp_graph *graph, const pp_node *node) {
+    return node == graph->outputs[0] || node == graph->outputs[1];
+}
 
 /** Puts `node` just before `reader`, or last if that is NULL. */
 static inline void pp_graph_insert(pp_graph *graph, pp_node *node, pp_node *reader) {

@@ -27,10 +27,12 @@ typedef struct pp_progress {
 /** The head of a stream's memory. The plan has the offsets of the rest. */
 struct pp_stream {
     const pp_plan *plan;
-    pp_step *const *running; /**< the plan's */
+    pp_step *const *loop; /**< the plan's */
     char *scratch;
-    pp_pulse *values;  /**< the pulse of the plan's first output */
-    void *heap_memory; /**< what to free, if anything */
+    pp_pulse *values;              /**< the pulse of the plan's first output */
+    void *heap_memory;             /**< what to free, if anything */
+    pp_parallel_for *parallel_for; /**< with its `host`; NULL unless threads have been lent */
+    void *host;
     pp_progress progress;
     pp_pulse pulses[];
 };
@@ -89,7 +91,7 @@ PP_HOT size_t pp_run_pass(pp_stream *stream, const char *in, size_t frames, char
     stream->pulses[0].frames = frames;
     stream->progress.arrived += (int64_t)frames;
     values->data = values->buffer = out;
-    pp_step *const *next = stream->running;
+    pp_step *const *next = stream->loop;
     do {
         const pp_step *step = *next;
         step->process(step, pp_history_of(stream, step), stream->scratch, stream->pulses);

@@ -35,3 +35,8 @@ int64_t pp_usual_frames(const pp_builder *builder, const pp_node *node, int64_t 
     const int64_t pulse = pp_ceil_div(builder->input.pulse, node->timing.stride);
     return pp_max(pp_min(pp_max(pulse, LEAST_BYTES / frame_bytes), most_bytes / frame_bytes), 1);
 }
+
+bool pp_row_by_row(const pp_node *host, const pp_window **window) {
+    (void)host, (void)window;
+    return true;
+}

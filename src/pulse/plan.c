@@ -27,11 +27,15 @@ pp_status pp_plan_stage(const pp_plan *plan, int index, pp_stage_info *stage) {
     stage->output.lookahead = node->timing.lookahead;
     /* A param keeps time with the plan's input, and shows that as its own. */
     stage->inputs[0] = node->inputs[0] ? node->inputs[0]->stage : -1;
-    stage->inputs[1] = node->inputs[1] ? node->inputs[1]->stage : 0;
-    stage->input_count = node->inputs[1] ? 2 : 1;
+    stage->input_count = node->inputs[1] && !node->operation->follows_second_input ? 2 : 1;
+    if (stage->input_count == 2) stage->inputs[1] = node->inputs[1]->stage;
+    stage->band_rows = (int64_t)(node->host ? node->host : node)->band_rows;
     for (unsigned i = 0; node->step && i < node->step->output_count; i++)
         stage->scratch_bytes += (uint64_t)plan->wires[node->wire + i].buffer_bytes;
-    if (node->step) stage->scratch_bytes += (uint64_t)node->step->scratch_layout.bytes;
+    if (node->step) {
+        stage->scratch_bytes +=
+            (uint64_t)(node->step->scratch_layout.bytes + plan->wires[node->wire].band_bytes);
+    }
     if (node->operation->describe) node->operation->describe(node, stage);
     return PP_OK;
 }

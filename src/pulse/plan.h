@@ -25,6 +25,7 @@ typedef struct pp_wire_plan {
     const pp_node *node;
     size_t buffer; /**< its offset in the stream */
     int64_t buffer_bytes;
+    int64_t band_bytes;   /**< of the rows that a worker holds, inside a section */
     unsigned last_reader; /**< the step after which its buffer is free */
     unsigned sharer;      /**< the first wire to use that buffer */
 } pp_wire_plan;
@@ -37,6 +38,7 @@ typedef struct pp_staging {
 struct pp_plan {
     pp_step **running;    /**< the steps that process, in order, and then a NULL */
     pp_step **steps;      /**< those that only follow a param, and then `running` */
+    pp_step **loop;       /**< `running`, with each section in place of its members */
     size_t block_frames;  /**< the most input frames in one pass of the loop */
     size_t staged_frames; /**< likewise, if the results are to fit in the staging */
     size_t planar_frames; /**< likewise for planar input and output; 0 if there are no channels */

@@ -3,8 +3,10 @@
 #include <limits.h>
 
 #include "core/transpose.h"
+#include "pulse/bands.h"
 #include "pulse/loop.h"
 #include "pulse/lower.h"
+#include "pulse/stripes.h"
 
 enum { MOST_BATCH_BYTES = 16 * PP_BLOCK_BYTES };
 
@@ -12,10 +14,6 @@ const pp_operation pp_second_output = {.kind = NULL};
 
 static bool has_step(const pp_node *node) {
     return node->operation->lower && !node->host;
-}
-
-static bool is_output(const pp_plan *plan, const pp_node *node) {
-    return node == plan->graph.outputs[0] || node == plan->graph.outputs[1];
 }
 
 /* The input frames that bring `node` a buffer's worth of its own. */
@@ -59,8 +57,6 @@ static void choose_block(pp_builder *builder) {
     const size_t usual = plan->block_frames;
     choose_block_within(builder, MOST_BATCH_BYTES);
     plan->block_frames = in_batches(usual, plan->block_frames, batch);
-    plan->staged_frames = pp_min_size(plan->staged_frames, plan->block_frames);
-    plan->in_staging.frames = pp_min_size(plan->in_staging.frames, plan->block_frames);
 }
 
 /* Numbers the stages that a plan shows, and the wires between steps. Returns how many steps. */
@@ -86,7 +82,8 @@ static unsigned number_nodes(pp_plan *plan) {
 static pp_step **lower_nodes(pp_builder *builder, pp_step **next, bool operands) {
     for (pp_node *node = builder->plan.graph.input->next; next && node; node = node->next) {
         if (!has_step(node) || node->is_operand != operands) continue;
-        *next = node->step = node->operation->lower(builder, node);
+        *next = node->step = PP_WITH_BANDS && node->section ? pp_lower_member(builder, node)
+                                                            : node->operation->lower(builder, node);
         next = node->step ? next + 1 : NULL;
     }
     return next;
@@ -98,23 +95,28 @@ static void size_buffers(pp_plan *plan) {
         if (node->host) continue;
         pp_wire_plan *wire = &plan->wires[node->wire];
         wire->node = node;
-        if (is_output(plan, node) || node->is_operand) continue;
+        if (pp_is_output(&plan->graph, node) || node->is_operand) continue;
         wire->buffer_bytes = node->step ? node->step->buffer_bytes
                                         : pp_times(pp_frames_in_block(node, plan->block_frames),
                                                    (int64_t)node->facts->frame_bytes);
     }
 }
 
-/* A buffer is in use until its last reader has run, or that of a step that lends its frames on. */
+/* A buffer is in use until its last reader has run, or that of a step that lends its frames on.
+ * The members of a section all run until its end. */
 static void find_last_readers(pp_plan *plan, unsigned running_count) {
     for (int i = 0; i < PP_GRAPH_OUTPUTS && plan->graph.outputs[i]; i++)
         plan->wires[plan->graph.outputs[i]->wire].last_reader = UINT_MAX;
-    for (unsigned index = running_count; index--;) {
+    const struct pp_section *later = NULL;
+    for (unsigned index = running_count, end = 0; index--;) {
         const pp_step *step = plan->running[index];
+        const struct pp_section *section = plan->wires[step->output].node->section;
+        if (!section || section != later) end = index;
+        later = section;
         for (unsigned i = 0; i < step->input_count; i++) {
             pp_wire_plan *input = &plan->wires[step->inputs[i]];
-            const bool is_lent = i == 0 && step->kind->lends_input;
-            const unsigned last = is_lent ? plan->wires[step->output].last_reader : index;
+            const bool is_lent = i == 0 && step->kind->lends_input && !section;
+            const unsigned last = is_lent ? plan->wires[step->output].last_reader : end;
             if (last > input->last_reader) input->last_reader = last;
         }
     }
@@ -159,12 +161,15 @@ static void place_history(pp_plan *plan, pp_state_layout *layout) {
     for (pp_node *node = plan->graph.input->next; node; node = node->next) {
         pp_step *step = node->step;
         if (!step) continue;
-        step->history = pp_reserve(layout, step->history_layout.bytes, 1);
+        const int64_t bytes =
+            pp_times(step->history_layout.bytes, (int64_t)pp_max_size(step->history_count, 1));
+        step->history = pp_reserve(layout, bytes, 1);
         if (step->kind->output_is_history) plan->wires[node->wire].buffer = step->history;
-        node->history_bytes = (size_t)step->history_layout.bytes;
-        for (const pp_node *part = node->inputs[0]; part && part->host == node;
-             part = part->inputs[0])
+        node->history_bytes = (size_t)bytes;
+        for (pp_node *part = node->inputs[0]; part && part->host == node; part = part->inputs[0]) {
+            part->history_bytes *= pp_max_size(step->history_count, 1);
             node->history_bytes -= part->history_bytes;
+        }
     }
     plan->info.history_bytes = (uint64_t)layout->bytes;
 }
@@ -183,7 +188,7 @@ static void place_scratch(pp_builder *builder, pp_state_layout *layout) {
     _Static_assert((int)PP_TRANSPOSE_SLACK <= (int)PP_ALIGNMENT, "the tallies cover the slack");
 
     int64_t scratch_bytes = 0;
-    for (pp_step **step = plan->running; *step; step++)
+    for (pp_step **step = plan->loop; *step; step++)
         scratch_bytes = pp_max(scratch_bytes, (*step)->scratch_layout.bytes);
     plan->scratch = pp_reserve(layout, scratch_bytes, 1);
     plan->buffers = (size_t)layout->bytes;
@@ -197,6 +202,9 @@ static void place_scratch(pp_builder *builder, pp_state_layout *layout) {
 int64_t pp_schedule(pp_builder *builder) {
     pp_plan *plan = &builder->plan;
     choose_block(builder);
+    const bool has_sections = PP_WITH_BANDS && pp_find_sections(builder);
+    plan->staged_frames = pp_min_size(plan->staged_frames, plan->block_frames);
+    plan->in_staging.frames = pp_min_size(plan->in_staging.frames, plan->block_frames);
     const unsigned step_count = number_nodes(plan);
     plan->wires = pp_builder_allocate(builder, plan->wire_count * sizeof *plan->wires);
     plan->steps = pp_builder_allocate(builder, (step_count + 1) * sizeof(pp_step *));
@@ -205,6 +213,10 @@ int64_t pp_schedule(pp_builder *builder) {
     if (!plan->wires || !end) return 0;
 
     size_buffers(plan);
+    plan->loop = plan->running;
+    if (has_sections) pp_plan_sections(builder);
+    if (!has_sections) plan->info.workers = 1;
+    if (builder->error.status != PP_OK) return 0;
     find_last_readers(plan, (unsigned)(end - plan->running));
     share_buffers(plan);
     pp_state_layout layout = {0};

@@ -15,7 +15,7 @@ pp_status pp_stream_init(const pp_plan *plan, void *memory, size_t bytes, pp_str
     char *base = (char *)memory + (PP_ALIGNMENT - (uintptr_t)memory % PP_ALIGNMENT) % PP_ALIGNMENT;
     pp_stream *made = (pp_stream *)base;
     *made = (pp_stream){.plan = plan,
-                        .running = plan->running,
+                        .loop = plan->loop,
                         .scratch = base + plan->scratch,
                         .values = &made->pulses[plan->graph.outputs[0]->wire]};
     for (unsigned wire = 0; wire < plan->wire_count; wire++) {
@@ -37,9 +37,18 @@ pp_status pp_stream_reset(pp_stream *stream) {
     for (pp_step *const *next = stream->plan->steps; *next; next++) {
         const pp_step *step = *next;
         char *history = pp_history_of(stream, step);
-        if (step->kind->reset) step->kind->reset(step, history);
+        for (size_t band = 0; step->kind->reset && band < pp_max_size(step->history_count, 1);
+             band++)
+            step->kind->reset(step, history + band * (size_t)step->history_layout.bytes);
         if (step->kind->set) step->kind->set(step, history, params_of(stream)[step->param], 0);
     }
+    return PP_OK;
+}
+
+pp_status pp_stream_lend_threads(pp_stream *stream, pp_parallel_for *parallel_for, void *host) {
+    if (!stream) return PP_ERROR_ARGUMENT;
+    stream->parallel_for = parallel_for;
+    stream->host = host;
     return PP_OK;
 }
 

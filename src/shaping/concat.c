@@ -41,7 +41,8 @@ static pp_facts with_an_axis(pp_facts facts) {
 }
 
 const pp_wire *pp_add_concat(pp_builder *builder, const pp_wire *source, const pp_wire *operand) {
-    static const pp_operation operation = {.kind = "Join", .lower = lower};
+    static const pp_operation operation = {
+        .kind = "Join", .reads_rows = pp_row_by_row, .lower = lower};
     if (!pp_builder_admit(builder, source) || !pp_builder_check_wire(builder, operand, "operand"))
         return NULL;
     if (pp_as_operand(operand)) {

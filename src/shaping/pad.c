@@ -139,7 +139,8 @@ static void describe(const pp_node *node, pp_stage_info *info) {
     info->after = ((const pad_node *)node)->after;
 }
 
-static const pp_operation constant = {.kind = "Pad", .lower = lower_constant, .describe = describe};
+static const pp_operation constant = {
+    .kind = "Pad", .reads_rows = pp_row_by_row, .lower = lower_constant, .describe = describe};
 
 static const pp_node *add_pad(pp_builder *builder, const pp_operation *operation,
                               const pp_node *source, const pp_pad *spec) {
@@ -157,8 +158,11 @@ static const pp_node *add_pad(pp_builder *builder, const pp_operation *operation
 }
 
 const pp_wire *pp_add_pad(pp_builder *builder, const pp_wire *source, const pp_pad *pad) {
-    static const pp_operation copies = {
-        .kind = "Pad", .lower = lower_copies, .describe = describe, .stores_pulse = true};
+    static const pp_operation copies = {.kind = "Pad",
+                                        .reads_rows = pp_row_by_row,
+                                        .lower = lower_copies,
+                                        .describe = describe,
+                                        .stores_pulse = true};
     if (!pp_builder_admit(builder, source) || !pp_builder_check_struct(builder, pad) ||
         !pp_builder_check_frames(builder, pad->before, "before") ||
         !pp_builder_check_frames(builder, pad->after, "after")) {

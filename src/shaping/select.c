@@ -52,8 +52,10 @@ static void describe_skip(const pp_node *node, pp_stage_info *info) {
 }
 
 const pp_wire *pp_add_skip(pp_builder *builder, const pp_wire *source, int64_t frames) {
-    static const pp_operation operation = {
-        .kind = "Skip", .lower = lower_skip, .describe = describe_skip};
+    static const pp_operation operation = {.kind = "Skip",
+                                           .reads_rows = pp_row_by_row,
+                                           .lower = lower_skip,
+                                           .describe = describe_skip};
     if (!pp_builder_admit(builder, source) || !pp_builder_check_frames(builder, frames, "n"))
         return NULL;
     if (frames == 0) return source;
@@ -107,7 +109,8 @@ static pp_step *lower_slice(pp_builder *builder, pp_node *node) {
 }
 
 const pp_wire *pp_add_slice(pp_builder *builder, const pp_wire *source, int64_t from, int64_t to) {
-    static const pp_operation operation = {.kind = "Slice", .lower = lower_slice};
+    static const pp_operation operation = {
+        .kind = "Slice", .reads_rows = pp_row_by_row, .lower = lower_slice};
     if (!pp_builder_admit(builder, source)) return NULL;
     const int last = source->facts->rank - 1;
     if (last < 0)

@@ -200,3 +200,14 @@ class Video(ProgramTest):
         done = self.call("run", "in", "-", "-o", "out.y4m", stdin=video[:-100], status=1)
         self.assertIn(f"read {FRAMES - 1} whole frames", done.stderr)
         self.assertEqual(raw_of(Path("out.y4m").read_bytes()), raw_of(video)[: -64 * 36 * 3 // 2])
+
+    def test_threads_change_no_byte(self):
+        video = ffmpeg("-i", "-", "-s", "854x480", "-pix_fmt", "yuv420p", *Y4M, stdin=SMALL_CLIP)
+        Path("clip.y4m").write_bytes(video)
+        chain = "p = pad before=1 mode=edge; absdiff p | max k=1,5,5 pad=same"
+        plan = self.call("plan", chain, "clip.y4m", "--threads", "3", "--json")
+        self.assertEqual(json.loads(plan.stdout)["workers"], 3)
+        self.call("run", chain, "clip.y4m", "-o", "one.y4m")
+        self.call("run", chain, "clip.y4m", "-o", "three.y4m", "--threads", "3")
+        self.assertEqual(Path("one.y4m").read_bytes(), Path("three.y4m").read_bytes())
+        self.assert_fails(2, ["run", chain, "clip.y4m", "--threads", "0"], "1 to 256")

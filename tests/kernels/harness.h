@@ -74,6 +74,7 @@ bool finish_checks(void);
 void check_argmax(void);
 void check_fused(void);
 void check_logarithms(void);
+void check_pixels(void);
 void check_pointwise(void);
 void check_pool(void);
 void check_shuffle(void);

@@ -52,6 +52,7 @@ int main(int argc, char **argv) {
     check_widening();
     check_argmax();
     check_pointwise();
+    check_pixels();
     check_logarithms();
     check_fused();
     check_shuffle();

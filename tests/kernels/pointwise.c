@@ -77,13 +77,14 @@ static bool try_divide(pp_isa isa, const void *subject) {
     const size_t most_count = slot->source == PP_I16 ? 128 : 32768;
     const size_t most_divisor = sometimes(40) ? 9 : 1;
     const int64_t count = (int64_t)draw(1, most_count / most_divisor, 9);
+    const pp_dtype cells_type = slot->dtype == PP_F32 ? PP_U8 : slot->dtype;
     void *sums = input(slot->source, cells);
     void *divisors = most_divisor > 1 ? output(slot->source, cells) : NULL;
     for (size_t i = 0; i < cells; i++) {
         const int64_t divisor = roll(trial_dice(), 1, (int64_t)most_divisor);
         if (divisors) set_whole_number(divisors, slot->source, i, divisor);
         if (slot->source != slot->dtype)
-            set_whole_number(sums, slot->source, i, draw_sum(slot->dtype, count * divisor));
+            set_whole_number(sums, slot->source, i, draw_sum(cells_type, count * divisor));
     }
     void *dst = output(slot->dtype, cells);
     CALL(divide(dst, sums, cells, count, divisors));

@@ -49,7 +49,17 @@ static bool try_repeat(pp_isa isa, const void *subject) {
     return try_shape(isa, dtype, shape);
 }
 
+static bool try_exchange(pp_isa isa, const void *subject) {
+    (void)subject;
+    const size_t bytes = draw_cells(300);
+    const char *in = input(PP_U8, bytes);
+    char *kept = input(PP_U8, bytes), *out = output(PP_U8, bytes);
+    CALL(PP_TABLE_FOR(pp_shuffle_kernels, isa)->exchange(out, kept, in, bytes, bytes));
+    return true;
+}
+
 void check_shuffle(void) {
+    check_against_c(try_exchange, NULL, "shuffle.exchange");
     static const pp_dtype dtypes[] = {PP_U8, PP_U16, PP_U32, PP_U64};
     for (size_t i = 0; i < COUNT_OF(dtypes); i++) {
         const char *name = pp_dtype_name(dtypes[i]);

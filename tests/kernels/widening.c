@@ -1,4 +1,4 @@
-/* The sums that read 8-bit and 16-bit cells directly. */
+/* The sums that read integer cells directly. */
 #include "kernels/cells.h"
 #include "pool/kernels.h"
 
@@ -8,6 +8,7 @@ struct types {
 
 static const pp_widening *kernels_of(const struct types *types, pp_isa isa) {
     const pp_widening_kernels *table = PP_TABLE_FOR(pp_widening_kernels, isa);
+    if (types->sums == PP_F64) return &table->f64[types->cells];
     return &(types->sums == PP_I16 ? table->i16 : table->i32)[types->cells];
 }
 
@@ -20,7 +21,8 @@ static bool try_running(pp_isa isa, const void *subject) {
     void *ring = input(types->cells, rows * row_cells);
     void *sums = output(types->sums, row_cells);
     for (size_t i = 0; i < row_cells; i++)
-        set_cell_bits(sums, types->sums, i, (uint64_t)roll(trial_dice(), -30000, 30000));
+        set_cell_bits(sums, types->sums, i,
+                      types->sums == PP_F64 ? 0 : (uint64_t)roll(trial_dice(), -30000, 30000));
     void *dst = sometimes(20) ? NULL : output(types->sums, rows * row_cells);
     CALL(running(dst, src, sums, ring, row_cells, rows));
     return true;
@@ -46,9 +48,10 @@ static bool try_direct(pp_isa isa, const void *subject) {
 }
 
 void check_widening(void) {
+    static const pp_dtype sums[] = {PP_I16, PP_I32, PP_F64};
     for (pp_dtype cells = PP_F16; cells <= PP_U64; cells++) {
-        for (int is_wide = 0; is_wide < 2; is_wide++) {
-            const struct types types = {.sums = is_wide ? PP_I32 : PP_I16, .cells = cells};
+        for (size_t i = 0; i < COUNT_OF(sums); i++) {
+            const struct types types = {.sums = sums[i], .cells = cells};
             const char *from = pp_dtype_name(cells), *to = pp_dtype_name(types.sums);
             check_against_c(try_running, &types, "widening.running.%s_to_%s", from, to);
             check_against_c(try_direct, &types, "widening.direct.%s_to_%s", from, to);

@@ -17,9 +17,10 @@ typedef struct param_turn {
     double value;
 } param_turn;
 
-/* What to force on the planner, as pulse/builder.h describes. Neither may change a result. */
+/* What to force on the planner, as pulse/builder.h describes. None may change a result. */
 struct forcing {
     int pool_method, argmax_place_bits;
+    int band_rows; /* each run draws its own up to this, or none, and its workers */
 };
 
 /* A chain and all that it is fed. */

@@ -13,6 +13,7 @@ struct setup {
     pp_input input;
     pp_options options;
     bool from_text, in_our_memory;
+    struct forcing forcing;
 };
 
 static struct setup draw_setup(struct trial *trial, pp_isa isa) {
@@ -25,18 +26,26 @@ static struct setup draw_setup(struct trial *trial, pp_isa isa) {
     setup.options.clocked = chance(dice, 45) && !chain_output(chain)->only_at_end;
     setup.from_text = chance(dice, 40);
     setup.in_our_memory = chance(dice, 20);
+    setup.forcing = trial->example->forcing;
+    if (setup.forcing.band_rows) {
+        setup.forcing.band_rows = (int)roll(dice, 0, setup.forcing.band_rows);
+        setup.options.workers = roll(dice, 0, 5);
+    }
 
     snprintf(trial->verdict->run, sizeof trial->verdict->run,
-             "isa %s, pulse %" PRId64 ", %s, length %s, from %s, planned %s", pp_isa_name(isa),
-             setup.input.pulse, setup.options.clocked ? "clocked" : "eager",
+             "isa %s, pulse %" PRId64
+             ", %s, length %s, from %s, planned %s, bands of %d, %d workers",
+             pp_isa_name(isa), setup.input.pulse, setup.options.clocked ? "clocked" : "eager",
              setup.input.has_length ? "declared" : "unknown", setup.from_text ? "text" : "calls",
-             setup.in_our_memory ? "in the caller's memory" : "on the heap");
+             setup.in_our_memory ? "in the caller's memory" : "on the heap",
+             setup.forcing.band_rows, (int)setup.options.workers);
     return setup;
 }
 
 void force_planner(pp_builder *builder, struct forcing forcing) {
     builder->forced_pool_method = forcing.pool_method;
     builder->argmax_place_bits = forcing.argmax_place_bits;
+    builder->forced_band_rows = forcing.band_rows;
 }
 
 /* On the heap if `bytes` is 0. NULL after a fault. */
@@ -49,7 +58,7 @@ static pp_plan *make_plan(struct trial *trial, const struct setup *setup, size_t
         bytes ? pp_builder_init(guarded_place(&trial->plan_memory, bytes, trial->dice), bytes,
                                 &setup->input, &setup->options, &builder, &error)
               : pp_builder_create(&setup->input, &setup->options, &builder, &error);
-    if (status == PP_OK) force_planner(builder, trial->example->forcing);
+    if (status == PP_OK) force_planner(builder, setup->forcing);
     if (status == PP_OK && setup->from_text) {
         char text[CHAIN_TEXT_BYTES];
         chain_print(&trial->example->chain, text);

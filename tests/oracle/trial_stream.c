@@ -38,7 +38,14 @@ static bool agree(struct driver *driver, const char *what, int64_t got, int64_t 
                                        driver->arrived, driver->delivered, what, got, wanted);
 }
 
-static bool open_stream(struct driver *driver) {
+/* A parallel-for that goes backwards, which shows if a stripe leans on the one before it. */
+static void run_backwards(void *host, pp_task *task, void *work, int count) {
+    (void)host;
+    while (count--)
+        task(work, count);
+}
+
+static bool make_stream(struct driver *driver) {
     driver->slot = !driver->slot;
     driver->stream = NULL;
     driver->on_heap = chance(driver->dice, 30);
@@ -49,6 +56,12 @@ static bool open_stream(struct driver *driver) {
     void *memory = guarded_place(&driver->trial->stream_memory[driver->slot], bytes, driver->dice);
     return agree(driver, "init's status",
                  pp_stream_init(driver->plan, memory, bytes, &driver->stream), PP_OK);
+}
+
+static bool open_stream(struct driver *driver) {
+    return make_stream(driver) &&
+           agree(driver, "the loan's status",
+                 pp_stream_lend_threads(driver->stream, run_backwards, NULL), PP_OK);
 }
 
 /* Ruins the state too, so that a copy that still leans on it goes wrong. */

@@ -59,7 +59,7 @@ static const struct property properties[] = {
      40,
      {FRAMES_WIDE, .pools = 1, .least_taps = 17, .most_taps = 130, .most_cells = 80000}},
     {"tiled frames by van Herk",
-     12,
+     18,
      {FRAMES_TILED, .pools = 1, .least_taps = 17, .most_taps = 50, .time_only = true,
       .most_cells = 900000}},
     {"long rows by running sum",

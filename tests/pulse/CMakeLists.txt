@@ -1,4 +1,5 @@
 pulsepool_add_test(pulse_properties test_properties.c)
+pulsepool_add_test(bands test_bands.c)
 pulsepool_add_test(worked_examples test_worked_examples.c)
 pulsepool_add_test(builder_misuse test_builder_misuse.c)
 pulsepool_add_test(stream_misuse test_stream_misuse.c)

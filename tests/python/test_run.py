@@ -120,3 +120,22 @@ def test_mel_bands_with_no_bin_bring_a_warning(recwarn):
     with pytest.warns(UserWarning, match="no bin falls in 7 of the 40 mel bands"):
         plan = pulsepool.Plan("stft n=64 | mel bands=40", rate=16000)
     assert plan.stages[-1].empty_bands == 7
+
+
+MOTION = "p = pad before=1 mode=edge; absdiff p | gt 25 | max k=1,5,5 pad=same"
+
+
+@pytest.mark.parametrize("threads", [2, 3, 16])
+def test_threads_change_no_bit(threads):
+    video = np.random.default_rng(2).integers(0, 30, (6, 360, 640), np.uint8)
+    plan = pulsepool.Plan(MOTION, np.uint8, (360, 640), threads=threads)
+    assert plan.threads == threads
+    expected = pulsepool.run(MOTION, video)
+    assert 0 < expected.mean() < 1
+    assert_array_equal(pulsepool.run(plan, video), expected)
+
+
+def test_small_frames_need_no_threads():
+    assert pulsepool.Plan("max k=3", threads=4).threads == 1
+    with pytest.raises(pulsepool.Error, match="threads must be positive"):
+        pulsepool.Plan("max k=3", threads=0)

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "core/arithmetic.h"
+#include "core/simd/cells.h"
 #include "core/simd/vec.h"
 
 #if VEC_PERMUTES
@@ -87,7 +88,18 @@ static size_t permute_bytes(const pp_shuffle *shuffle, char *dst, const char *sr
 }
 #endif
 
+static void exchange(char *restrict out, char *restrict kept, const char *restrict in, size_t bytes,
+                     size_t kept_step) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): no pointer may point past the last band
+    EACH_CELL_PREFETCHING(
+        i, bytes, 1,
+        (PP_PREFETCH((uintptr_t)in + bytes + i), PP_PREFETCH((uintptr_t)kept + kept_step + i)),
+        out[i] = kept[i];
+        kept[i] = in[i])
+}
+
 const pp_shuffle_kernels PP_PASTE(pp_shuffle_kernels, PP_ISA) = {
+    .exchange = PP_WITH_BANDS ? exchange : NULL,
     .permutes = {
 #if VEC_PERMUTES
         {.unit_bytes = VEC_PERMUTE_UNIT(4),

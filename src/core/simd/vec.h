@@ -16,16 +16,18 @@
  *  Unless VEC_IS_LANE:
  *    vec_load_part, vec_store_part    touch fewer bytes than a whole vector
  *    vec_load_quads         each 16 bytes from a pointer of its own
- *    vec_or, vec_xor, vec_and_not, vec_shift_*, vec_splat_u64, vec_abs_i32
+ *    vec_or, vec_xor, vec_and_not, vec_shift_*, vec_splat_u64, vec_abs_i32, vec_sub_i16
+ *    vec_f32_from_i32       and vec_i32_from_f32, which truncates a value that is in range
  *    vec_any_above_i32      whether a > b in any lane; vec_where_above_i32 selects by that test
  *    vec_with_sign_i32      `size`, negated where `sign` < 0; `sign` is 0 only if `size` is
  *    vec_max_finite_f64     a max that need not keep a NaN
- *    vec_zip_first_u32      a0 b0 a1 b1, in each 16 bytes; vec_zip_second_u32 gives a2 b2 a3 b3
+ *    vec_zip_first_u32      a0 b0 a1 b1, in each 16 bytes; vec_zip_second_u32 gives a2 b2 a3 b3.
+ *                           Likewise for u16.
  *    vec_even_u32           a0 a2 b0 b2, likewise; with vec_odd_u32, it undoes the zips
  *    vec_to_zip_order       reorders lanes so that the two zips give them in order across whole
  *                           vectors; vec_from_zip_order is the reverse
- *    vec_load_widened       cells of 1, 2 or 4 bytes, each into the top bits of a 32-bit lane;
- *                           vec_store_narrowed is the reverse
+ *    vec_load_unsigned      cells of 1, 2 or 4 bytes, each into a 32-bit lane; vec_store_unsigned
+ *                           is the reverse, for values that fit
  *
  *  If VEC_PERMUTES:
  *    vec_slide              the vector that starts `bytes` into `low` and runs on into `high`;
@@ -50,6 +52,21 @@
 PP_INLINE vec vec_load_up_to(const char *at, size_t bytes, size_t lane_bytes) {
     (void)lane_bytes;
     return bytes >= VEC_BYTES ? vec_load(at) : vec_load_part(at, bytes, (vec){0}, lane_bytes);
+}
+
+/** As vec_load_unsigned, but into the top bits of each lane. */
+PP_INLINE vec vec_load_widened(const char *at, size_t cell_bytes) {
+    const vec v = vec_load_unsigned(at, cell_bytes);
+    return cell_bytes == 4   ? v
+           : cell_bytes == 2 ? vec_shift_left_u32(v, 16)
+                             : vec_shift_left_u32(v, 24);
+}
+
+PP_INLINE void vec_store_narrowed(char *at, vec v, size_t cell_bytes) {
+    v = cell_bytes == 4   ? v
+        : cell_bytes == 2 ? vec_shift_right_u32(v, 16)
+                          : vec_shift_right_u32(v, 24);
+    vec_store_unsigned(at, v, cell_bytes);
 }
 
 PP_INLINE void vec_store_up_to(char *at, vec v, size_t bytes, size_t lane_bytes) {

@@ -112,25 +112,23 @@ PP_INLINE void vec_transpose_u32(vec *square) {
     }
 }
 
-PP_INLINE vec vec_load_widened(const char *at, size_t cell_bytes) {
+PP_INLINE vec vec_load_unsigned(const char *at, size_t cell_bytes) {
     if (cell_bytes == 4) return vec_load(at);
-    if (cell_bytes == 2)
-        return _mm256_slli_epi32(_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)at)), 16);
-    return _mm256_slli_epi32(_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)at)), 24);
+    if (cell_bytes == 2) return _mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)at));
+    return _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)at));
 }
 
-PP_INLINE void vec_store_narrowed(char *at, vec v, size_t cell_bytes) {
+PP_INLINE void vec_store_unsigned(char *at, vec v, size_t cell_bytes) {
     if (cell_bytes == 4) {
         vec_store(at, v);
         return;
     }
-    v = _mm256_srai_epi32(v, cell_bytes == 2 ? 16 : 24);
-    const __m128i cells =
-        _mm_packs_epi32(_mm256_castsi256_si128(v), _mm256_extracti128_si256(v, 1));
+    const __m128i halves =
+        _mm_packus_epi32(_mm256_castsi256_si128(v), _mm256_extracti128_si256(v, 1));
     if (cell_bytes == 2) {
-        _mm_storeu_si128((void *)at, cells);
+        _mm_storeu_si128((void *)at, halves);
     } else {
-        _mm_storel_epi64((void *)at, _mm_packs_epi16(cells, cells));
+        _mm_storel_epi64((void *)at, _mm_packus_epi16(halves, halves));
     }
 }
 

@@ -118,20 +118,19 @@ PP_INLINE void vec_transpose_u32(vec *square) {
     }
 }
 
-PP_INLINE vec vec_load_widened(const char *at, size_t cell_bytes) {
+PP_INLINE vec vec_load_unsigned(const char *at, size_t cell_bytes) {
     if (cell_bytes == 4) return vec_load(at);
-    if (cell_bytes == 2)
-        return _mm512_slli_epi32(_mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)at)), 16);
-    return _mm512_slli_epi32(_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)at)), 24);
+    if (cell_bytes == 2) return _mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)at));
+    return _mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)at));
 }
 
-PP_INLINE void vec_store_narrowed(char *at, vec v, size_t cell_bytes) {
+PP_INLINE void vec_store_unsigned(char *at, vec v, size_t cell_bytes) {
     if (cell_bytes == 4) {
         vec_store(at, v);
     } else if (cell_bytes == 2) {
-        _mm256_storeu_si256((void *)at, _mm512_cvtepi32_epi16(_mm512_srli_epi32(v, 16)));
+        _mm256_storeu_si256((void *)at, _mm512_cvtepi32_epi16(v));
     } else {
-        _mm_storeu_si128((void *)at, _mm512_cvtepi32_epi8(_mm512_srli_epi32(v, 24)));
+        _mm_storeu_si128((void *)at, _mm512_cvtepi32_epi8(v));
     }
 }
 

@@ -86,6 +86,9 @@ PP_INLINE vec vec_slide(vec low, vec high, size_t bytes, size_t lane_bytes) {
 
 OPERATION(sub_i32, vsub, u32)
 OPERATION(above_u64, vcgt, u64)
+OPERATION(sub_i16, vsub, u16)
+OPERATION(zip_first_u16, vzip1, u16)
+OPERATION(zip_second_u16, vzip2, u16)
 OPERATION(zip_first_u32, vzip1, u32)
 OPERATION(zip_second_u32, vzip2, u32)
 OPERATION(even_u32, vuzp1, u32)
@@ -105,11 +108,16 @@ OPERATION(odd_u32, vuzp2, u32)
     vbslq_u8(from_u32(vcgtq_s32(as_i32(a), as_i32(b))), then, otherwise)
 #define vec_to_zip_order(v) (v)
 #define vec_from_zip_order(v) (v)
+#define vec_shift_left_u16(v, bits) vreinterpretq_u8_u16(vshlq_n_u16(vreinterpretq_u16_u8(v), bits))
+#define vec_shift_right_u16(v, bits)                                                               \
+    vreinterpretq_u8_u16(vshrq_n_u16(vreinterpretq_u16_u8(v), bits))
 #define vec_shift_left_u32(v, bits) from_u32(vshlq_n_u32(as_u32(v), bits))
 #define vec_shift_right_u32(v, bits) from_u32(vshrq_n_u32(as_u32(v), bits))
 #define vec_shift_right_i32(v, bits) from_i32(vshrq_n_s32(as_i32(v), bits))
 #define vec_repeat_even_u64(v) from_u64(vdupq_laneq_u64(as_u64(v), 0))
 #define vec_repeat_odd_u64(v) from_u64(vdupq_laneq_u64(as_u64(v), 1))
+#define vec_f32_from_i32(v) vreinterpretq_u8_f32(vcvtq_f32_s32(as_i32(v)))
+#define vec_i32_from_f32(v) from_i32(vcvtq_s32_f32(as_f32(v)))
 #define vec_load_quads(quads) vec_load((quads)[0])
 
 PP_INLINE vec vec_mul_if_any_f32(vec a, vec b, vec bits) {
@@ -135,21 +143,21 @@ PP_INLINE vec vec_with_sign_i32(vec size, vec sign) {
     return vec_sub_i32(vec_xor(size, negative), negative);
 }
 
-PP_INLINE vec vec_load_widened(const char *at, size_t cell_bytes) {
+PP_INLINE vec vec_load_unsigned(const char *at, size_t cell_bytes) {
     if (cell_bytes == 4) return vec_load(at);
     uint64_t bits = 0;
     memcpy(&bits, at, 4 * cell_bytes);
-    if (cell_bytes == 2) return from_u32(vshll_n_u16(vcreate_u16(bits), 16));
-    return from_u32(vshll_n_u16(vget_low_u16(vshll_n_u8(vcreate_u8(bits), 8)), 16));
+    if (cell_bytes == 2) return from_u32(vmovl_u16(vcreate_u16(bits)));
+    return from_u32(vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(bits)))));
 }
 
-PP_INLINE void vec_store_narrowed(char *at, vec v, size_t cell_bytes) {
+PP_INLINE void vec_store_unsigned(char *at, vec v, size_t cell_bytes) {
     if (cell_bytes == 4) {
         vec_store(at, v);
         return;
     }
-    uint8x8_t cells = vreinterpret_u8_u16(vshrn_n_u32(as_u32(v), 16));
-    if (cell_bytes == 1) cells = vuzp2_u8(cells, cells);
+    uint8x8_t cells = vreinterpret_u8_u16(vmovn_u32(as_u32(v)));
+    if (cell_bytes == 1) cells = vuzp1_u8(cells, cells);
     memcpy(at, &cells, 4 * cell_bytes);
 }
 

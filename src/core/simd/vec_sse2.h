@@ -68,26 +68,25 @@ PP_INLINE vec vec_abs_i32(vec v) {
     return vec_with_sign_i32(v, v);
 }
 
-PP_INLINE vec vec_load_widened(const char *at, size_t cell_bytes) {
+PP_INLINE vec vec_load_unsigned(const char *at, size_t cell_bytes) {
     if (cell_bytes == 4) return vec_load(at);
     const vec zero = _mm_setzero_si128();
-    if (cell_bytes == 2) return _mm_unpacklo_epi16(zero, _mm_loadl_epi64((const void *)at));
+    if (cell_bytes == 2) return _mm_unpacklo_epi16(_mm_loadl_epi64((const void *)at), zero);
     int32_t cells;
     memcpy(&cells, at, sizeof cells);
-    return _mm_unpacklo_epi16(zero, _mm_unpacklo_epi8(zero, _mm_cvtsi32_si128(cells)));
+    return _mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_cvtsi32_si128(cells), zero), zero);
 }
 
-PP_INLINE void vec_store_narrowed(char *at, vec v, size_t cell_bytes) {
+PP_INLINE void vec_store_unsigned(char *at, vec v, size_t cell_bytes) {
     if (cell_bytes == 4) {
         vec_store(at, v);
-        return;
-    }
-    v = _mm_srai_epi32(v, cell_bytes == 2 ? 16 : 24);
-    v = _mm_packs_epi32(v, v);
-    if (cell_bytes == 2) {
-        _mm_storel_epi64((void *)at, v);
+    } else if (cell_bytes == 2) {
+        /* SSE2 packs only signed words, so the top bit is spread first. */
+        v = _mm_srai_epi32(_mm_slli_epi32(v, 16), 16);
+        _mm_storel_epi64((void *)at, _mm_packs_epi32(v, v));
     } else {
-        memcpy(at, &(int32_t){_mm_cvtsi128_si32(_mm_packs_epi16(v, v))}, sizeof(int32_t));
+        v = _mm_packs_epi32(v, v);
+        memcpy(at, &(int32_t){_mm_cvtsi128_si32(_mm_packus_epi16(v, v))}, sizeof(int32_t));
     }
 }
 

@@ -44,10 +44,17 @@
 #define vec_shift_left_u32 X86(slli_epi32)
 #define vec_shift_right_u32 X86(srli_epi32)
 #define vec_shift_right_i32 X86(srai_epi32)
+#define vec_sub_i16 X86(sub_epi16)
+#define vec_shift_left_u16 X86(slli_epi16)
+#define vec_shift_right_u16 X86(srli_epi16)
+#define vec_zip_first_u16 X86(unpacklo_epi16)
+#define vec_zip_second_u16 X86(unpackhi_epi16)
 #define vec_zip_first_u32 X86(unpacklo_epi32)
 #define vec_zip_second_u32 X86(unpackhi_epi32)
 #define vec_even_u32(a, b) from_f32(X86(shuffle_ps)(as_f32(a), as_f32(b), 0x88))
 #define vec_odd_u32(a, b) from_f32(X86(shuffle_ps)(as_f32(a), as_f32(b), 0xdd))
+#define vec_f32_from_i32(v) from_f32(X86(cvtepi32_ps)(v))
+#define vec_i32_from_f32(v) X86(cvttps_epi32)(as_f32(v))
 #define vec_max_finite_f64(a, b) from_f64(X86(max_pd)(as_f64(a), as_f64(b)))
 
 /* Transposes each 16 bytes of four vectors, as a square of 32-bit lanes. */

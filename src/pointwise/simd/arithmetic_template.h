@@ -54,14 +54,47 @@ PP_INLINE pp_wide FN(operand)(const pp_number *number) {
     MAP_KERNEL(name##_number, WITH_NUMBER(op, FORMULA))                                            \
     PAIR_KERNEL(name##_cells, WITH_CELLS(op, FORMULA))
 
+#if defined(WIDE) && LOWEST == 0
+/* Unsigned cells saturate at their own width. */
+MAP_KERNEL(add_number, WITH_NUMBER(PP_JOIN_ADD, PLUS))
+MAP_KERNEL(sub_number, WITH_NUMBER(PP_JOIN_SUB, MINUS))
+MAP_KERNEL(absdiff_number, WITH_NUMBER(PP_JOIN_ABSDIFF, DISTANCE))
+PAIR_KERNEL(add_cells, (CELL)(x + y) < x ? HIGHEST : (CELL)(x + y))
+PAIR_KERNEL(sub_cells, (CELL)AT_LEAST(x, y) - y)
+PAIR_KERNEL(absdiff_cells, (CELL)AT_LEAST(x, y) - (CELL)AT_MOST(x, y))
+#else
 BOTH_KERNELS(add, PP_JOIN_ADD, PLUS)
 BOTH_KERNELS(sub, PP_JOIN_SUB, MINUS)
 BOTH_KERNELS(absdiff, PP_JOIN_ABSDIFF, DISTANCE)
-BOTH_KERNELS(eq, PP_JOIN_EQ, IS_EQUAL)
-BOTH_KERNELS(gt, PP_JOIN_GT, IS_ABOVE)
-BOTH_KERNELS(ge, PP_JOIN_GE, IS_NOT_BELOW)
-BOTH_KERNELS(lt, PP_JOIN_LT, IS_BELOW)
-BOTH_KERNELS(le, PP_JOIN_LE, IS_NOT_ABOVE)
+#endif
+
+#ifdef WIDE
+static void FN(choose)(void *restrict dst, const void *restrict src, size_t cells,
+                       const pp_choice *choice) {
+    const CELL low = (CELL)choice->low, high = (CELL)choice->high;
+    const CELL inside = (CELL)choice->inside, outside = (CELL)choice->outside;
+    EACH_CELL(i, cells, sizeof(CELL), const CELL x = ((const CELL *)src)[i];
+              const CELL raised = AT_LEAST(x, low);
+              ((CELL *)dst)[i] = (CELL)AT_MOST(raised, high) == x ? inside : outside)
+}
+
+/* A comparison with a number holds for a range of cells, so it needs no wider type. */
+#define COMPARISON(name, op, FORMULA)                                                              \
+    static void FN(name##_number)(void *dst, const void *src, size_t cells,                        \
+                                  const pp_number *number) {                                       \
+        const pp_choice choice = pp_choice_for(op, number->value, LOWEST, HIGHEST);                \
+        FN(choose)(dst, src, cells, &choice);                                                      \
+    }                                                                                              \
+    PAIR_KERNEL(name##_cells, FORMULA(x, y))
+#else
+#define COMPARISON BOTH_KERNELS
+#endif
+COMPARISON(eq, PP_JOIN_EQ, IS_EQUAL)
+COMPARISON(gt, PP_JOIN_GT, IS_ABOVE)
+COMPARISON(ge, PP_JOIN_GE, IS_NOT_BELOW)
+COMPARISON(lt, PP_JOIN_LT, IS_BELOW)
+COMPARISON(le, PP_JOIN_LE, IS_NOT_ABOVE)
+#undef COMPARISON
 MAP_KERNEL(at_least, WITH_NUMBER(PP_OP_AT_LEAST, AT_LEAST))
 MAP_KERNEL(at_most, WITH_NUMBER(PP_OP_AT_MOST, AT_MOST))
 

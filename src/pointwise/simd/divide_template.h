@@ -17,6 +17,26 @@ static void FN(divide)(void *restrict dst, const void *sums, size_t cells, int64
         EACH_CELL(i, cells, sizeof(CELL), means[i] = x[i] / by)
     }
 }
+
+#ifdef HAS_FLOAT_MEANS
+/* For a pool that adds small integers in place of their casts. `real` holds a sum and a divisor. */
+#define FLOAT_MEAN(name, sum_type, real)                                                           \
+    static void FN(name)(void *restrict dst, const void *sums, size_t cells, int64_t count,        \
+                         const void *divisors) {                                                   \
+        const sum_type *x = sums, *each = divisors;                                                \
+        const real by = (real)count;                                                               \
+        if (each) {                                                                                \
+            EACH_CELL(i, cells, sizeof(CELL),                                                      \
+                      ((CELL *)dst)[i] = (CELL)((real)x[i] / (by * (real)each[i])))                \
+        } else {                                                                                   \
+            EACH_CELL(i, cells, sizeof(CELL), ((CELL *)dst)[i] = (CELL)((real)x[i] / by))          \
+        }                                                                                          \
+    }
+FLOAT_MEAN(mean_of_i16, int16_t, float)
+FLOAT_MEAN(mean_of_i32, int32_t, float)
+FLOAT_MEAN(mean_of_f64, double, double)
+#undef FLOAT_MEAN
+#endif
 #elif defined(HOLDS_SUMS)
 static void FN(divide)(void *dst, const void *sums, size_t cells, int64_t count,
                        const void *divisors) {

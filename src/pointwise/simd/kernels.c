@@ -98,6 +98,9 @@ PP_INLINE uint64_t lesser(uint64_t a, uint64_t b) {
 #define CELL float
 #define IS_STREAM 1
 #define LEAST_NORMAL FLT_MIN
+#if PP_WITH_I32_LANES
+#define HAS_FLOAT_MEANS
+#endif
 #define HOLDS_SUMS
 #include "pointwise/simd/type_template.h"
 #endif

@@ -3,6 +3,7 @@
  *    TYPE, CELL         its name, such as f32, and its C type
  *    IS_STREAM          0 if it needs no arithmetic: f16, and types that are built only for sums
  *    HOLDS_SUMS         if pools keep both sums and means in it
+ *    HAS_FLOAT_MEANS    if it is a float that sums of integers are divided into
  *    LEAST_NORMAL       for f32 and f64
  *    LOWEST, HIGHEST    for an integer
  *    REAL               for an integer, the float type that it is rounded from
@@ -61,6 +62,12 @@ static const pp_type_kernels FN(kernels) = {
 #ifdef HOLDS_SUMS
     .divide = FN(divide),
 #endif
+#ifdef HAS_FLOAT_MEANS
+    .mean_of_i16 = FN(mean_of_i16), .mean_of_i32 = FN(mean_of_i32), .mean_of_f64 = FN(mean_of_f64),
+#endif
+#if IS_STREAM && defined(WIDE)
+    .choose = FN(choose),
+#endif
 #ifdef HAS_MEANS
     .mean_of_f64 = FN(mean_of_f64),
 #if HIGHEST <= UINT16_MAX
@@ -88,3 +95,4 @@ static const pp_type_kernels FN(kernels) = {
 #undef WIDE
 #undef HOLDS_SUMS
 #undef HAS_MEANS
+#undef HAS_FLOAT_MEANS

@@ -2,8 +2,9 @@
  *    OP, TYPE    so that vec_<OP>_<TYPE> combines two vectors; OP is max, min or sum
  *    LANE        the C type of one lane
  *    FLOAT_SUM   if it is a sum of floats
+ *    RARE        if few streams use it, so that it does without the unrolled short windows
  *  This file has the loads and stores that the methods share, includes one template for each
- *  method, and gathers their kernels in the table kernels_<OP>_<TYPE>. It undefines those four
+ *  method, and gathers their kernels in the table kernels_<OP>_<TYPE>. It undefines those
  *  names. */
 
 #include "pool/simd/columns.h"
@@ -106,7 +107,7 @@ PP_INLINE void FN(apply_scale)(vec *v, size_t count, const pp_scale *scale) {
 #include "pool/simd/doubling_template.h"
 #include "pool/simd/pairwise_template.h"
 #include "pool/simd/van_herk_template.h"
-#if !VEC_IS_LANE
+#if !VEC_IS_LANE && !defined(RARE)
 #include "pool/simd/short_window_template.h"
 #endif
 
@@ -115,7 +116,7 @@ static const pp_accumulator_kernels FN(kernels) = {.direct = FN(direct),
                                                    .pairwise = FN(pairwise),
                                                    .doubling = FN(doubling),
                                                    .van_herk = FN(van_herk),
-#if !VEC_IS_LANE
+#if !VEC_IS_LANE && !defined(RARE)
                                                    .short_windows = {[2] = FN(short_window_2),
                                                                      [3] = FN(short_window_3),
                                                                      [4] = FN(short_window_4),
@@ -133,6 +134,7 @@ static const pp_accumulator_kernels FN(kernels) = {.direct = FN(direct),
                                                    .held_bytes = HELD_VECTORS * VEC_BYTES};
 
 #undef identity_for
+#undef RARE
 #undef FLOAT_SUM
 #undef LANE
 #undef TYPE

@@ -42,10 +42,12 @@
 #define OP max
 #define TYPE i8
 #define LANE int8_t
+#define RARE
 #include "pool/simd/accumulator_template.h"
 #define OP min
 #define TYPE i8
 #define LANE int8_t
+#define RARE
 #include "pool/simd/accumulator_template.h"
 #endif
 
@@ -86,10 +88,12 @@
 #define OP max
 #define TYPE i32
 #define LANE int32_t
+#define RARE
 #include "pool/simd/accumulator_template.h"
 #define OP min
 #define TYPE i32
 #define LANE int32_t
+#define RARE
 #include "pool/simd/accumulator_template.h"
 #endif
 
@@ -97,10 +101,12 @@
 #define OP max
 #define TYPE u32
 #define LANE uint32_t
+#define RARE
 #include "pool/simd/accumulator_template.h"
 #define OP min
 #define TYPE u32
 #define LANE uint32_t
+#define RARE
 #include "pool/simd/accumulator_template.h"
 #endif
 
@@ -162,6 +168,7 @@
 #define OP sum
 #define TYPE i64
 #define LANE uint64_t
+#define RARE
 #include "pool/simd/accumulator_template.h"
 #endif
 
@@ -195,6 +202,7 @@ PP_INLINE vec vec_max_pair(vec a, vec b) {
 #define OP max
 #define TYPE pair
 #define LANE pp_argmax_pair
+#define RARE
 #include "pool/simd/accumulator_template.h"
 #endif
 // NOLINTEND(readability-duplicate-include)

@@ -1,6 +1,7 @@
-/** Sums that widen 8-bit and 16-bit cells as they read them, as loops for the compiler to
+/** Sums that widen integers as they read them, as loops for the compiler to
  *  vectorise. The build compiles this once for each instruction set, as PP_ISA. */
 #include "core/simd/cells.h"
+#include "core/simd/vec.h"
 #include "pool/kernels.h"
 
 /* Where the `index`th of all a window's taps lies, in bytes. */
@@ -16,7 +17,7 @@ PP_INLINE size_t tap_offset(const pp_cell_taps *window, size_t index) {
 /* The running sum takes rows that are shorter than a block as one flat loop. The direct sum takes
  * its taps in twos, after a single one if their number is odd, to halve its passes. */
 // NOLINTBEGIN(bugprone-signed-char-misuse, performance-no-int-to-ptr)
-#define WIDENING(name, lane, cell)                                                                 \
+#define RUNNING(name, lane, cell)                                                                  \
     static void running_##name(void *restrict dst, const void *restrict src, void *restrict lanes, \
                                void *restrict cells_kept, size_t row_cells, size_t rows) {         \
         lane *sums = lanes;                                                                        \
@@ -39,7 +40,9 @@ PP_INLINE size_t tap_offset(const pp_cell_taps *window, size_t index) {
                            const lane sum = (lane)(sums[i] - ring[i] + x); ring[i] = x;            \
                            sums[i] = sum; results[i] = sum)                                        \
         }                                                                                          \
-    }                                                                                              \
+    }
+#define WIDENING(name, lane, cell)                                                                 \
+    RUNNING(name, lane, cell)                                                                      \
     static void direct_##name(void *restrict dst, const char *restrict src, size_t cells,          \
                               const pp_cell_taps *window) {                                        \
         lane *sums = dst;                                                                          \
@@ -76,13 +79,65 @@ WIDENING(i32_u16, int32_t, uint16_t)
 #if PP_WITH_I16
 WIDENING(i32_i16, int32_t, int16_t)
 #endif
+#if PP_WITH_U32
+RUNNING(f64_u32, double, uint32_t)
+#endif
+#if PP_WITH_I32
+RUNNING(f64_i32, double, int32_t)
+#endif
+
+#if PP_WITH_U8 && !VEC_IS_LANE
+enum {
+    COLUMN_VECTORS = 2,
+    COLUMN_CELLS = COLUMN_VECTORS * VEC_BYTES,
+    LEAST_TAPS = 5 /* to pay for putting the sums in order */
+};
+
+/* Bytes, as in a picture, get a kernel that keeps a column's sums in registers down all its taps.
+ * It adds them as 16-bit pairs, and the odd ones again by themselves, from which the even ones'
+ * sums follow. The last column ends with the row, and so may overlap the one before. */
+static void direct_bytes(void *dst, const char *src, size_t cells, const pp_cell_taps *taps) {
+    if (cells < COLUMN_CELLS || taps->taps * taps->layers < LEAST_TAPS) {
+        direct_i16_u8(dst, src, cells, taps);
+        return;
+    }
+    const pp_cell_taps window = *taps;
+    const size_t last = cells - COLUMN_CELLS, ahead = window.next_step;
+    for (size_t i = 0;; i = i + COLUMN_CELLS < last ? i + COLUMN_CELLS : last) {
+        vec pairs[COLUMN_VECTORS] = {0}, odd[COLUMN_VECTORS] = {0};
+        for (size_t layer = 0; layer < window.layers; layer++) {
+            for (size_t tap = 0; tap < window.taps; tap++) {
+                const char *row = src + layer * window.layer_step + tap * window.tap_step;
+                EACH_VECTOR (v, COLUMN_VECTORS) {
+                    const char *part = row + v * VEC_BYTES;
+                    if (v * VEC_BYTES % PP_ALIGNMENT == 0) PREFETCH(part);
+                    const vec bytes = vec_load(part + i);
+                    pairs[v] = vec_sum_i16(pairs[v], bytes);
+                    odd[v] = vec_sum_i16(odd[v], vec_shift_right_u16(bytes, 8));
+                }
+            }
+        }
+        EACH_VECTOR (v, COLUMN_VECTORS) {
+            const vec second = vec_to_zip_order(odd[v]);
+            const vec first =
+                vec_sub_i16(vec_to_zip_order(pairs[v]), vec_shift_left_u16(second, 8));
+            char *sums = (char *)dst + 2 * (i + v * VEC_BYTES);
+            vec_store(sums, vec_zip_first_u16(first, second));
+            vec_store(sums + VEC_BYTES, vec_zip_second_u16(first, second));
+        }
+        if (i == last) return;
+    }
+}
+#else
+#define direct_bytes direct_i16_u8
+#endif
 // NOLINTEND(bugprone-signed-char-misuse, performance-no-int-to-ptr)
 
 // clang-format off
 const pp_widening_kernels PP_PASTE(pp_widening_kernels, PP_ISA) = {
     .i16[0] = {.running = NULL},
 #if PP_WITH_U8
-    .i16[PP_U8] = ENTRY(i16_u8), .i32[PP_U8] = ENTRY(i32_u8),
+    .i16[PP_U8] = {.running = running_i16_u8, .direct = direct_bytes}, .i32[PP_U8] = ENTRY(i32_u8),
 #endif
 #if PP_WITH_I8
     .i16[PP_I8] = ENTRY(i16_i8), .i32[PP_I8] = ENTRY(i32_i8),
@@ -92,6 +147,12 @@ const pp_widening_kernels PP_PASTE(pp_widening_kernels, PP_ISA) = {
 #endif
 #if PP_WITH_I16
     .i32[PP_I16] = ENTRY(i32_i16),
+#endif
+#if PP_WITH_U32
+    .f64[PP_U32].running = running_f64_u32,
+#endif
+#if PP_WITH_I32
+    .f64[PP_I32].running = running_f64_i32,
 #endif
 };
 // clang-format on
