@@ -2,7 +2,7 @@ add_compile_definitions(_XOPEN_SOURCE=700)
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 
 # Compiled as their author would: for this machine, and free to fuse multiplies with adds.
-add_library(bench_textbook OBJECT textbook/limiter.c textbook/loops.c textbook/textbook.c)
+add_library(bench_textbook OBJECT textbook/constant_sizes.c textbook/limiter.c textbook/loops.c textbook/textbook.c)
 target_compile_options(bench_textbook PRIVATE -O3 -march=native -ffp-contract=fast)
 target_link_libraries(bench_textbook PRIVATE pulsepool::pulsepool)
 
@@ -32,5 +32,5 @@ if(PULSEPOOL_BENCH_PEERS)
 endif()
 
 # The outputs are checked; nothing is asserted about a time.
-add_test(NAME bench_workloads COMMAND pulsepool-bench workloads jobs --check)
+add_test(NAME bench_workloads COMMAND pulsepool-bench workloads jobs small --check)
 add_test(NAME bench_sweep COMMAND pulsepool-bench sweep --check --cells 60)

@@ -12,7 +12,7 @@
  * limiter acts only on loud passages, so it gets a second or two. */
 static size_t compared_pulses(const job *j) {
     size_t frames = larger(smaller(axis_span(j->axes), 4096), 2 * j->axes[0].stride);
-    if (j->chain || j->bands) frames = 65536;
+    if (j->chain || j->bands) frames = j->rank == 1 ? 65536 : 8;
     return larger(divide_up(frames, job_pulse(j)), 2);
 }
 
@@ -49,11 +49,11 @@ void transcript_destroy(transcript *t) {
 static double tolerance(const job *j, const transcript *ours) {
     if (j->bands) return 0.1;
     if (j->op == PP_POOL_MAX) return 0;
-    if (j->dtype != PP_F32 && j->dtype != PP_F64) return 1;
+    if (job_out_dtype(j) != PP_F32 && job_out_dtype(j) != PP_F64) return 1;
     double largest = 0;
     for (size_t i = 0; i < ours->pulses * job_room(j) * job_out_cells(j); i++)
-        largest = fmax(largest, fabs(cell_value(j->dtype, ours->cells, i)));
-    return largest / 1000 + 4 * (j->dtype == PP_F32 ? FLT_TRUE_MIN : DBL_TRUE_MIN);
+        largest = fmax(largest, fabs(cell_value(job_out_dtype(j), ours->cells, i)));
+    return largest / 1000 + 4 * (job_out_dtype(j) == PP_F32 ? FLT_TRUE_MIN : DBL_TRUE_MIN);
 }
 
 static size_t cell_index(size_t planes, size_t rows, size_t channels, size_t row, size_t channel) {
@@ -66,7 +66,8 @@ void transcript_compare(const job *j, const transcript *ours, const transcript *
     char label[JOB_TEXT];
     job_label(j, label);
     double allowed = tolerance(j, ours);
-    size_t out_bytes = job_out_bytes(j), channels = axis_windows(&j->axes[j->rank]);
+    size_t out_bytes = job_out_bytes(j),
+           channels = j->out_cells ? 1 : axis_windows(&j->axes[j->rank]);
     size_t frame_rows = job_out_cells(j) / channels, room_rows = job_room(j) * frame_rows;
     for (size_t p = 0; p < ours->pulses; p++) {
         if (ours->frames[p] != theirs->frames[p])
@@ -78,10 +79,10 @@ void transcript_compare(const job *j, const transcript *ours, const transcript *
         for (size_t row = 0; row < ours->frames[p] * frame_rows; row++) {
             for (size_t channel = 0; channel < channels; channel++) {
                 double our =
-                    cell_value(j->dtype, our_cells,
+                    cell_value(job_out_dtype(j), our_cells,
                                cell_index(ours->planes, room_rows, channels, row, channel));
                 double their =
-                    cell_value(j->dtype, their_cells,
+                    cell_value(job_out_dtype(j), their_cells,
                                cell_index(theirs->planes, room_rows, channels, row, channel));
                 if (!(fabs(our - their) <= allowed))
                     fail("%s %s: %s gives %.9g where we give %.9g, in cell %zu of pulse %zu",

@@ -25,8 +25,9 @@ typedef struct peer {
     bool (*create)(const job *j, int way, contender *made);
 } peer;
 
-extern const peer direct_loop_peer, running_sum_peer, deque_peer, limiter_peer;
-extern const peer fftw_peer, onednn_peer, onnxruntime_peer, opencv_peer, xnnpack_peer;
+extern const peer direct_loop_peer, running_sum_peer, deque_peer, limiter_peer, constant_sizes_peer;
+extern const peer fftw_peer, onednn_peer, onnxruntime_peer, opencv_peer, opencv_video_peer,
+    xnnpack_peer;
 
 contender ours_create(const job *j, pp_isa isa);
 void ours_reset(const contender *made);

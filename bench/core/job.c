@@ -50,10 +50,15 @@ size_t job_in_cells(const job *j) {
 }
 
 size_t job_out_cells(const job *j) {
+    if (j->out_cells) return j->out_cells;
     size_t cells = larger(j->bands, 1);
     for (int a = 1; a <= j->rank; a++)
         cells *= axis_windows(&j->axes[a]);
     return cells;
+}
+
+pp_dtype job_out_dtype(const job *j) {
+    return j->out_cells ? PP_F32 : j->dtype;
 }
 
 size_t job_room(const job *j) {
@@ -65,7 +70,7 @@ size_t job_in_bytes(const job *j) {
 }
 
 size_t job_out_bytes(const job *j) {
-    return job_room(j) * job_out_cells(j) * pp_dtype_bytes(j->dtype);
+    return job_room(j) * job_out_cells(j) * pp_dtype_bytes(job_out_dtype(j));
 }
 
 size_t job_taps(const job *j) {

@@ -22,6 +22,7 @@ typedef struct job {
     bool either_layout;    /* a peer may take whichever layout suits it */
     bool denormal;         /* the signal is scaled below the least normal float */
     const char *chain;     /* replaces the pool, whose time axis then gives the chain's memory */
+    size_t out_cells;      /* of a chain whose frames come out as so many f32 cells; else 0 */
     size_t bands;          /* of a log-mel chain, whose time axis is the stft's window */
     double rate;           /* 0 if the chain needs none */
     const char *recording; /* the file of frames to run on; NULL for audio */
@@ -41,6 +42,7 @@ size_t job_channels(const job *j); /* the last frame axis */
 size_t job_planes(const job *j);   /* as we are handed it */
 size_t job_in_cells(const job *j); /* in a frame */
 size_t job_out_cells(const job *j);
+pp_dtype job_out_dtype(const job *j);
 size_t job_room(const job *j);     /* the most frames that a pulse gives */
 size_t job_in_bytes(const job *j); /* in a pulse */
 size_t job_out_bytes(const job *j);

@@ -12,9 +12,9 @@
 static const char usage[] =
     "Usage: pulsepool-bench [OPTION]... PART...\n"
     "\n"
-    "A part is `workloads`, `jobs`, the name of one of either, `spectra`, `windows`, `sweep`, or\n"
-    "one of the sweep's cells, such as `cell17`. `list` prints the workloads as JSON, and\n"
-    "`list-jobs` the jobs.\n"
+    "A part is `workloads`, `jobs`, the name of one of either, `spectra`, `small`, `windows`,\n"
+    "`sweep`, or one of the sweep's cells, such as `cell17`. `list` prints the workloads as\n"
+    "JSON, and `list-jobs` the jobs.\n"
     "\n"
     "  --isa NAME      cap our instruction set: c, sse2, avx2, avx512 or neon\n"
     "  --seconds S     time for each job (default 0.5; a fiftieth of it for a sweep's cell)\n"
@@ -195,6 +195,9 @@ static void run_part(const options *o, const char *part) {
     } else if (!strcmp(part, "spectra")) {
         for (size_t i = 0; i < SPECTRA_JOB_COUNT; i++)
             run_whole_job(o, part, spectra_job_at(i));
+    } else if (!strcmp(part, "small")) {
+        for (size_t i = 0; i < SMALL_PUSH_JOB_COUNT; i++)
+            run_whole_job(o, part, small_push_job_at(i));
     } else if (!strcmp(part, "windows")) {
         run_windows(o);
     } else if (!strcmp(part, "sweep")) {

@@ -8,6 +8,51 @@
 #define FFTW_PEER NULL
 #endif
 
+#ifdef WITH_LIBRARIES
+#define VIDEO_PEER (&opencv_video_peer)
+#else
+#define VIDEO_PEER NULL
+#endif
+
+#define DIFFERENCE "p = pad before=1 mode=edge; absdiff p"
+#define FRAME_MEAN " | cast to=f32 | avg k=1,all,all"
+
+/* Each is on 8-bit luma. One that has no `out_cells` gives a mask of the frame's size. */
+static const struct {
+    const char *name;
+    size_t rows, columns, out_cells;
+    const char *recording;
+    double target;
+    const char *chain;
+} video_jobs[] = {
+    {"motion-energy", 1080, 1920, 1, "luma-1080", 1.1, DIFFERENCE FRAME_MEAN},
+    {"motion-grid", 1080, 1920, 144, "luma-1080", 2,
+     "background = cast to=f32 | smooth up=0.05 | cast to=u8;"
+     " absdiff background | gt 25 | min k=1,3,3 pad=same | max k=1,3,3 pad=same"
+     " | cast to=f32 | avg k=1,120,120 s=1,120,120"},
+    {"changed-share", 720, 1280, 1, "luma", 1.1, DIFFERENCE " | gt 25" FRAME_MEAN},
+    {"closed-share", 1440, 2560, 1, "luma-1440", 1.5,
+     DIFFERENCE " | gt 25 | max k=1,5,5 pad=same | min k=1,5,5 pad=same" FRAME_MEAN},
+    {"edge-mask", 768, 1366, 0, "luma-768", 1.1,
+     "low = min k=1,3,3 pad=same;"
+     " max k=1,3,3 pad=same | sub low | gt 25 | cast to=f32 | mul 255 | cast to=u8"},
+};
+
+static whole_job video_job(size_t index) {
+    job j = {.dtype = PP_U8,
+             .op = video_jobs[index].out_cells ? PP_POOL_AVG : PP_POOL_MAX,
+             .rank = 2,
+             .axes = {{.size = 1},
+                      {.size = video_jobs[index].rows},
+                      {.size = video_jobs[index].columns}},
+             .chain = video_jobs[index].chain,
+             .out_cells = video_jobs[index].out_cells,
+             .recording = video_jobs[index].recording,
+             .target = video_jobs[index].target};
+    append(j.name, sizeof j.name, "%s", video_jobs[index].name);
+    return (whole_job){job_with_defaults(j), VIDEO_PEER};
+}
+
 enum { BULK_HOPS = 128 };
 
 typedef struct log_mel {
@@ -47,7 +92,8 @@ whole_job whole_job_at(size_t index) {
     case 0: return log_mel_job("mel-speech", speech, BULK_HOPS, 4);
     case 1: return log_mel_job("mel-music", music, BULK_HOPS, 3);
     case 2: return log_mel_job("mel-live", speech, 1, 1.5);
-    default: return limiter_job();
+    case 3: return limiter_job();
+    default: return video_job(index - 4);
     }
 }
 
@@ -61,4 +107,19 @@ whole_job spectra_job_at(size_t index) {
     char name[sizeof(job){0}.name] = "";
     append(name, sizeof name, "%s-%zu", is_live ? "live" : "bulk", sizes[index / 2].n);
     return log_mel_job(name, sizes[index / 2], is_live ? 1 : BULK_HOPS, is_live ? 1.5 : 3);
+}
+
+whole_job small_push_job_at(size_t index) {
+#define JOB(operation, channels, pulse, taps)                                                      \
+    {.op = PP_POOL_##operation,                                                                    \
+     .axes = {{.size = (pulse), .kernel = (taps)}, {.size = (channels)}}},
+    static const job shapes[] = {EACH_SMALL_PUSH(JOB)};
+#undef JOB
+    _Static_assert(COUNT_OF(shapes) == SMALL_PUSH_JOB_COUNT, "the count is that of the list");
+    job j = shapes[index];
+    j.dtype = PP_F32;
+    j.rank = 1;
+    j.target = 1.2;
+    append(j.name, sizeof j.name, "small%zu", index);
+    return (whole_job){job_with_defaults(j), &constant_sizes_peer};
 }

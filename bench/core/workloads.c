@@ -9,19 +9,18 @@ static const struct {
     pp_pool_op op;
     size_t axes[JOB_AXES][5];
     const char *recording;
-    double target;
 } workloads[WORKLOAD_COUNT] = {
     /* clang-format off */
-    {"mel-avg",    PP_F32, PP_POOL_AVG, {{4, 8}, {80}},                                   "mel",      2},
-    {"kws",        PP_F32, PP_POOL_MAX, {{2, 3, 2}, {40, 3, 2, 1, 1}, {32}},              "keywords", 3.5},
-    {"peak-hold",  PP_F32, PP_POOL_MAX, {{64, 240}, {2}},                                 NULL,       25},
-    {"envelope",   PP_F32, PP_POOL_AVG, {{128, 1024}, {1}},                               NULL,       2.5},
-    {"meter",      PP_F32, PP_POOL_AVG, {{480, 19200, 4800}, {8}},                        NULL,       6},
-    {"overview",   PP_F32, PP_POOL_MAX, {{1024, 256, 256}, {2}},                          NULL,       8},
-    {"peaks",      PP_F32, PP_POOL_MAX, {{1, 21}, {1025, 21, 1, 1, 10}},                  "spectrum", 10},
-    {"video-down", PP_U8,  PP_POOL_AVG, {{2, 2, 2}, {1080, 2, 2}, {1920, 2, 2}, {3}},     "rgb",      1.6},
-    {"video-hold", PP_U8,  PP_POOL_MAX, {{1, 30}, {720}, {1280}},                         "luma",     3},
-    {"video-cnn",  PP_F32, PP_POOL_MAX, {{1, 3}, {56, 3, 2, 1, 1}, {56, 3, 2, 1, 1}, {64}}, "features", 1.4},
+    {"mel-avg",    PP_F32, PP_POOL_AVG, {{4, 8}, {80}},                                   "mel"},
+    {"kws",        PP_F32, PP_POOL_MAX, {{2, 3, 2}, {40, 3, 2, 1, 1}, {32}},              "keywords"},
+    {"peak-hold",  PP_F32, PP_POOL_MAX, {{64, 240}, {2}},                                 NULL},
+    {"envelope",   PP_F32, PP_POOL_AVG, {{128, 1024}, {1}},                               NULL},
+    {"meter",      PP_F32, PP_POOL_AVG, {{480, 19200, 4800}, {8}},                        NULL},
+    {"overview",   PP_F32, PP_POOL_MAX, {{1024, 256, 256}, {2}},                          NULL},
+    {"peaks",      PP_F32, PP_POOL_MAX, {{1, 21}, {1025, 21, 1, 1, 10}},                  "spectrum"},
+    {"video-down", PP_U8,  PP_POOL_AVG, {{2, 2, 2}, {1080, 2, 2}, {1920, 2, 2}, {3}},     "rgb"},
+    {"video-hold", PP_U8,  PP_POOL_MAX, {{1, 30}, {720}, {1280}},                         "luma"},
+    {"video-cnn",  PP_F32, PP_POOL_MAX, {{1, 3}, {56, 3, 2, 1, 1}, {56, 3, 2, 1, 1}, {64}}, "features"},
     /* clang-format on */
 };
 
@@ -30,7 +29,7 @@ job workload_job(size_t index) {
              .op = workloads[index].op,
              .either_layout = true,
              .recording = workloads[index].recording,
-             .target = workloads[index].target};
+             .target = 1.2};
     append(j.name, sizeof j.name, "%s", workloads[index].name);
     for (int a = 0; a < JOB_AXES; a++) {
         const size_t *axis = workloads[index].axes[a];

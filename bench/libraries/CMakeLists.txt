@@ -6,7 +6,7 @@ find_path(ONNXRUNTIME_INCLUDE onnxruntime_cxx_api.h PATH_SUFFIXES onnxruntime/co
 find_library(XNNPACK_LIBRARY XNNPACK REQUIRED)
 find_library(OPENMP_LIBRARY gomp REQUIRED)
 
-add_library(bench_libraries OBJECT onednn.cpp onnxruntime.cpp opencv.cpp streaming.cpp xnnpack.cpp)
+add_library(bench_libraries OBJECT onednn.cpp onnxruntime.cpp opencv.cpp opencv_video.cpp streaming.cpp xnnpack.cpp)
 set_target_properties(bench_libraries PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 target_include_directories(bench_libraries SYSTEM PRIVATE ${ONNXRUNTIME_INCLUDE})
 # The peers need the C++ runtime that came with them, which may be newer than the system's.

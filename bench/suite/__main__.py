@@ -9,11 +9,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pulsepool
-from suite import arrays, machine, manual, native, programs, tables
+from suite import arrays, machine, manual, native, programs, tables, threads
 from suite.common import Record, Setup, say
 
 PARTS: dict[str, Callable[[Setup], list[Record]]] = {
     "spectra": native.spectra,
+    "small": native.small,
+    "threads": threads.run,
     "windows": native.windows,
     "sweep": native.sweep,
     "programs": programs.run,
@@ -49,7 +51,7 @@ def command_line() -> argparse.ArgumentParser:
 
 def measure(setup: Setup, parts: list[str], named: dict[str, list[Record]]) -> Record:
     # One core, for the programs that we start too, so that no peer gains by a helper thread.
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    os.sched_setaffinity(0, {max(setup.cores)})
     start = time.monotonic()
     run: Record = {"isa": pulsepool.Plan("abs", isa=setup.isa).isa, "quick": setup.quick}
     for name, (_, run_one) in NAMED.items():
@@ -67,7 +69,14 @@ def measure(setup: Setup, parts: list[str], named: dict[str, list[Record]]) -> R
 def main(scratch: Path) -> None:
     parser = command_line()
     options = parser.parse_intermixed_args()
-    setup = Setup(options.build, options.peers, scratch, options.isa, options.quick)
+    setup = Setup(
+        options.build,
+        options.peers,
+        scratch,
+        options.isa,
+        options.quick,
+        frozenset(os.sched_getaffinity(0)),
+    )
     named = {name: native.list_named(setup, listing) for name, (listing, _) in NAMED.items()}
     known = EVERYTHING + [job["name"] for jobs in named.values() for job in jobs]
     parts = options.parts or (["workloads"] if options.quick or options.json else EVERYTHING)

@@ -23,6 +23,7 @@ class Setup:
     scratch: Path  # holds the recordings, and is removed after the run
     isa: str
     quick: bool
+    cores: frozenset[int]  # that we may use; all but the race of threads keeps to one
 
 
 def say(text: str) -> None:

@@ -80,6 +80,11 @@ def spectra(setup: Setup) -> list[Record]:
     return [with_ratios(result) for result in results]
 
 
+def small(setup: Setup) -> list[Record]:
+    results = run(setup, "small", "audio", QUICK_SECONDS / 2 if setup.quick else SECONDS / 2)
+    return [with_ratios(result) for result in results]
+
+
 def windows(setup: Setup) -> list[Record]:
     return run(setup, "windows", "audio", 0.05 if setup.quick else 0.4)
 

@@ -66,6 +66,10 @@ MAKERS: dict[str, Callable[[], Array]] = {
     "spectrum": lambda: pulsepool.run("stft n=2048 hop=512 | db", mono()),
     "rgb": lambda: np.stack(list(pan(8, 1920, 1080, "RGB"))),
     "luma": lambda: np.stack(list(pan(60, 1280, 720, "L"))),
+    "luma-768": lambda: np.stack(list(pan(12, 1366, 768, "L"))),
+    "luma-1080": lambda: np.stack(list(pan(12, 1920, 1080, "L"))),
+    "luma-1440": lambda: np.stack(list(pan(12, 2560, 1440, "L"))),
+    "luma-2160": lambda: np.stack(list(pan(4, 3840, 2160, "L"))),
     "features": video_features,
 }
 

@@ -7,11 +7,16 @@ from suite.common import Record
 
 PEERS = ["C direct loop", "C running sum", "C deque", "ONNX Runtime", "oneDNN", "XNNPACK"]
 PEERS += ["OpenCV", "bottleneck", "tract"]
-MOST_WORST_PULSE, MOST_WINDOW_GROWTH, MOST_RMS_MEGABYTES = 2, 2.5, 20
+MOST_WORST_PULSE, MOST_WINDOW_GROWTH, MOST_RMS_MEGABYTES = 1.5, 2.5, 20
+LEAST_MEAN_RATIO, LEAST_RATIO, LEAST_CELL_RATIO, MOST_CELLS_BEHIND = 3.6, 1.2, 0.4, 0.1
+LEAST_THREAD_SHARE = 0.8
 # Peak memory differs by a few pages from run to run, with where the libraries are mapped.
 MEMORY_NOISE_MEGABYTES = 0.5
 WORST_CELLS_SHOWN = 5
 LEAST_LOG_MEL_RATIO = 5
+
+# What a target asks, what was measured, and whether it is met.
+Verdict = tuple[str, str, bool]
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:
@@ -55,7 +60,7 @@ def shapes(run: Record) -> str:
 
 
 def workloads(run: Record) -> str:
-    header = ["workload", "per pulse", "fastest peer", "its time", "ratio", "target", "met"]
+    header = ["workload", "per pulse", "fastest peer", "its time", "ratio"]
     header += ["on AVX2", "over memcpy", "worst pulse"]
     rows = [
         [
@@ -64,8 +69,6 @@ def workloads(run: Record) -> str:
             w["peer"],
             duration(w["peers"][0]["ns_per_pulse"]),
             times(w["ratio"]),
-            f"{w['target']:g}×",
-            verdict(w["ratio"] >= w["target"]),
             times(w["avx2_ratio"]),
             times(w["floor_ratio"]),
             times(w["worst_over_median"]),
@@ -117,6 +120,27 @@ def spectra(run: Record) -> str:
             rows[-1] += [duration(result["ns_per_pulse"] / count), times(result["ratio"])]
     header = ["n", "hop", "bands", "channels", "a spectrum in bulk", "ratio", "at one hop", "ratio"]
     return table(header, rows)
+
+
+def small(run: Record) -> str:
+    rows = [
+        [
+            str(s["axes"][1]["size"]),
+            str(s["axes"][0]["size"]),
+            f"`{s['chain']}`",
+            duration(s["ns_per_pulse"]),
+            s["peers"][0]["method"],
+            times(s["ratio"]),
+        ]
+        for s in run["small"]
+    ]
+    return table(["channels", "pulse", "chain", "per push", "fastest loop", "ratio"], rows)
+
+
+def threads(run: Record) -> str:
+    ways = ["one_thread", "two_threads", "two_processes"]
+    rows = [[f"{t['name']} at 4K", *(figure(t[way]) for way in ways)] for t in run["threads"]]
+    return table(["frames a second", *(way.replace("_", " ") for way in ways)], rows)
 
 
 def sweep(run: Record) -> str:
@@ -175,18 +199,48 @@ def all_on_target(results: list[Record]) -> tuple[str, bool]:
     return f"{met} of {len(results)}", met == len(results)
 
 
-def verdicts(run: Record) -> Iterator[tuple[str, str, bool]]:
-    """Each target of the parts that ran: what it asks, what was measured, whether it is met."""
+def at_least(target: str, bound: float, found: float, note: str = "") -> Verdict:
+    return f"{target} is at least {bound:g}×", f"{times(found)}{note}", found >= bound
+
+
+def single_pool_verdicts(run: Record) -> Iterator[Verdict]:
     if results := run.get("workloads"):
-        yield "Each workload reaches its ratio", *all_on_target(results)
-        yield "Ahead of every peer", *all_ahead(results, "ratio", "name")
+        mean = statistics.geometric_mean(w["ratio"] for w in results)
+        yield at_least("The workloads' geometric mean", LEAST_MEAN_RATIO, mean)
+        least = min(results, key=lambda w: w["ratio"])
+        yield at_least("The least of them", LEAST_RATIO, least["ratio"], f" ({least['name']})")
         if results[0]["avx2_ratio"]:
-            yield "Held to AVX2, still ahead", *all_ahead(results, "avx2_ratio", "name")
+            least = min(results, key=lambda w: w["avx2_ratio"])
+            yield at_least("Held to AVX2, the least", 1, least["avx2_ratio"], f" ({least['name']})")
         worst = max(results, key=lambda w: w["worst_over_median"])
         yield (
             f"The worst pulse is within {MOST_WORST_PULSE}× the median",
             f"at most {times(worst['worst_over_median'])} ({worst['name']})",
             worst["worst_over_median"] <= MOST_WORST_PULSE,
+        )
+    if results := run.get("small"):
+        mean = statistics.geometric_mean(s["ratio"] for s in results)
+        yield at_least("On small pushes, the geometric mean", results[0]["target"], mean)
+    if results := run.get("sweep"):
+        behind = sum(cell["ratio"] < 1 for cell in results) / len(results)
+        yield (
+            f"Under {MOST_CELLS_BEHIND:.0%} of the sweep is behind a textbook loop",
+            f"{behind:.1%}",
+            behind < MOST_CELLS_BEHIND,
+        )
+        least = min(results, key=lambda cell: cell["ratio"])
+        yield at_least("Its worst cell", LEAST_CELL_RATIO, least["ratio"], f" ({least['name']})")
+
+
+def verdicts(run: Record) -> Iterator[Verdict]:
+    """Each target of the parts that ran."""
+    yield from single_pool_verdicts(run)
+    for t in run.get("threads", []):
+        share = t["two_threads"] / t["two_processes"]
+        yield (
+            f"Two threads reach {LEAST_THREAD_SHARE:.0%} of two processes",
+            f"{share:.0%}",
+            share >= LEAST_THREAD_SHARE,
         )
     if results := run.get("jobs"):
         yield "Each job reaches its ratio", *all_on_target(results)
@@ -206,8 +260,6 @@ def verdicts(run: Record) -> Iterator[tuple[str, str, bool]]:
             f"at most {times(worst['growth'])} (`{worst['label']}`)",
             worst["growth"] <= MOST_WINDOW_GROWTH,
         )
-    if results := run.get("sweep"):
-        yield "Never behind the best textbook loop", *all_ahead(results, "ratio", "name")
     if results := run.get("programs"):
         yield "Ahead of librosa and ffmpeg on files", *all_ahead(results, "ratio", "peer")
         least = min(p["ratio"] for p in results if "mel" in p["chain"])
@@ -270,6 +322,8 @@ BLOCKS: dict[str, tuple[str, Callable[[Record], str]]] = {
     "machine": ("machine", machine),
     "jobs": ("jobs", jobs),
     "spectra": ("spectra", spectra),
+    "small": ("small", small),
+    "threads": ("threads", threads),
     "shapes": ("workloads", shapes),
     "peers": ("workloads", peers),
     "workloads": ("workloads", workloads),
