@@ -8,6 +8,12 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
+#ifdef __clang__
+#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
 typedef struct sizes {
     size_t channels, pulse, taps;
 } sizes;
@@ -48,7 +54,7 @@ INLINE void running_sum(state *self, const float *restrict in, float *restrict o
     size_t position = self->position;
     for (size_t t = 0; t < n.pulse; t++, in += n.channels, out += n.channels) {
         float *oldest = ring + position * n.channels;
-#pragma GCC ivdep
+        INDEPENDENT
         for (size_t c = 0; c < n.channels; c++) {
             sums[c] += (double)in[c] - oldest[c];
             oldest[c] = in[c];
@@ -66,7 +72,7 @@ INLINE void van_herk(state *self, const float *restrict in, float *restrict out,
     size_t position = self->position;
     for (size_t t = 0; t < n.pulse; t++, in += n.channels, out += n.channels) {
         float *slot = ring + position * n.channels;
-#pragma GCC ivdep
+        INDEPENDENT
         for (size_t c = 0; c < n.channels; c++) {
             prefix[c] = greater(prefix[c], in[c]);
             out[c] = greater(prefix[c], slot[n.channels + c]);

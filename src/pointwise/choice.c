@@ -19,8 +19,7 @@ const pp_map_node *pp_comparison_before(const pp_node *host) {
     for (int count = 0; count < MOST_MAPS; count++, node = node->inputs[0]) {
         const pp_map_node *map = pp_as_map(node);
         if (!map || node->inputs[1] || (node != host && node->readers > 1)) break;
-        if (pp_map_op(map) >= PP_JOIN_EQ && pp_map_op(map) <= PP_JOIN_LE &&
-            node->facts->dtype == dtype)
+        if (map->op >= PP_JOIN_EQ && map->op <= PP_JOIN_LE && node->facts->dtype == dtype)
             return map;
     }
     return NULL;
@@ -65,8 +64,8 @@ pp_step *pp_choice_lower(pp_builder *builder, pp_node *host, const pp_map_node *
     self->step.process = process;
     self->kernel = pp_type_kernels_for(dtype, builder->plan.info.isa)->choose;
     self->frame_cells = (size_t)host->facts->frame_cells;
-    self->choice = pp_choice_for(pp_map_op(comparison), comparison->spec.number.value, lowest,
-                                 lowest + values - 1);
+    self->choice =
+        pp_choice_for(comparison->op, comparison->spec.number.value, lowest, lowest + values - 1);
     self->choice.inside = final_value(host, &comparison->node, (double)self->choice.inside);
     self->choice.outside = final_value(host, &comparison->node, 0);
     for (pp_node *node = host->inputs[0]; node->host == host; node = node->inputs[0])

@@ -4,7 +4,7 @@
 #ifndef PP_POINTWISE_CHOICE_H
 #define PP_POINTWISE_CHOICE_H
 
-#include "pointwise/map.h"
+#include "pointwise/map_node.h"
 
 /** The comparison that the map `host` follows in that way, which may be itself; or NULL. */
 const pp_map_node *pp_comparison_before(const pp_node *host);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "core/copy.h"
-#include "pointwise/map.h"
+#include "pointwise/map_node.h"
 #include "pointwise/pixels.h"
 #include "pulse/lower.h"
 
@@ -88,7 +88,7 @@ static bool has_wide_rows(const pp_facts *facts) {
 static bool starts_in_range(const follower_node *follower, pp_dtype pixels) {
     float level;
     memcpy(&level, &follower->first_level, sizeof level);
-    return level >= 0 && level <= (pixels == PP_U8 ? UINT8_MAX : UINT16_MAX);
+    return level >= 0 && level <= (float)(pixels == PP_U8 ? UINT8_MAX : UINT16_MAX);
 }
 
 const pp_node *pp_smoothed_pixels(const pp_builder *builder, const pp_node *host) {

@@ -177,14 +177,6 @@ const pp_node *pp_map_add_cast(pp_builder *builder, const pp_node *source, pp_dt
     return pp_node_close(builder, &map->node);
 }
 
-const pp_map_node *pp_as_map(const pp_node *node) {
-    return node->operation == &map_operation ? (const pp_map_node *)node : NULL;
-}
-
-const pp_node *pp_map_cast_source(const pp_node *node) {
-    return pp_as_map(node) && pp_as_map(node)->spec.choose == choose_cast ? node->inputs[0] : NULL;
-}
-
 const pp_node *pp_map_add_widening(pp_builder *builder, const pp_node *source) {
     const bool is_half = PP_WITH_F16 && source && source->facts->dtype == PP_F16;
     return is_half ? pp_map_add_cast(builder, source, PP_F32) : source;
@@ -208,10 +200,6 @@ static pp_map_kernel *choose_with_number(const pp_map_spec *spec, pp_dtype dtype
     return pp_type_kernels_for(dtype, isa)->with_number[spec->variant];
 }
 
-int pp_map_op(const pp_map_node *map) {
-    return map->spec.choose == choose_with_number ? (int)map->spec.variant : 0;
-}
-
 const pp_node *pp_map_add_operand(pp_builder *builder, const pp_node *source, int op,
                                   const pp_operand *operand) {
     if (!source) return NULL;
@@ -220,12 +208,11 @@ const pp_node *pp_map_add_operand(pp_builder *builder, const pp_node *source, in
                               .variant = op,
                               .number = is_half ? rounded_to_half(operand->number.value)
                                                 : operand->number};
-    if (operand->param < 0) return pp_map_add(builder, source, pp_op_name(op), spec);
-
     pp_map_node *map =
         open_map(builder, pp_map_add_widening(builder, source), pp_op_name(op), spec);
     if (!map) return NULL;
-    map->rounds_param_to_half = is_half;
-    pp_node_take_param(&map->node, operand);
+    map->op = op;
+    map->rounds_param_to_half = is_half && operand->param >= 0;
+    if (operand->param >= 0) pp_node_take_param(&map->node, operand);
     return pp_map_add_cast(builder, pp_node_close(builder, &map->node), source->facts->dtype);
 }

@@ -1,6 +1,6 @@
 #include "pool/fold.h"
 
-#include "pointwise/map.h"
+#include "pointwise/map_node.h"
 #include "pulse/bands.h"
 
 enum {

@@ -42,9 +42,11 @@ static bool try_smooth(pp_isa isa, const void *subject) {
         return true;
     }
     smooth = pp_type_kernels_for(PP_F32, PP_ISA_C)->smooth;
-    CALL(plain_cast(dtype, PP_F32)(before, src, cells, NULL);
-         smooth(after, before, frames, frame_cells, levels, &follower);
-         plain_cast(PP_F32, dtype)(dst, after, cells, NULL));
+    CALL({
+        plain_cast(dtype, PP_F32)(before, src, cells, NULL);
+        smooth(after, before, frames, frame_cells, levels, &follower);
+        plain_cast(PP_F32, dtype)(dst, after, cells, NULL);
+    });
     return true;
 }
 

@@ -240,7 +240,7 @@ START_TEST(padding_in_front_of_k_all_still_waits_for_its_param) {
         ck_assert_int_eq(pp_stream_set(stream, 0, i + 2), PP_OK);
     }
     ck_assert_int_eq(pp_stream_flush(stream, out + 2, 1, &produced), PP_OK);
-    ck_assert_mem_eq(out, ((float[]){101, 102, 13}), sizeof out);
+    ck_assert(out[0] == 101 && out[1] == 102 && out[2] == 13);
     pp_stream_destroy(stream);
     pp_plan_destroy(plan);
 }
