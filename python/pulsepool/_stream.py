@@ -1,9 +1,7 @@
 """One signal on its way through a plan."""
 
 import math
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from collections.abc import Sequence
 from typing import Any, Self, Unpack, overload
 
 import numpy as np
@@ -13,11 +11,6 @@ from . import _core
 from ._arrays import Array, checked_axis, time_back, time_first
 from ._onnx import Node, onnx_chain
 from ._plan import Options, Plan, Rate
-
-
-def _start(pool: ThreadPoolExecutor, run: Callable[[], None], count: int) -> None:
-    for _ in range(count):
-        pool.submit(run)
 
 
 class Stream:
@@ -53,8 +46,6 @@ class Stream:
             checked_axis(axis, len(facts.shape) + 1)
         self._plan, self._axis = chain, axis
         self._handle = _core.create(chain._handle)
-        if chain.threads > 1:
-            _core.lend_threads(self._handle, partial(_start, ThreadPoolExecutor(chain.threads - 1)))
 
     @classmethod
     def from_onnx(

@@ -16,8 +16,7 @@ PyObject *raise_status(PyObject *module, pp_status status, const char *message);
 /* NULL, with an exception set, if `capsule` holds no plan. */
 const pp_plan *plan_in(PyObject *capsule);
 
-/* `host` is a callable, share(run, count), that starts run() on `count` other threads. If it
- * raises, the work is still done, and the exception is left set. It is called without the GIL. */
+/* It is called without the GIL. A task whose thread cannot start runs on the caller's. */
 pp_parallel_for share_among_threads;
 
 /* Appends `item`, whose reference it takes. After any failure, `*list` is NULL. */

@@ -5,16 +5,14 @@ static const char capsule_name[] = "pulsepool.stream";
 typedef struct held_stream {
     pp_stream *stream;
     const pp_plan_info *info;
-    PyObject *plan;  /* the capsule, which must outlive the stream */
-    PyObject *share; /* the callable that runs tasks on threads, or NULL */
-    bool busy;       /* a call on it has released the GIL */
+    PyObject *plan; /* the capsule, which must outlive the stream */
+    bool busy;      /* a call on it has released the GIL */
 } held_stream;
 
 static void destroy(PyObject *capsule) {
     held_stream *held = PyCapsule_GetPointer(capsule, capsule_name);
     pp_stream_destroy(held->stream);
     Py_DECREF(held->plan);
-    Py_XDECREF(held->share);
     PyMem_Free(held);
 }
 
@@ -42,6 +40,7 @@ static PyObject *create(PyObject *module, PyObject *plan_capsule) {
         status == PP_OK ? PyCapsule_New(held, capsule_name, destroy) : answer(module, status);
     if (capsule) {
         held->plan = Py_NewRef(plan_capsule);
+        pp_stream_lend_threads(held->stream, share_among_threads, NULL);
     } else {
         pp_stream_destroy(held->stream);
         PyMem_Free(held);
@@ -115,10 +114,8 @@ static PyObject *feed(PyObject *module, PyObject *arguments) {
     call arrays = {.room = SIZE_MAX};
     if ((flushes || borrow_input(&arrays, &held->info->input, in)) &&
         borrow_output(&arrays, output, output->dtype, values) &&
-        (!indices || borrow_output(&arrays, output, PP_I64, indices))) {
-        const pp_status status = run(held, &arrays, flushes);
-        if (!PyErr_Occurred()) result = answer(module, status);
-    }
+        (!indices || borrow_output(&arrays, output, PP_I64, indices)))
+        result = answer(module, run(held, &arrays, flushes));
     PyBuffer_Release(&arrays.in_view);
     PyBuffer_Release(&arrays.out_views[0]);
     PyBuffer_Release(&arrays.out_views[1]);
@@ -157,19 +154,7 @@ static PyObject *copy(PyObject *module, PyObject *arguments) {
     return answer(module, pp_stream_copy(to->stream, from->stream));
 }
 
-/* lend_threads(stream, share) */
-static PyObject *lend_threads(PyObject *module, PyObject *arguments) {
-    held_stream *held;
-    PyObject *share;
-    if (!PyArg_ParseTuple(arguments, "O&O", take_stream, &held, &share)) return NULL;
-    PyObject *earlier = held->share;
-    held->share = Py_NewRef(share);
-    Py_XDECREF(earlier);
-    return answer(module, pp_stream_lend_threads(held->stream, share_among_threads, share));
-}
-
-PyMethodDef stream_functions[] = {{"lend_threads", lend_threads, METH_VARARGS, NULL},
-                                  {"create", create, METH_O, NULL},
+PyMethodDef stream_functions[] = {{"create", create, METH_O, NULL},
                                   {"feed", feed, METH_VARARGS, NULL},
                                   {"push_count", push_count, METH_VARARGS, NULL},
                                   {"flush_count", flush_count, METH_O, NULL},

@@ -147,4 +147,5 @@ void print_plan_table(const engine *work) {
            describe_bytes((double)(state - history)).text);
     print_frame_count(work->pulse, "", 0);
     printf("\n%-12s%s\n", "isa", pp_isa_name(info->isa));
+    if (info->workers > 1) printf("%-12s%d\n", "threads", (int)info->workers);
 }

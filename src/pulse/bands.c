@@ -6,7 +6,8 @@ enum {
     LEAST_ROW_BYTES = 256, /* narrower rows may have to go one to a call, which does not pay */
     BAND_BYTES = 16384,    /* of the widest wire, so that a few bands fit the first-level cache */
     OVERLAP_SHARE = 4,     /* a window's band has so many new rows for each that it reads again */
-    ROWS_PER_WORKER = 8    /* with fewer, whole rows make the stripes uneven */
+    LEAST_WINDOWS = 8,  /* twice that for workers, as whole rows would make their shares uneven */
+    MOST_ROWS = 1 << 16 /* planning takes time for each band */
 };
 
 static size_t rows_of(const pp_facts *facts) {
@@ -23,7 +24,8 @@ static bool has_step(const pp_node *node) {
 
 static bool suits_bands(const pp_builder *builder, const pp_facts *facts) {
     if (builder->forced_band_rows) return rows_of(facts) > 1;
-    return rows_of(facts) > 1 && row_bytes_of(facts) >= LEAST_ROW_BYTES &&
+    return rows_of(facts) > 1 && rows_of(facts) <= MOST_ROWS &&
+           row_bytes_of(facts) >= LEAST_ROW_BYTES &&
            facts->frame_bytes >= PP_LARGE_FRAME_BYTES / sizeof(double);
 }
 
@@ -36,8 +38,8 @@ static bool can_be_member(const pp_builder *builder, const pp_node *node) {
         !suits_bands(builder, inputs[0]->facts))
         return false;
     if (window) {
-        const size_t workers = (size_t)builder->plan.info.workers;
-        return rows > 1 && (builder->forced_band_rows || rows >= ROWS_PER_WORKER * workers);
+        const size_t least = builder->plan.info.workers > 1 ? 2 * LEAST_WINDOWS : LEAST_WINDOWS;
+        return rows >= (builder->forced_band_rows ? 2 : least) && rows <= MOST_ROWS;
     }
     for (unsigned i = 0; i < input_count; i++) {
         if (rows_of(inputs[i]->facts) != rows || inputs[i]->facts->rank != node->facts->rank)

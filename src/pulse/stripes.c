@@ -58,15 +58,6 @@ static size_t unit_of(const pp_member *member) {
     return member->window ? 1 : member->band_rows;
 }
 
-static int count_stripes(const pp_section *section, int workers) {
-    size_t count = (size_t)workers;
-    for (int i = 0; i < section->member_count; i++) {
-        const pp_member *member = &section->members[i];
-        if (member->leaves) count = pp_min_size(count, member->rows / unit_of(member));
-    }
-    return (int)count;
-}
-
 /* Each stripe owns an even share of what leaves. From there it works back to the rows it needs. */
 static void divide_rows(const pp_section *section, int number, pp_stripe_rows *stripe) {
     for (int i = section->member_count; i--;) {
@@ -88,6 +79,29 @@ static void divide_rows(const pp_section *section, int number, pp_stripe_rows *s
         rows->end = (rows->end + (size_t)unit - 1) / (size_t)unit * (size_t)unit;
         assert(rows->first < rows->end);
     }
+}
+
+/* Whether the stripes' overlap would more than double any member's work and history. */
+static bool overlaps_too_much(const pp_section *section) {
+    pp_stripe_rows stripe[PP_MOST_MEMBERS];
+    size_t rows[PP_MOST_MEMBERS] = {0};
+    for (int number = 0; number < section->stripe_count; number++) {
+        divide_rows(section, number, stripe);
+        for (int i = 0; i < section->member_count; i++) {
+            rows[i] += stripe[i].end - stripe[i].first;
+            if (rows[i] > 2 * section->members[i].rows) return true;
+        }
+    }
+    return false;
+}
+
+static void count_stripes(pp_section *section, size_t workers) {
+    for (int i = 0; i < section->member_count; i++) {
+        const pp_member *member = &section->members[i];
+        if (member->leaves) workers = pp_min_size(workers, member->rows / unit_of(member));
+    }
+    for (section->stripe_count = (int)workers; overlaps_too_much(section);)
+        section->stripe_count--;
 }
 
 static bool always_keeps_rows(const pp_section *section, const pp_member *member) {
@@ -165,7 +179,7 @@ static bool plan_section(pp_builder *builder, pp_node *first) {
     for (int i = 0; i < section->member_count; i++)
         describe_member(builder, &plan, i);
 
-    section->stripe_count = count_stripes(section, (int)builder->plan.info.workers);
+    count_stripes(section, (size_t)builder->plan.info.workers);
     section->stripes = pp_builder_allocate(builder, (size_t)section->stripe_count * count *
                                                         sizeof(pp_stripe_rows));
     if (!section->stripes) return false;

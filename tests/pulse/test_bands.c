@@ -71,6 +71,24 @@ START_TEST(a_plan_says_how_many_workers_it_can_use) {
 }
 END_TEST
 
+static const char *const tall_chains[] = {"max k=1,16,16 s=1,16,16", motion_grid,
+                                          "avg k=30 | max k=1,101,101 pad=same"};
+
+START_TEST(more_workers_never_give_fewer_stripes_or_double_the_history) {
+    pp_plan *alone = plan_or_fail(tall_chains[_i], &video, NULL);
+    int64_t stripes = 2;
+    for (int64_t workers = 2; workers <= PP_MAX_WORKERS; workers *= 2) {
+        pp_plan *plan = plan_or_fail(tall_chains[_i], &video, &(pp_options){.workers = workers});
+        const pp_plan_info *info = pp_plan_describe(plan);
+        ck_assert_int_ge(info->workers, stripes);
+        ck_assert_uint_le(info->history_bytes, 2 * pp_plan_describe(alone)->history_bytes);
+        stripes = info->workers;
+        pp_plan_destroy(plan);
+    }
+    pp_plan_destroy(alone);
+}
+END_TEST
+
 START_TEST(too_many_workers_are_refused) {
     pp_plan *plan = NULL;
     pp_error error;
@@ -87,6 +105,8 @@ Suite *test_suite(void) {
     tcase_add_loop_test(plans, temporaries_take_less_than_one_frame_of_bytes, 0,
                         COUNT_OF(video_chains));
     tcase_add_test(plans, a_plan_says_how_many_workers_it_can_use);
+    tcase_add_loop_test(plans, more_workers_never_give_fewer_stripes_or_double_the_history, 0,
+                        COUNT_OF(tall_chains));
     tcase_add_test(plans, too_many_workers_are_refused);
     suite_add_tcase(suite, plans);
     add_properties(suite, properties, COUNT_OF(properties));

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import tracemalloc
 from fractions import Fraction
 
@@ -129,7 +131,7 @@ MOTION = "p = pad before=1 mode=edge; absdiff p | gt 25 | max k=1,5,5 pad=same"
 def test_threads_change_no_bit(threads):
     video = np.random.default_rng(2).integers(0, 30, (6, 360, 640), np.uint8)
     plan = pulsepool.Plan(MOTION, np.uint8, (360, 640), threads=threads)
-    assert plan.threads == threads
+    assert min(threads, 8) <= plan.threads <= threads
     expected = pulsepool.run(MOTION, video)
     assert 0 < expected.mean() < 1
     assert_array_equal(pulsepool.run(plan, video), expected)
@@ -139,3 +141,17 @@ def test_small_frames_need_no_threads():
     assert pulsepool.Plan("max k=3", threads=4).threads == 1
     with pytest.raises(pulsepool.Error, match="threads must be positive"):
         pulsepool.Plan("max k=3", threads=0)
+
+
+def test_threads_still_work_after_the_main_thread_has_returned():
+    script = f"""
+import threading, numpy, pulsepool
+def work():
+    threading.main_thread().join()
+    print(pulsepool.run({MOTION!r}, numpy.zeros((6, 360, 640), numpy.uint8), threads=2).shape)
+threading.Thread(target=work).start()
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    )
+    assert done.stdout == "(6, 360, 640)\n", done.stderr
