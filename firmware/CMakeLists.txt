@@ -4,8 +4,8 @@ project(pulsepool_firmware C)
 
 set(PULSEPOOL_TYPES f32 CACHE STRING "")
 set(PULSEPOOL_WITHOUT messages indices totals lp frame_pools CACHE STRING "")
-# Only the library is optimised at link time, so that its size can be told from the demo's.
-set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
+# Only the target's library is optimised at link time, so that its size can be told from the demo's.
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ${CMAKE_CROSSCOMPILING})
 add_subdirectory(.. pulsepool)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 
