@@ -118,7 +118,7 @@ outcome contest_run(const job *j, const rules *r) {
         o.peers[o.peer_count].name = r->peers[p]->name;
         scores[count++] = &o.peers[o.peer_count++];
     }
-    if (r->in_full && r->peer_count && pp_isa_resolve(r->isa) == PP_ISA_AVX512) {
+    if (r->in_full && !r->alone && pp_isa_resolve(r->isa) == PP_ISA_AVX512) {
         contender held = ours_create(j, PP_ISA_AVX2);
         transcript given = transcript_record(j, &a.signal, &held, INFINITY);
         transcript_compare(j, &a.expected, &given, "pulsepool on AVX2");

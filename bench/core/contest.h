@@ -13,6 +13,7 @@ typedef struct rules {
     size_t peer_count;
     double seconds; /* for the interleaved laps; 0 only checks the outputs */
     bool in_full;   /* also time the floor and AVX2, and find our worst pulse */
+    bool alone;     /* nothing else runs, not even ourselves on AVX2 */
     bool verbose;   /* print the time of every way that a peer tries */
 } rules;
 

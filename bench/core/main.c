@@ -40,7 +40,6 @@ enum { TEXTBOOK_PEERS = 3, CELLS_PER_JOB_TIME = 50, MOST_DRAWS = 1000000 };
 
 typedef struct options {
     rules rules;
-    bool alone;
     FILE *records;
     unsigned cells, seed, shown;
     const char *filter;
@@ -74,7 +73,7 @@ static options parse_options(int argc, char **argv) {
         case 't': o.rules.seconds = parse_number(optarg, 0.001); break;
         case 'd': o.rules.signals = optarg; break;
         case 'c': o.rules.seconds = 0; break;
-        case 'a': o.alone = true; break;
+        case 'a': o.rules.alone = true; break;
         case 'v': o.rules.verbose = true; break;
         case 'n': o.cells = (unsigned)parse_number(optarg, 1); break;
         case 'r': o.seed = (unsigned)parse_number(optarg, 0); break;
@@ -95,7 +94,7 @@ static options parse_options(int argc, char **argv) {
 static rules rules_against(const options *o, const peer *const *peers, size_t count) {
     rules r = o->rules;
     r.peers = peers;
-    r.peer_count = o->alone ? 0 : count;
+    r.peer_count = o->rules.alone ? 0 : count;
     return r;
 }
 

@@ -87,14 +87,50 @@ static whole_job limiter_job(void) {
     return (whole_job){job_with_defaults(j), &limiter_peer};
 }
 
+/* Their peers are in bench/suite/statistic_peers.py. */
+static whole_job statistic_job(size_t index) {
+    static const job jobs[] = {{.name = "median-bins",
+                                .dtype = PP_F32,
+                                .rank = 1,
+                                .axes = {{.size = 16, .kernel = 31}, {.size = 1025}},
+                                .chain = "median k=31",
+                                .recording = "spectrum",
+                                .target = 8},
+                               {.name = "median-mono",
+                                .dtype = PP_F32,
+                                .rank = 1,
+                                .axes = {{.size = 1024, .kernel = 101}, {.size = 1}},
+                                .chain = "median k=101",
+                                .target = 2.5},
+                               {.name = "median-video",
+                                .dtype = PP_U8,
+                                .rank = 2,
+                                .axes = {{.size = 1, .kernel = 5}, {.size = 720}, {.size = 1280}},
+                                .chain = "median k=5",
+                                .recording = "luma",
+                                .target = 30},
+                               {.name = "std-bins",
+                                .dtype = PP_F32,
+                                .rank = 1,
+                                .axes = {{.size = 128, .kernel = 150}, {.size = 80}},
+                                .chain = "std k=150",
+                                .recording = "mel",
+                                .target = 2}};
+    job j = jobs[index];
+    j.op = PP_POOL_MAX;
+    return (whole_job){job_with_defaults(j), NULL};
+}
+
 whole_job whole_job_at(size_t index) {
     switch (index) {
     case 0: return log_mel_job("mel-speech", speech, BULK_HOPS, 4);
     case 1: return log_mel_job("mel-music", music, BULK_HOPS, 3);
     case 2: return log_mel_job("mel-live", speech, 1, 1.5);
     case 3: return limiter_job();
-    default: return video_job(index - 4);
+    default: index -= 4;
     }
+    return index < COUNT_OF(video_jobs) ? video_job(index)
+                                        : statistic_job(index - COUNT_OF(video_jobs));
 }
 
 whole_job spectra_job_at(size_t index) {

@@ -4,7 +4,7 @@
 
 #include "core/contender.h"
 
-enum { WHOLE_JOB_COUNT = 9, SPECTRA_JOB_COUNT = 22, SMALL_PUSH_JOB_COUNT = 10 };
+enum { WHOLE_JOB_COUNT = 13, SPECTRA_JOB_COUNT = 22, SMALL_PUSH_JOB_COUNT = 10 };
 
 /* X(operation, channels, pulse, taps) for pools of f32 on the blocks of a plug-in or a live
  * spectrogram. Their peer is compiled for each. */
@@ -16,7 +16,7 @@ enum { WHOLE_JOB_COUNT = 9, SPECTRA_JOB_COUNT = 22, SMALL_PUSH_JOB_COUNT = 10 };
 
 typedef struct whole_job {
     job task;
-    const peer *rival; /* NULL if this build lacks its library */
+    const peer *rival; /* NULL if this build lacks its library, or the peers are not in C */
 } whole_job;
 
 whole_job whole_job_at(size_t index);

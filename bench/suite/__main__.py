@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pulsepool
-from suite import arrays, machine, manual, native, programs, tables, threads
+from suite import arrays, machine, manual, medians, native, programs, tables, threads
 from suite.common import Record, Setup, say
 
 PARTS: dict[str, Callable[[Setup], list[Record]]] = {
@@ -20,6 +20,7 @@ PARTS: dict[str, Callable[[Setup], list[Record]]] = {
     "sweep": native.sweep,
     "programs": programs.run,
     "arrays": arrays.run,
+    "medians": medians.run,
 }
 # The parts whose rows have names: how the C benchmark lists them, and what runs one.
 NAMED = {"workloads": ("list", native.workload), "jobs": ("list-jobs", native.whole_job)}

@@ -21,6 +21,8 @@ PYTHON_PEERS = {
     "bottleneck": "bottleneck",
     "scipy": "SciPy",
     "librosa": "librosa",
+    "pandas": "pandas",
+    "opencv-python-headless": "OpenCV for Python",
     "kaldi-native-fbank": "kaldi-native-fbank",
 }
 

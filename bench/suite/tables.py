@@ -14,6 +14,7 @@ LEAST_THREAD_SHARE = 0.8
 MEMORY_NOISE_MEGABYTES = 0.5
 WORST_CELLS_SHOWN = 5
 LEAST_LOG_MEL_RATIO = 5
+MOST_ORDER_COST = 2
 
 # What a target asks, what was measured, and whether it is met.
 Verdict = tuple[str, str, bool]
@@ -187,6 +188,23 @@ def arrays(run: Record) -> str:
     return table(["array", "chain", "ours", "peer", "theirs", "ratio"], rows)
 
 
+def medians(run: Record) -> str:
+    header = ["array", "chain", "per cell", "peer", "ratio", "target", "dearest order, over noise"]
+    rows = [
+        [
+            m["input"],
+            f"`{m['chain']}`",
+            duration(m["ns_per_cell"]),
+            m["peer"],
+            times(m["ratio"]),
+            f"{m['target']:g}×",
+            f"{m['dearest_order']}, {times(m['order_cost'])}",
+        ]
+        for m in run["medians"]
+    ]
+    return table(header, rows)
+
+
 def all_ahead(results: list[Record], key: str, name: str) -> tuple[str, bool]:
     least = min(results, key=lambda result: result[key])
     ahead = sum(result[key] >= 1 for result in results)
@@ -281,6 +299,14 @@ def verdicts(run: Record) -> Iterator[Verdict]:
         )
     if results := run.get("arrays"):
         yield "Ahead on whole arrays in Python", *all_ahead(results, "ratio", "peer")
+    if results := run.get("medians"):
+        yield "Each median of an array reaches its ratio", *all_on_target(results)
+        worst = max(results, key=lambda m: m["order_cost"])
+        yield (
+            f"No order of input costs a median over {MOST_ORDER_COST}× noise",
+            f"at most {times(worst['order_cost'])} ({worst['dearest_order']})",
+            worst["order_cost"] <= MOST_ORDER_COST,
+        )
 
 
 def targets(run: Record) -> str:
@@ -330,6 +356,7 @@ BLOCKS: dict[str, tuple[str, Callable[[Record], str]]] = {
     "sweep": ("sweep", sweep),
     "programs": ("programs", programs),
     "arrays": ("arrays", arrays),
+    "medians": ("medians", medians),
     "targets": ("machine", targets),
     "headline": ("workloads", headline),
 }

@@ -16,7 +16,9 @@ typedef struct pp_input {
     int64_t rate_divisor;       /**< for an exact fraction, as 30000 over 1001; 0 means 1 */
     int64_t pulse;              /**< frames in a usual push. It only sizes scratch; 0 means 1024. */
     bool has_length;            /**< whether `length` is known */
-    int64_t length;             /**< frames in the whole stream; some `same` padding needs it */
+    /** Frames in the whole stream. Some `same` padding needs it exactly. A median or quantile of
+     * all of time needs only that the stream is no longer. */
+    int64_t length;
     uint64_t reserved[4];
 } pp_input;
 
@@ -96,7 +98,10 @@ typedef struct pp_stage_info {
     int64_t empty_bands; /**< Mel: bands so narrow that no bin falls in them, which are always 0 */
     int64_t
         band_rows; /**< of the frame's first axis that it works on at once; 0 for whole frames */
-    uint64_t reserved[2];
+    /** A median or quantile over several axes is one Pool, and the fields above describe the first
+     * of them. This is then its taps on all of them, apart from a k=all in time. */
+    int64_t taps;
+    uint64_t reserved[1];
 } pp_stage_info;
 
 /** Frees a plan, which must outlive its streams. Does nothing for NULL, or for a plan in the

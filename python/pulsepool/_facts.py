@@ -63,6 +63,8 @@ class Stage:
     """A mel's bands in which no bin falls."""
     band_rows: int = 0
     """The rows of a large frame that it works on at once; 0 for whole frames."""
+    taps: int = 0
+    """Of a median or quantile over several axes, on all of them."""
 
     @classmethod
     def _read(cls, fields: dict[str, Any]) -> Self:
@@ -72,7 +74,7 @@ class Stage:
     def __str__(self) -> str:
         counts = {
             name: getattr(self, name)
-            for name in ("axis", "kernel", "before", "after", "delay", "overlap")
+            for name in ("axis", "kernel", "before", "after", "delay", "overlap", "taps")
             if getattr(self, name)
         }
         counts |= {

@@ -63,7 +63,7 @@ static PyObject *describe_stage(const pp_plan *plan, int index) {
     pp_stage_info stage;
     pp_plan_stage(plan, index, &stage);
     return Py_BuildValue(
-        "{ss ss ss sN si sL sL sL sL sL sL sL sK sK sL sL sL sN}", "kind", stage.kind, "op",
+        "{ss ss ss sN si sL sL sL sL sL sL sL sK sK sL sL sL sL sN}", "kind", stage.kind, "op",
         stage.op, "method", stage.method, "inputs",
         Py_BuildValue(stage.input_count == 2 ? "(ii)" : "(i)", stage.inputs[0], stage.inputs[1]),
         "axis", stage.axis, "kernel", (long long)stage.kernel, "stride", (long long)stage.stride,
@@ -72,7 +72,8 @@ static PyObject *describe_stage(const pp_plan *plan, int index) {
         (long long)stage.overlap, "state_bytes", (unsigned long long)stage.state_bytes,
         "scratch_bytes", (unsigned long long)stage.scratch_bytes, "runs_in",
         (long long)stage.runs_in, "empty_bands", (long long)stage.empty_bands, "band_rows",
-        (long long)stage.band_rows, "output", describe_facts(&stage.output));
+        (long long)stage.band_rows, "taps", (long long)stage.taps, "output",
+        describe_facts(&stage.output));
 }
 
 static PyObject *describe_stages(const pp_plan *plan) {

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A larger exponent is not read to its end. No chain is long enough to hold the digits that would
  * bring such a number back into a double's range. */
@@ -50,32 +51,60 @@ static bool take_exponent(const char **at, const char *end, pp_decimal *decimal)
     return *at > first;
 }
 
+static void drop_last_zeros(pp_decimal *decimal) {
+    while (decimal->digit_count > 0 && decimal->digits[decimal->digit_count - 1] == '0') {
+        decimal->digit_count--;
+        decimal->exponent++;
+    }
+    if (decimal->digit_count == 0) decimal->exponent = 0;
+}
+
 bool pp_decimal_read(pp_word word, pp_decimal *decimal) {
     const char *at = word.start, *end = word.start + word.bytes;
     decimal->digit_count = 0;
     decimal->exponent = 0;
     decimal->negative = take_sign(&at, end);
     if (!take_digits(&at, end, decimal) || !take_exponent(&at, end, decimal)) return false;
-    while (decimal->digit_count > 0 && decimal->digits[decimal->digit_count - 1] == '0') {
-        decimal->digit_count--;
-        decimal->exponent++;
-    }
-    if (decimal->digit_count == 0) decimal->exponent = 0;
+    drop_last_zeros(decimal);
     return at == end;
 }
 
-bool pp_take_time_unit(pp_word *word, int *exponent) {
-    if (word->bytes < 2 || word->start[word->bytes - 1] != 's') return false;
-    const bool milliseconds = word->start[word->bytes - 2] == 'm';
-    word->bytes -= milliseconds ? 2 : 1;
-    *exponent = milliseconds ? -3 : 0;
-    return true;
+bool pp_take_time_unit(pp_word *word, pp_time_unit *unit) {
+    static const struct {
+        const char *name;
+        pp_time_unit unit;
+    } units[] = {{"us", {1, -6}}, {"ms", {1, -3}}, {"s", {1, 0}}, {"min", {6, 1}}, {"h", {36, 2}}};
+    for (size_t i = 0; i < sizeof units / sizeof *units; i++) {
+        const size_t bytes = strlen(units[i].name);
+        if (word->bytes <= bytes ||
+            memcmp(word->start + word->bytes - bytes, units[i].name, bytes) != 0)
+            continue;
+        word->bytes -= bytes;
+        *unit = units[i].unit;
+        return true;
+    }
+    return false;
+}
+
+static void multiply(pp_decimal *decimal, int factor) {
+    int carry = 0;
+    for (int i = decimal->digit_count; i--; carry /= 10) {
+        carry += (decimal->digits[i] - '0') * factor;
+        decimal->digits[i] = (char)('0' + carry % 10);
+    }
+    for (; carry; carry /= 10) {
+        if (decimal->digit_count == PP_DECIMAL_DIGITS) decimal->digit_count--, decimal->exponent++;
+        memmove(decimal->digits + 1, decimal->digits, (size_t)decimal->digit_count++);
+        decimal->digits[0] = (char)('0' + carry % 10);
+    }
 }
 
 bool pp_decimal_read_duration(pp_word word, pp_decimal *seconds) {
-    int exponent;
-    if (!pp_take_time_unit(&word, &exponent) || !pp_decimal_read(word, seconds)) return false;
-    if (seconds->digit_count > 0) seconds->exponent += exponent;
+    pp_time_unit unit;
+    if (!pp_take_time_unit(&word, &unit) || !pp_decimal_read(word, seconds)) return false;
+    multiply(seconds, unit.factor);
+    seconds->exponent += unit.exponent;
+    drop_last_zeros(seconds);
     return true;
 }
 

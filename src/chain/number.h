@@ -21,9 +21,14 @@ typedef struct pp_decimal {
 /* Reads "-12", ".5", "1e-3" and the like; false if the word is anything else. */
 bool pp_decimal_read(pp_word word, pp_decimal *decimal);
 
-/* Removes the unit from the end of "400ms" or "1.5s"; it is 10^exponent seconds. False, with
- * nothing changed, if there is no unit. */
-bool pp_take_time_unit(pp_word *word, int *exponent);
+/* factor * 10^exponent seconds. */
+typedef struct pp_time_unit {
+    int factor, exponent;
+} pp_time_unit;
+
+/* Removes the unit from the end of "400ms" or "1.5h". False, with nothing changed, if there is
+ * none. */
+bool pp_take_time_unit(pp_word *word, pp_time_unit *unit);
 
 /* Reads "400ms" or "1.5s", as seconds. */
 bool pp_decimal_read_duration(pp_word word, pp_decimal *seconds);

@@ -11,19 +11,20 @@ static int time_form(int axis) {
 }
 
 /* Returns how many entries there are: none for a NULL argument or a wrong list. */
-static int split_axes(const pp_call *call, const pp_argument *argument,
+static int split_axes(const pp_call *call, const pp_argument *argument, bool ignores_spare_all,
                       pp_word entries[PP_MAX_AXES]) {
     if (!argument) return 0;
     const int axes = axis_count(call);
     pp_word rest = argument->value;
-    for (int axis = 0; axis < axes; axis++) {
+    for (int axis = 0; axis < PP_MAX_AXES; axis++) {
         const bool more = pp_word_split(rest, ',', &entries[axis], &rest);
+        if (axis >= axes && !(ignores_spare_all && pp_word_is(entries[axis], "all"))) break;
         if (entries[axis].bytes == 0 || (more && rest.bytes == 0)) {
             PP_CALL_REFUSE(call, argument,
                            "an entry is empty; commas go between axes, and spaces between options");
             return 0;
         }
-        if (!more) return axis + 1;
+        if (!more) return axis < axes ? axis + 1 : axes;
     }
     PP_CALL_REFUSE(call, argument,
                    "too many axes; here the stream has time and %d frame %s, so give at most %d",
@@ -34,7 +35,7 @@ static int split_axes(const pp_call *call, const pp_argument *argument,
 static void read_counts(const pp_call *call, const char *name, int forms, int64_t *counts) {
     const pp_argument *argument = pp_call_find(call, name);
     pp_word entries[PP_MAX_AXES];
-    const int count = split_axes(call, argument, entries);
+    const int count = split_axes(call, argument, forms & PP_COUNT_OR_ALL, entries);
     for (int axis = 0; axis < count; axis++)
         counts[axis] = pp_value_count(call, argument, entries[axis], forms | time_form(axis));
 }
@@ -60,7 +61,7 @@ static void read_axis_padding(const pp_call *call, const pp_argument *argument, 
 static void read_padding(const pp_call *call, pp_pool *pool) {
     const pp_argument *argument = pp_call_find(call, "pad");
     pp_word entries[PP_MAX_AXES];
-    const int count = split_axes(call, argument, entries);
+    const int count = split_axes(call, argument, false, entries);
     for (int axis = 0; axis < count; axis++)
         read_axis_padding(call, argument, entries[axis], axis, pool);
 

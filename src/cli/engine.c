@@ -54,8 +54,9 @@ static bool fail_planning(engine *work, const char *chain, int plane, const pp_e
     if (strstr(error->message, "needs the input's rate") || strstr(error->message, "needs a rate"))
         failure_append(why, "\n--rate gives the input a rate, as in --rate 48000.");
     chain_suggest_file(chain, why);
-    work->wants_length = work->input.length == UNKNOWN_LENGTH && error->argument &&
-                         strcmp(error->argument, "pad") == 0;
+    work->wants_length =
+        work->input.length == UNKNOWN_LENGTH && strstr(error->message, "the stream's length");
+    work->stores_input = work->wants_length && strstr(error->message, "stores all of time");
     return false;
 }
 
@@ -161,14 +162,24 @@ bool engine_plan(engine *work, const char *chain, const stream_format *input, co
     return planned;
 }
 
+static bool find_length(reader *in, failure *why) {
+    if (in->measure) return in->measure(in);
+    const size_t room = (size_t)default_pulse(&in->format);
+    frame_block block = {0};
+    bool found =
+        block_allocate(&block, &in->format, room, why) && reader_spool(in, &block, room, why);
+    block_free(&block);
+    return found;
+}
+
 bool engine_plan_for_reader(engine *work, const char *chain, reader *in, const options *given,
                             failure *why) {
     char *text = chain_text_load(chain, why);
     bool planned = plan_text(work, chain, text, &in->format, given, why);
-    if (work->wants_length && in->measure) {
+    if (work->wants_length && (in->measure || work->stores_input)) {
         engine_close(work);
         *why = (failure){0};
-        planned = in->measure(in) && plan_text(work, chain, text, &in->format, given, why);
+        planned = find_length(in, why) && plan_text(work, chain, text, &in->format, given, why);
     }
     free(text);
     return planned;

@@ -15,6 +15,7 @@ typedef struct engine {
     frame_block values, indices; /* what the last push or flush gave; no indices unless asked for */
     size_t room;                 /* the frames that `values` and `indices` can each hold */
     bool wants_length;           /* planning failed, and might not with the input's length */
+    bool stores_input;           /* that is because the chain waits for all of it anyway */
 } engine;
 
 /* Plans `chain`, which is the operand as typed. Call engine_close whether this succeeds or not. */

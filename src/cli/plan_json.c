@@ -40,6 +40,7 @@ static void print_stage(const pp_stage_info *stage) {
            stage->overlap, stage->state_bytes, stage->scratch_bytes, stage->runs_in);
     printf("\"empty_bands\": %" PRId64 ", \"band_rows\": %" PRId64 ", ", stage->empty_bands,
            stage->band_rows);
+    printf("\"taps\": %" PRId64 ", ", stage->taps);
     print_facts("output", &stage->output);
     putchar('}');
 }

@@ -45,6 +45,7 @@ static void describe_work(short_text *cell, const pp_stage_info *stage, int inde
     else if (stage->before || stage->after)
         add(cell, "pad=%" PRId64 ":%" PRId64, stage->before, stage->after);
     if (stage->axis > 0) add(cell, "on axis %d", stage->axis);
+    if (stage->taps > 0) add(cell, "of %" PRId64 " taps", stage->taps);
     if (stage->overlap > 0) add(cell, "overlap=%" PRId64, stage->overlap);
     if (stage->runs_in != index)
         add(cell, "(%s%sabsorbed by %" PRId64 ")", stage->method, *stage->method ? ", " : "",

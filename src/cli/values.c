@@ -49,20 +49,20 @@ bool parse_seconds(const char *text, fraction *seconds) {
     if (word.bytes >= sizeof number) return false;
     for (size_t i = 0; i < word.bytes; i++)
         number[i] = (char)tolower((unsigned char)text[i]);
-    int exponent = 0;
-    pp_take_time_unit(&word, &exponent);
+    pp_decimal decimal;
+    const bool is_decimal =
+        pp_decimal_read_duration(word, &decimal) || pp_decimal_read(word, &decimal);
+    pp_time_unit unit = {.factor = 1};
+    pp_take_time_unit(&word, &unit);
     number[word.bytes] = '\0';
     if (!parse_rate(number, seconds)) return false;
 
-    /* parse_rate rounds to about 15 digits, so read a decimal again, exactly, as a chain does. */
-    pp_decimal decimal;
-    if (pp_decimal_read(word, &decimal)) {
-        decimal.exponent += exponent;
-        if (pp_decimal_to_fraction(&decimal, &seconds->numerator, &seconds->denominator))
-            return true;
-    }
-    const fraction unit = {.numerator = 1, .denominator = llround(pow(10, -exponent))};
-    return fraction_multiply(*seconds, unit, INT64_MAX, seconds);
+    /* parse_rate rounds to about 15 digits, so a decimal is taken exactly, as in a chain. */
+    if (is_decimal && pp_decimal_to_fraction(&decimal, &seconds->numerator, &seconds->denominator))
+        return true;
+    const fraction scale = {.numerator = unit.factor * llround(pow(10, fmax(unit.exponent, 0))),
+                            .denominator = llround(pow(10, fmax(-unit.exponent, 0)))};
+    return fraction_multiply(*seconds, scale, INT64_MAX, seconds);
 }
 
 bool parse_shape(const char *text, int *rank, int64_t shape[PP_MAX_RANK]) {

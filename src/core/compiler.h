@@ -10,14 +10,16 @@
 /* Clang unrolls these unasked, and a count would make it do so before inlining. */
 #define PP_UNROLLED
 #else
-#define PP_UNROLLED _Pragma("GCC unroll 16")
+#define PP_UNROLLED _Pragma("GCC unroll 32")
 #endif
+#define PP_UNROLLED_TWICE _Pragma("GCC unroll 2")
 #define PP_PREFETCH(address) __builtin_prefetch((const void *)(address), 0, 3)
 #define PP_PRINTF(format_at, first_at) __attribute__((format(__printf__, format_at, first_at)))
 #else
 #define PP_INLINE static inline
 #define PP_NOINLINE
 #define PP_UNROLLED
+#define PP_UNROLLED_TWICE
 #define PP_PREFETCH(address) ((void)(address))
 #define PP_PRINTF(format_at, first_at)
 #endif

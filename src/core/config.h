@@ -46,7 +46,8 @@
 #define PP_WITH_I32_LANES (PP_WITH_I32 || PP_WITH_I16_LANES || PP_WITH_U16)
 #define PP_WITH_I64_LANES (PP_WITH_I64 || PP_WITH_I32_LANES || PP_WITH_U32)
 #define PP_WITH_F64_LANES                                                                          \
-    (PP_WITH_F64 || PP_WITH_I64_LANES || PP_WITH_U64 || PP_WITH_TOTALS || PP_WITH_LP)
+    (PP_WITH_F64 || PP_WITH_I64_LANES || PP_WITH_U64 || PP_WITH_TOTALS || PP_WITH_LP ||            \
+     PP_WITH_SPREADS || PP_WITH_GAPS)
 
 /* Without messages, no text or formatting of them is linked: an error states only its status. */
 #ifndef PP_WITH_MESSAGES
@@ -63,6 +64,15 @@
 #endif
 #ifndef PP_WITH_LP
 #define PP_WITH_LP 1
+#endif
+#ifndef PP_WITH_QUANTILES
+#define PP_WITH_QUANTILES 1
+#endif
+#ifndef PP_WITH_SPREADS /* var and std */
+#define PP_WITH_SPREADS 1
+#endif
+#ifndef PP_WITH_GAPS /* skipnan and min_count */
+#define PP_WITH_GAPS 1
 #endif
 #ifndef PP_WITH_FRAME_POOLS /* a kernel or a stride on an axis other than time */
 #define PP_WITH_FRAME_POOLS 1

@@ -56,15 +56,39 @@ void pp_window_delay_plan(pp_window_delay *delay, int64_t span, int64_t stride, 
                                pp_ceil_div(span - 1 + block, unit) * unit, delay->step.frame_bytes);
 }
 
+/* A tap leaves as the one a whole kernel later enters. So this Delay is that of a window one tap
+ * longer, at a stride of 1. */
+static void process_sliding(const pp_step *step, char *history, char *scratch, pp_pulse *pulses) {
+    const window_history *now = (const window_history *)history;
+    process(step, history, scratch, pulses);
+    pp_pulse *out = pp_output_of(step, pulses);
+    const pp_windows windows = *(const pp_windows *)out->buffer;
+    const int64_t end = windows.first + (int64_t)now->ring.held;
+    *(pp_recent_frames *)out->buffer =
+        (pp_recent_frames){.first = windows.first,
+                           .first_new = end - (int64_t)out->frames,
+                           .end = end,
+                           .length = windows.length,
+                           .frames = windows.frames,
+                           .wrapped = windows.wrapped,
+                           .wrap = windows.first + (int64_t)windows.wrap};
+}
+
+void pp_sliding_delay_plan(pp_window_delay *delay, const pp_window *window, int64_t block) {
+    pp_window_delay_plan(delay, window->span + window->dilation, 1, block);
+    delay->step.process = process_sliding;
+    delay->step.buffer_bytes = (int64_t)pp_max_size(sizeof(pp_windows), sizeof(pp_recent_frames));
+}
+
 /* The frames that arrive include the padding, which a window's positions leave out. */
-static int64_t count_windows(const pp_step *step, const int64_t *arrived, bool ended) {
+int64_t pp_count_windows(const pp_step *step, const int64_t *arrived, bool ended) {
     const pp_window *window = ((const pp_window_reader *)step)->window;
     (void)ended;
     return pp_window_complete(window, arrived[step->inputs[0]] - window->before);
 }
 
 void pp_window_reader_plan(pp_window_reader *reader, const pp_window *window) {
-    static const pp_step_kind kind = {.count = count_windows};
+    static const pp_step_kind kind = {.count = pp_count_windows};
     reader->step.kind = &kind;
     reader->window = window;
 }

@@ -45,6 +45,9 @@ typedef struct pp_window_reader {
 /** Sets the step's `kind`, for a reader with no history of its own. */
 void pp_window_reader_plan(pp_window_reader *reader, const pp_window *window);
 
+/** The `count` of such a step. */
+int64_t pp_count_windows(const pp_step *step, const int64_t *arrived, bool ended);
+
 static inline const pp_windows *pp_windows_of(const pp_step *step, const pp_pulse *pulses) {
     return (const pp_windows *)pp_input_of(step, pulses, 0)->data;
 }
@@ -57,5 +60,22 @@ typedef struct pp_window_delay {
 
 /** `block` is the most frames in a pulse. */
 void pp_window_delay_plan(pp_window_delay *delay, int64_t span, int64_t stride, int64_t block);
+
+/** What a sliding Delay shows instead, to a reader that keeps its window up to date as frames come:
+ *  the pulse's frames, and before them those that they push out of the window. All numbers are
+ *  positions in the stream, counting the PulsePad's filler. */
+typedef struct pp_recent_frames {
+    int64_t first, first_new, end;
+    int64_t length;               /**< frames so far that were not padding */
+    const char *frames, *wrapped; /**< those at `first` and at `wrap` */
+    int64_t wrap;
+} pp_recent_frames;
+
+static inline const pp_recent_frames *pp_recent_frames_of(const pp_step *step,
+                                                          const pp_pulse *pulses) {
+    return (const pp_recent_frames *)pp_input_of(step, pulses, 0)->data;
+}
+
+void pp_sliding_delay_plan(pp_window_delay *delay, const pp_window *window, int64_t block);
 
 #endif

@@ -24,9 +24,12 @@ static pp_map_kernel *choose_square(const pp_map_spec *spec, pp_dtype dtype, pp_
     return pp_type_kernels_for(dtype, isa)->square;
 }
 
-const pp_wire *pp_add_square(pp_builder *builder, const pp_wire *source) {
-    if (!admit_float(builder, source, "square")) return NULL;
+const pp_node *pp_map_add_square(pp_builder *builder, const pp_node *source) {
     return pp_map_add(builder, source, "square", (pp_map_spec){.choose = choose_square});
+}
+
+const pp_wire *pp_add_square(pp_builder *builder, const pp_wire *source) {
+    return admit_float(builder, source, "square") ? pp_map_add_square(builder, source) : NULL;
 }
 
 static pp_map_kernel *choose_sqrt(const pp_map_spec *spec, pp_dtype dtype, pp_isa isa) {
@@ -34,9 +37,12 @@ static pp_map_kernel *choose_sqrt(const pp_map_spec *spec, pp_dtype dtype, pp_is
     return pp_type_kernels_for(dtype, isa)->sqrt;
 }
 
-const pp_wire *pp_add_sqrt(pp_builder *builder, const pp_wire *source) {
-    if (!admit_float(builder, source, "sqrt")) return NULL;
+const pp_node *pp_map_add_sqrt(pp_builder *builder, const pp_node *source) {
     return pp_map_add(builder, source, "sqrt", (pp_map_spec){.choose = choose_sqrt});
+}
+
+const pp_wire *pp_add_sqrt(pp_builder *builder, const pp_wire *source) {
+    return admit_float(builder, source, "sqrt") ? pp_map_add_sqrt(builder, source) : NULL;
 }
 
 static bool check_number(pp_builder *builder, double value, const char *argument) {

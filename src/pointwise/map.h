@@ -14,6 +14,9 @@ const pp_node *pp_map_add(pp_builder *builder, const pp_node *source, const char
 const pp_node *pp_map_add_operand(pp_builder *builder, const pp_node *source, int op,
                                   const pp_operand *operand);
 
+const pp_node *pp_map_add_square(pp_builder *builder, const pp_node *source);
+const pp_node *pp_map_add_sqrt(pp_builder *builder, const pp_node *source);
+
 /** `source` itself if it has the type already. */
 const pp_node *pp_map_add_cast(pp_builder *builder, const pp_node *source, pp_dtype to);
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/copy.h"
-#include "pointwise/kernels.h"
+#include "pool/moments.h"
 
 #define MAX_AND_MIN(type, lane_bytes)                                                              \
     [PP_MAX_##type] = {.dtype = PP_##type, .bytes = (lane_bytes), .combine = PP_COMBINE_MAX},      \
@@ -33,7 +33,11 @@ const pp_accumulator_type pp_accumulator_types[PP_ACCUMULATOR_COUNT] = {
     SUM(I32, 4, false),
     SUM(I64, 8, false),
     [PP_ARGMAX_PAIR] = {.bytes = sizeof(pp_argmax_pair), .combine = PP_COMBINE_MAX},
-    [PP_ARGMAX_KEY] = {.bytes = sizeof(pp_argmax_key), .combine = PP_COMBINE_MAX}};
+    [PP_ARGMAX_KEY] = {.bytes = sizeof(pp_argmax_key), .combine = PP_COMBINE_MAX},
+    [PP_MOMENTS] = {.dtype = PP_F64,
+                    .bytes = sizeof(pp_moments),
+                    .combine = PP_COMBINE_SUM,
+                    .order_matters = true}};
 
 pp_accumulator_id pp_accumulator_for(pp_dtype dtype, pp_combine combine) {
     int id = 0;
@@ -59,6 +63,8 @@ void pp_accumulator_identity(pp_accumulator_id id, void *lane) {
 }
 
 const pp_accumulator_kernels *pp_accumulator_kernels_for(pp_accumulator_id id, pp_isa isa) {
+    if (PP_WITH_SPREADS && id == PP_MOMENTS)
+        return PP_TABLE_FOR(pp_moment_kernels, isa)->accumulator;
     const pp_accumulator_kernels *kernels = PP_TABLE_FOR(pp_pool_kernels, isa)->lanes[id];
     return kernels ? kernels : pp_pool_kernels_c.lanes[id];
 }

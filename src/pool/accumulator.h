@@ -14,7 +14,7 @@ typedef enum pp_combine { PP_COMBINE_MAX, PP_COMBINE_MIN, PP_COMBINE_SUM } pp_co
 
 /** All that the methods need to know of an accumulator, besides its kernels. */
 typedef struct pp_accumulator_type {
-    unsigned char dtype; /**< a pp_dtype; 0 if a lane holds a value and its index */
+    unsigned char dtype; /**< the pp_dtype of a lane's planes; 0 for a value and its index */
     unsigned char bytes;
     unsigned char
         combine;        /**< a pp_combine. A sum must count each tap once; the others need not. */

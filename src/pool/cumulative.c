@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/config.h"
+#include "pool/moments.h"
 #include "pool/time_axis.h"
 
 /* max and min */
@@ -60,6 +61,13 @@ static float_total add_float(float_total total, double x) {
     return (float_total){high, total.low + ((total.high - (high - x_part)) + (x - x_part))};
 }
 
+/* `low` is a plain sum, so it is emptied into `high` before its own errors can count. */
+enum { FRAMES_BETWEEN_CARRIES = 1 << 12 };
+
+static float_total carried(float_total total) {
+    return isfinite(total.high) ? add_float((float_total){total.high, 0}, total.low) : total;
+}
+
 static double float_sum(float_total total) {
     return isfinite(total.high) ? total.high + total.low : total.high;
 }
@@ -70,7 +78,6 @@ static int64_t frames_covered(const pp_time_axis *axis, int64_t position) {
 }
 
 static void run_float_sum(const pp_time_axis *axis, const pp_time_call *call) {
-    enum { FRAMES_BETWEEN_CARRIES = 1 << 12 };
     const size_t cells = call->piece.bytes / sizeof(double);
     float_total *totals =
         (float_total *)(call->history + axis->cumulative.values + 2 * call->piece.offset);
@@ -81,11 +88,8 @@ static void run_float_sum(const pp_time_axis *axis, const pp_time_call *call) {
         const int64_t position = call->position.arrived + (int64_t)frame;
         for (size_t i = 0; i < cells; i++)
             totals[i] = add_float(totals[i], src[i]);
-        /* `low` is a plain sum, so it is emptied into `high` before its own errors can count. */
-        for (size_t i = 0; position % FRAMES_BETWEEN_CARRIES == 0 && i < cells; i++) {
-            if (isfinite(totals[i].high))
-                totals[i] = add_float((float_total){totals[i].high, 0}, totals[i].low);
-        }
+        for (size_t i = 0; position % FRAMES_BETWEEN_CARRIES == 0 && i < cells; i++)
+            totals[i] = carried(totals[i]);
         if (call->results == 0) continue;
         double *dst = (double *)call->dst + frame * cells;
         for (size_t i = 0; i < cells; i++)
@@ -144,6 +148,42 @@ static void run_integer_sum(const pp_time_axis *axis, const pp_time_call *call) 
     }
 }
 
+/* Moments. The mean has two words too, or a long stream's roundings would make it drift. */
+
+typedef struct moment_totals {
+    float_total count, mean, squares;
+} moment_totals;
+
+static void add_moments(moment_totals *total, pp_moments more) {
+    if (more.count == 0) return;
+    const double earlier = total->count.high;
+    const double gap = more.mean - total->mean.high - total->mean.low;
+    total->count.high += more.count;
+    const double rise = gap * (more.count / total->count.high);
+    total->mean = add_float(total->mean, rise);
+    total->squares = add_float(total->squares, more.squares + rise * earlier * gap);
+}
+
+static void run_moments(const pp_time_axis *axis, const pp_time_call *call) {
+    const size_t cells = call->piece.bytes / sizeof(pp_moments);
+    moment_totals *totals =
+        (moment_totals *)(call->history + axis->cumulative.values + 2 * call->piece.offset);
+    for (size_t frame = 0; frame < call->piece.frames; frame++) {
+        const bool carries =
+            (call->position.arrived + (int64_t)frame) % FRAMES_BETWEEN_CARRIES == 0;
+        for (size_t i = 0, at = frame * cells; i < cells; i++, at++) {
+            moment_totals *total = &totals[i];
+            add_moments(total, ((const pp_moments *)call->src)[at]);
+            if (carries)
+                total->mean = carried(total->mean), total->squares = carried(total->squares);
+            if (call->results == 0) continue;
+            ((pp_moments *)call->dst)[at] = (pp_moments){.count = total->count.high,
+                                                         .mean = float_sum(total->mean),
+                                                         .squares = float_sum(total->squares)};
+        }
+    }
+}
+
 void pp_plan_cumulative(pp_time_axis *axis, const pp_time_needs *needs) {
     enum { FRAMES_COMBINED_AT_ONCE = 4096 };
     const pp_accumulator *accumulator = axis->accumulator;
@@ -151,6 +191,7 @@ void pp_plan_cumulative(pp_time_axis *axis, const pp_time_needs *needs) {
     axis->run = !accumulator->sums           ? run_best
                 : accumulator->order_matters ? run_float_sum
                                              : run_integer_sum;
+    if (PP_WITH_SPREADS && accumulator->id == PP_MOMENTS) axis->run = run_moments;
     axis->cumulative.values =
         pp_reserve(memory->lanes, accumulator->sums ? 2 : 1, axis->frame_bytes);
     if (!accumulator->sums && needs->tile_frames) {

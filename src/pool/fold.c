@@ -29,7 +29,7 @@ void pp_pool_fold_cast(pp_node *pool, pp_pool_spec *spec) {
         (sums == PP_F64 && (pools_time(spec) || !pp_is_exact_in_f64(dtype, spec->taps))))
         return;
     spec->dtype = dtype;
-    spec->accumulator = pp_accumulator_for(sums, PP_COMBINE_SUM);
+    spec->accumulator = (unsigned char)pp_accumulator_for(sums, PP_COMBINE_SUM);
     pool->inputs[0] = (pp_node *)cells;
 }
 
@@ -71,7 +71,8 @@ pp_pool_node *pp_pool_split_rows(pp_builder *builder, pp_pool_node *pool, pp_poo
     const pp_dtype dtype = adds(spec) ? pp_sum_dtype(spec->dtype, group, false) : spec->dtype;
     own->op = adds(spec) ? PP_POOL_SUM : spec->op;
     own->dtype = spec->dtype;
-    own->accumulator = adds(spec) ? pp_accumulator_for(dtype, PP_COMBINE_SUM) : spec->accumulator;
+    own->accumulator =
+        adds(spec) ? (unsigned char)pp_accumulator_for(dtype, PP_COMBINE_SUM) : spec->accumulator;
     own->pooled_axes = 1;
     own->taps = group;
     for (int axis = 0; axis <= in->rank; axis++)

@@ -38,6 +38,7 @@ typedef enum pp_accumulator_id {
     PP_SUM_I64,
     PP_ARGMAX_PAIR,
     PP_ARGMAX_KEY,
+    PP_MOMENTS, /**< see moments.h */
     PP_ACCUMULATOR_COUNT
 } pp_accumulator_id;
 

@@ -6,7 +6,8 @@
 #include "pointwise/powers.h"
 #include "pool/divisors.h"
 #include "pool/indices.h"
-#include "pool/methods.h"
+#include "pool/moments.h"
+#include "pool/pivoted.h"
 #include "pool/process.h"
 #include "pool/raw_direct.h"
 #include "pool/tiling.h"
@@ -14,20 +15,24 @@
 
 static const pp_window one_tap = {.kernel = 1, .stride = 1, .dilation = 1, .span = 1};
 
-bool pp_pool_reads_raw_history(const pp_builder *builder, const pp_pool_node *pool) {
+pp_method_id pp_pool_raw_method(const pp_builder *builder, const pp_pool_node *pool) {
     const pp_pool_spec *spec = pool->spec;
     const pp_facts *in = pool->source->facts;
     /* If no frame axis comes before time, the step has no other. */
     const bool is_alone = pool->node.inputs[0]->facts == in;
-    if (!pp_pool_has_delay(pool) || !is_alone) return false;
-    const pp_axis_spec axis = {.kind = PP_AXIS_OF_TIME,
-                               .window = spec->windows[0],
-                               .row_bytes = (int64_t)in->frame_bytes,
-                               .is_only_axis = true,
-                               .has_raw_lanes =
-                                   pp_accumulator_types[spec->accumulator].dtype == in->dtype &&
-                                   spec->op <= PP_POOL_AVG};
-    return pp_choose_order(&axis, builder->forced_pool_method) == PP_ORDER_SERIAL;
+    if (!pp_pool_has_delay(pool) || !is_alone) return 0;
+    const pp_axis_spec axis = {
+        .kind = PP_AXIS_OF_TIME,
+        .window = spec->windows[0],
+        .row_bytes = (int64_t)in->frame_bytes,
+        .is_only_axis = true,
+        .has_raw_lanes =
+            pp_accumulator_types[spec->accumulator].dtype == in->dtype && spec->op <= PP_POOL_AVG,
+        .is_f32_spread = pp_is_spread(spec->op) && in->dtype == PP_F32 && !spec->skipnan};
+    const pp_sum_order order = pp_choose_order(&axis, builder->forced_pool_method);
+    return order == PP_ORDER_SERIAL    ? PP_METHOD_RAW_DIRECT
+           : order == PP_ORDER_PIVOTED ? PP_METHOD_PIVOTED_SUMS
+                                       : 0;
 }
 
 /* Lift and finish */
@@ -43,15 +48,22 @@ static bool choose_lifts_and_finishes(pp_builder *builder, pp_pool_step *pool,
     const bool squares = spec->op == PP_POOL_RMS || (spec->op == PP_POOL_LP && spec->p == 2);
     const bool takes_abs = PP_WITH_LP && spec->op == PP_POOL_LP && !squares;
     const bool takes_power = takes_abs && spec->p != 1;
+    const pp_moment_kernels *moments =
+        pp_is_spread(spec->op) ? PP_TABLE_FOR(pp_moment_kernels, isa) : NULL;
 
     if (from != lanes) *next++ = (pp_lane_map){.run = pp_cast_kernel(from, lanes, isa)};
     if (squares) *next++ = (pp_lane_map){.run = kernels->square};
     if (takes_abs) *next++ = (pp_lane_map){.run = kernels->abs};
     if (takes_power)
         *next++ = (pp_lane_map){.run = pp_pow_kernel(lanes, spec->p, isa), .number.value = spec->p};
+    if (moments)
+        *next++ = (pp_lane_map){.run = spec->skipnan ? moments->lift_skipping_nan : moments->lift};
     pool->lift_count = (int)(next - maps);
 
-    if (squares) *next++ = (pp_lane_map){.run = kernels->sqrt};
+    if (moments)
+        *next++ = (pp_lane_map){.run = moments->variance, .number.value = (double)spec->ddof};
+    if (squares || (moments && spec->op == PP_POOL_STD))
+        *next++ = (pp_lane_map){.run = kernels->sqrt};
     if (takes_power) {
         const double root = 1 / spec->p;
         *next++ = (pp_lane_map){.run = pp_pow_kernel(lanes, root, isa), .number.value = root};
@@ -240,9 +252,11 @@ static void start_step(const pp_builder *builder, pp_pool_step *pool, const pp_p
 
 pp_step *pp_pool_lower(pp_builder *builder, pp_node *node) {
     pp_pool_node *host = (pp_pool_node *)node;
-    if (pp_pool_reads_raw_history(builder, host)) {
-        node->method = pp_pool_methods[PP_METHOD_RAW_DIRECT].name;
-        return pp_raw_direct_lower(builder, host);
+    if (host->raw_method) {
+        node->method = pp_pool_methods[host->raw_method].name;
+        return PP_WITH_SPREADS && host->raw_method == PP_METHOD_PIVOTED_SUMS
+                   ? pp_pivoted_lower(builder, host)
+                   : pp_raw_direct_lower(builder, host);
     }
     pp_pool_step *pool = pp_step_create(builder, sizeof *pool, node);
     if (!pool) return NULL;

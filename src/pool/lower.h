@@ -2,10 +2,12 @@
 #ifndef PP_POOL_LOWER_H
 #define PP_POOL_LOWER_H
 
+#include "pool/methods.h"
 #include "pool/spec.h"
 
-/** Whether the node's method reads raw frames from a Delay that runs as a step of its own. */
-bool pp_pool_reads_raw_history(const pp_builder *builder, const pp_pool_node *pool);
+/** The node's method, if it reads raw frames from a Delay that runs as a step of its own; else 0.
+ */
+pp_method_id pp_pool_raw_method(const pp_builder *builder, const pp_pool_node *pool);
 
 pp_step *pp_pool_lower(pp_builder *builder, pp_node *node);
 

@@ -3,7 +3,7 @@
 #include <assert.h>
 
 #include "core/compiler.h"
-#include "pool/spec.h"
+#include "pool/pivoted.h"
 
 enum {
     /* On a frame axis */
@@ -14,11 +14,13 @@ enum {
     NARROW_ROW_BYTES = 32, /* a row that leaves most of a vector empty */
 
     /* In time */
-    TINY_FRAME_BYTES = 16,   /* such frames cost less to slide over than to collapse... */
-    SHORT_STRIDE_BYTES = 64, /* ...if a stride of them is no more than this */
-    RAW_FRAME_BYTES = 256,   /* frames wide enough to pay for a call for each window */
-    RUNNING_STRIDE = 8,      /* past this, totals of strides take far less history */
-    HUGE_ROW_TAPS = 64,      /* for rows that outgrow the cache, it pays only past this */
+    TINY_FRAME_BYTES = 16,     /* such frames cost less to slide over than to collapse... */
+    SHORT_STRIDE_BYTES = 64,   /* ...if a stride of them is no more than this */
+    RAW_FRAME_BYTES = 256,     /* frames wide enough to pay for a call for each window */
+    RUNNING_STRIDE = 8,        /* past this, totals of strides take far less history */
+    PIVOTED_STRIDE = 16,       /* likewise */
+    PIVOTED_WINDOW_BYTES = 64, /* a smaller one does not pay for starting its blocks */
+    HUGE_ROW_TAPS = 64,        /* for rows that outgrow the cache, it pays only past this */
 
     /* What van Herk costs beyond the row itself, as bytes through one level of doubling */
     VAN_HERK_ROW_COST = 192,
@@ -46,6 +48,9 @@ static bool order_can_serve(pp_sum_order order, const pp_axis_spec *axis) {
     case PP_ORDER_PAIRWISE:
         return window->dilation == 1 && (is_frame ? !is_one_of_many : window->stride > 1);
     case PP_ORDER_BLOCKS: return !is_frame && window->kernel > PP_SHORT_WINDOW_TAPS;
+    case PP_ORDER_PIVOTED:
+        return PP_WITH_SPREADS && axis->is_f32_spread && window->dilation == 1 &&
+               window->kernel <= PP_MOST_PIVOTED_TAPS;
     default: return order == PP_ORDER_DOUBLING;
     }
 }
@@ -84,6 +89,9 @@ static bool van_herk_is_cheaper(const pp_axis_spec *axis) {
 static pp_sum_order order_in_time(const pp_axis_spec *axis) {
     const pp_window *window = &axis->window;
     if (window->kernel == 1) return PP_ORDER_NONE;
+    if (order_can_serve(PP_ORDER_PIVOTED, axis) && window->stride <= PIVOTED_STRIDE &&
+        pp_times(window->kernel, axis->row_bytes) >= PIVOTED_WINDOW_BYTES)
+        return PP_ORDER_PIVOTED;
     const bool has_short_stride = axis->row_bytes <= TINY_FRAME_BYTES &&
                                   window->stride * axis->row_bytes <= SHORT_STRIDE_BYTES;
     if (order_can_serve(PP_ORDER_PAIRWISE, axis) && !has_short_stride) return PP_ORDER_PAIRWISE;
@@ -213,6 +221,11 @@ const pp_pool_method pp_pool_methods[PP_METHOD_END] = {
     [PP_METHOD_RAW_DIRECT] = {.name = "direct from history",
                               .kind = PP_AXIS_OF_TIME,
                               .order = PP_ORDER_SERIAL},
+#if PP_WITH_SPREADS
+    [PP_METHOD_PIVOTED_SUMS] = {.name = "pivoted sums",
+                                .kind = PP_AXIS_OF_TIME,
+                                .order = PP_ORDER_PIVOTED},
+#endif
     [PP_METHOD_STRIDED_PAIRWISE] = {.name = "strided pairwise",
                                     .kind = PP_AXIS_OF_TIME,
                                     .order = PP_ORDER_PAIRWISE,

@@ -21,6 +21,7 @@ typedef struct pp_axis_spec {
     int f32_sum_axes;  /**< on a frame axis: how many share the error bound, if the sum is in f32 */
     bool is_only_axis; /**< time, in a step with no frame axis */
     bool has_raw_lanes; /**< the frames in a Delay would be lanes already */
+    bool is_f32_spread; /**< they would be f32, for a var or std that skips no NaN */
 } pp_axis_spec;
 
 /** What else decides which kernel is fastest. */
@@ -37,6 +38,7 @@ typedef enum pp_sum_order {
     PP_ORDER_PAIRWISE, /**< short runs, and then a tree over them */
     PP_ORDER_DOUBLING, /**< sums of 2, 4, 8... taps */
     PP_ORDER_BLOCKS,   /**< the end of one block, whole blocks, and the start of another */
+    PP_ORDER_PIVOTED,  /**< var and std: plain sums about one of the window's taps */
     PP_ORDER_ANY       /**< the row is for integers alone, whose sums are exact in any order */
 } pp_sum_order;
 
@@ -47,6 +49,7 @@ typedef enum pp_method_id {
     PP_METHOD_CUMULATIVE,
     PP_METHOD_RUNNING_SUM,
     PP_METHOD_RAW_DIRECT,
+    PP_METHOD_PIVOTED_SUMS,
     PP_METHOD_STRIDED_PAIRWISE,
     PP_METHOD_VAN_HERK,
     PP_METHOD_SHORT_WINDOW,

@@ -1,4 +1,5 @@
-/** A pool in the graph: adding it, and the order of its axes. */
+#include "pool/node.h"
+
 #include "pool/fold.h"
 #include "pool/lower.h"
 
@@ -90,8 +91,10 @@ static bool expand_axes(pp_builder *builder, pp_node *node) {
         if (!added) return false;
         if (order[i]) continue;
         added->gives_sums = last->takes_sums;
+        added->raw_method = (unsigned char)pp_pool_raw_method(builder, added);
         last->source = &added->node;
     }
+    last->raw_method = (unsigned char)pp_pool_raw_method(builder, last);
     return true;
 }
 
@@ -106,7 +109,8 @@ static bool expand(pp_builder *builder, pp_node *node) {
 static bool reads_window(const pp_node *node, pp_window_request *request) {
     const pp_pool_node *pool = (const pp_pool_node *)node;
     if (!pp_pool_has_delay(pool)) return false;
-    *request = (pp_window_request){.window = &pool->spec->windows[0]};
+    *request = (pp_window_request){.window = &pool->spec->windows[0],
+                                   .slides = pool->raw_method == PP_METHOD_PIVOTED_SUMS};
     if (!pool->spec->indices) pp_accumulator_identity(pool->spec->accumulator, &request->fill);
     return true;
 }
@@ -115,7 +119,8 @@ static bool reads_window(const pp_node *node, pp_window_request *request) {
  * every method keeps partial results in place of raw frames, and so takes in its Delay too. */
 static bool absorbs(const pp_builder *builder, const pp_node *host, const pp_node *source) {
     const pp_pool_node *pool = (const pp_pool_node *)host;
-    return source != pool->source && !pp_pool_reads_raw_history(builder, pool);
+    (void)builder;
+    return source != pool->source && !pool->raw_method;
 }
 
 /* A sum in time takes its order from the frame's size, and a band must be wide enough to take the
@@ -137,15 +142,7 @@ static bool reads_rows(const pp_node *host, const pp_window **window) {
 
 static void describe(const pp_node *node, pp_stage_info *info) {
     const pp_pool_node *pool = (const pp_pool_node *)node;
-    const pp_window *window = &pool->spec->windows[pool->axis];
-    const bool is_all_of_time = pool->axis == 0 && pool->spec->extent != PP_TIME_WINDOW;
-    info->axis = pool->axis;
-    info->kernel = is_all_of_time ? PP_ALL : window->kernel;
-    info->stride = window->stride;
-    info->dilation = window->dilation;
-    if (pool->axis == 0) return; /* its PulsePad shows its padding */
-    info->before = window->before;
-    info->after = window->after;
+    pp_describe_pool_axis(pool->spec, pool->axis, info);
 }
 
 static const pp_operation operation = {.kind = "Pool",
@@ -156,28 +153,7 @@ static const pp_operation operation = {.kind = "Pool",
                                        .lower = pp_pool_lower,
                                        .describe = describe};
 
-const pp_wire *pp_add_pool(pp_builder *builder, const pp_wire *source, const pp_pool *pool) {
-    if (!pp_builder_admit(builder, source) || !pp_builder_check_struct(builder, pool)) return NULL;
-    pp_pool_node *added = pp_pool_node_open(builder, &operation, source);
-    if (!added) return NULL;
-    pp_pool_spec *spec = (pp_pool_spec *)(added + 1);
-    if (!pp_pool_resolve(builder, source, pool, spec)) return NULL;
-
-    pp_node *node = &added->node;
-    pp_facts *facts = node->facts;
-    node->name = pp_pool_op_name(spec->op);
-    node->has_indices = spec->indices;
-    node->needs_length = spec->needs_length;
-    for (int axis = 0; axis < facts->rank; axis++) {
-        const pp_window *window = &spec->windows[axis + 1];
-        facts->shape[axis] = pp_window_count(window, facts->shape[axis]);
-        facts->frame_strides[axis] = pp_times(facts->frame_strides[axis], window->stride);
-    }
-    if (spec->extent == PP_TIME_GLOBAL) {
-        facts->length = facts->length > 0;
-        node->timing = pp_timing_after_total(node->timing);
-    } else {
-        pp_node_slide(node, &spec->windows[0]);
-    }
-    return pp_node_close(builder, node);
+const pp_node *pp_add_accumulating_pool(pp_builder *builder, const pp_node *source,
+                                        const pp_pool *pool) {
+    return pp_pool_node_add(builder, &operation, source, pool);
 }

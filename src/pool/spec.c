@@ -3,7 +3,8 @@
 #include <math.h>
 
 const char *pp_pool_op_name(pp_pool_op op) {
-    static const char *const names[] = {"", "max", "min", "sum", "avg", "rms", "lp"};
+    static const char *const names[] = {"",   "max",    "min",      "sum", "avg", "rms",
+                                        "lp", "median", "quantile", "var", "std"};
     return names[op];
 }
 
@@ -12,11 +13,12 @@ const char *pp_pool_op_name(pp_pool_op op) {
     pp_builder_fail(builder, PP_ERROR_CHAIN, argument, message)
 
 static bool check_operation(pp_builder *builder, const pp_node *source, const pp_pool *pool) {
-    if (pool->op < PP_POOL_MAX || pool->op > PP_POOL_LP) {
+    if (pool->op < PP_POOL_MAX || pool->op > PP_POOL_STD) {
         return pp_builder_fail(builder, PP_ERROR_ARGUMENT, NULL,
                                "%d is no pool; use one such as PP_POOL_MAX", (int)pool->op);
     }
-    if (pool->op >= PP_POOL_RMS &&
+    const bool ranks = pool->op == PP_POOL_MEDIAN || pool->op == PP_POOL_QUANTILE;
+    if (pool->op >= PP_POOL_RMS && !ranks &&
         !pp_builder_check_float(builder, source, pp_pool_op_name(pool->op)))
         return false;
     if (pool->indices && pool->op > PP_POOL_MIN)
@@ -30,6 +32,33 @@ static bool check_operation(pp_builder *builder, const pp_node *source, const pp
            refuse(builder, "p", "lp needs a finite p above 0");
 }
 
+static bool check_statistic(pp_builder *builder, const pp_pool *pool) {
+    if (pool->q != 0 && pool->op != PP_POOL_QUANTILE)
+        return refuse(builder, "q", "only quantile takes a q");
+    if (!(pool->q >= 0 && pool->q <= 1))
+        return refuse(builder, "q",
+                      "q is a fraction from 0 to 1, as q=0.9 for the 90th percentile");
+    if (pool->ddof != 0 && pool->op != PP_POOL_VAR && pool->op != PP_POOL_STD)
+        return refuse(builder, "ddof", "only var and std take a ddof");
+    return pool->ddof >= 0 || refuse(builder, "ddof", "ddof must not be negative");
+}
+
+static bool check_gaps(pp_builder *builder, const pp_node *source, const pp_pool *pool) {
+    if (!pool->skipnan && pool->min_count == 0) return true;
+    const char *option = pool->skipnan ? "skipnan" : "min_count";
+    if (pool->min_count < PP_NO_MIN_COUNT)
+        return refuse(builder, "min_count", "min_count must not be negative");
+    if (!pp_is_float(source->facts->dtype)) {
+        return pp_builder_fail(builder, PP_ERROR_CHAIN, option,
+                               "%s needs floats, as %s has no NaN; put 'cast to=f32' first", option,
+                               pp_dtype_name(source->facts->dtype));
+    }
+    return !(pool->include_pad || pool->indices) ||
+           pp_builder_fail(builder, PP_ERROR_CHAIN, option,
+                           "%s does not go with %s; remove one of the two", option,
+                           pool->indices ? "indices" : "include_pad");
+}
+
 /* The first option that says anything about `axis`, the kernel aside; NULL if none does. */
 static const char *option_on(const pp_pool *pool, int axis, pp_padding allowed) {
     if (pool->stride[axis] != 0 && pool->stride[axis] != 1) return "stride";
@@ -39,7 +68,8 @@ static const char *option_on(const pp_pool *pool, int axis, pp_padding allowed) 
 }
 
 static bool check_absent_axis(pp_builder *builder, const pp_pool *pool, int axis, int rank) {
-    const bool has_taps = pool->kernel[axis] != 0 && pool->kernel[axis] != 1;
+    const bool has_taps =
+        pool->kernel[axis] != 0 && pool->kernel[axis] != 1 && pool->kernel[axis] != PP_ALL;
     const char *option = has_taps ? "kernel" : option_on(pool, axis, PP_PADDING_EXPLICIT);
     return !option || pp_builder_fail(builder, PP_ERROR_CHAIN, option,
                                       "the stream has only %d axes, time included", rank + 1);
@@ -145,6 +175,10 @@ static bool check_built(pp_builder *builder, const pp_pool *pool, const pp_pool_
     if (!PP_WITH_INDICES && pool->indices) part = "indices";
     if (!PP_WITH_TOTALS && spec->extent != PP_TIME_WINDOW) part = "totals";
     if (!PP_WITH_LP && pool->op == PP_POOL_LP) part = "lp";
+    if (!PP_WITH_QUANTILES && (pool->op == PP_POOL_MEDIAN || pool->op == PP_POOL_QUANTILE))
+        part = "quantiles";
+    if (!PP_WITH_SPREADS && pool->op >= PP_POOL_VAR) part = "spreads";
+    if (!PP_WITH_GAPS && (pool->skipnan || pool->min_count)) part = "gaps";
     for (int axis = 1; !PP_WITH_FRAME_POOLS && axis <= rank; axis++) {
         if (pp_is_pooled(&spec->windows[axis])) part = "frame_pools";
     }
@@ -188,6 +222,7 @@ static pp_accumulator_id choose_accumulator(const pp_builder *builder, const pp_
             pp_dtype_bytes(spec->dtype) <= 4 && cells <= pp_argmax_places(builder) / 2;
         return fits ? PP_ARGMAX_KEY : PP_ARGMAX_PAIR;
     }
+    if (pp_is_spread(spec->op)) return PP_MOMENTS;
     /* A root of a small order magnifies the sum's error, and a large power overflows early. */
     if (spec->op == PP_POOL_LP && spec->p != 1 && spec->p != 2) return PP_SUM_F64;
     if (spec->op != PP_POOL_MAX && spec->op != PP_POOL_MIN) {
@@ -198,10 +233,11 @@ static pp_accumulator_id choose_accumulator(const pp_builder *builder, const pp_
                               spec->op == PP_POOL_MAX ? PP_COMBINE_MAX : PP_COMBINE_MIN);
 }
 
-bool pp_pool_resolve(pp_builder *builder, const pp_node *source, const pp_pool *pool,
-                     pp_pool_spec *spec) {
+static bool resolve(pp_builder *builder, const pp_node *source, const pp_pool *pool,
+                    pp_pool_spec *spec) {
     const pp_facts *input = source->facts;
-    bool fits = check_operation(builder, source, pool);
+    bool fits = check_operation(builder, source, pool) && check_statistic(builder, pool) &&
+                check_gaps(builder, source, pool);
     for (int axis = 0; fits && axis < PP_MAX_AXES; axis++) {
         fits = axis <= input->rank ? resolve_axis(builder, input, pool, spec, axis)
                                    : check_absent_axis(builder, pool, axis, input->rank);
@@ -214,11 +250,53 @@ bool pp_pool_resolve(pp_builder *builder, const pp_node *source, const pp_pool *
     spec->include_pad = pool->include_pad;
     spec->indices = pool->indices;
     spec->p = pool->p == 0 ? 2 : pool->p;
+    if (pp_is_quantile(pool->op)) spec->q = pool->op == PP_POOL_MEDIAN ? 0.5 : pool->q;
+    if (pp_is_spread(pool->op)) spec->ddof = pool->ddof;
+    spec->skipnan = pool->skipnan;
+    spec->min_count = pool->min_count ? pp_max(pool->min_count, 0) : pool->skipnan;
     spec->taps = 1;
     for (int axis = 0; axis <= input->rank; axis++) {
-        spec->pooled_axes += pp_is_pooled(&spec->windows[axis]);
+        if (pp_is_pooled(&spec->windows[axis])) spec->pooled_axes++;
         spec->taps = pp_times(spec->taps, spec->windows[axis].kernel);
     }
-    spec->accumulator = choose_accumulator(builder, spec, input->frame_cells);
+    spec->accumulator = (unsigned char)choose_accumulator(builder, spec, input->frame_cells);
     return true;
+}
+
+const pp_node *pp_pool_node_add(pp_builder *builder, const pp_operation *operation,
+                                const pp_node *source, const pp_pool *pool) {
+    pp_pool_node *added = source ? pp_pool_node_open(builder, operation, source) : NULL;
+    if (!added) return NULL;
+    pp_pool_spec *spec = (pp_pool_spec *)(added + 1);
+    if (!resolve(builder, source, pool, spec)) return NULL;
+
+    pp_node *node = &added->node;
+    pp_facts *facts = node->facts;
+    node->name = pp_pool_op_name(spec->op);
+    node->has_indices = spec->indices;
+    node->needs_length = spec->needs_length;
+    for (int axis = 0; axis < facts->rank; axis++) {
+        const pp_window *window = &spec->windows[axis + 1];
+        facts->shape[axis] = pp_window_count(window, facts->shape[axis]);
+        facts->frame_strides[axis] = pp_times(facts->frame_strides[axis], window->stride);
+    }
+    if (spec->extent == PP_TIME_GLOBAL) {
+        facts->length = facts->length > 0;
+        node->timing = pp_timing_after_total(node->timing);
+    } else {
+        pp_node_slide(node, &spec->windows[0]);
+    }
+    return pp_node_close(builder, node);
+}
+
+void pp_describe_pool_axis(const pp_pool_spec *spec, int axis, pp_stage_info *info) {
+    const pp_window *window = &spec->windows[axis];
+    const bool is_all_of_time = axis == 0 && spec->extent != PP_TIME_WINDOW;
+    info->axis = axis;
+    info->kernel = is_all_of_time ? PP_ALL : window->kernel;
+    info->stride = window->stride;
+    info->dilation = window->dilation;
+    if (axis == 0) return; /* its PulsePad shows its padding */
+    info->before = window->before;
+    info->after = window->after;
 }

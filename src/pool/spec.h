@@ -13,24 +13,32 @@ typedef enum pp_time_extent {
 
 typedef struct pp_pool_spec {
     pp_pool_op op;
-    pp_time_extent extent;
     pp_dtype dtype;
-    pp_accumulator_id accumulator;
-    int pooled_axes;
-    bool include_pad, indices, needs_length;
-    double p;
+    unsigned char extent;      /**< a pp_time_extent */
+    unsigned char accumulator; /**< a pp_accumulator_id */
+    unsigned char pooled_axes;
+    bool include_pad, indices, needs_length, skipnan;
+    union {
+        double p, q;
+        int64_t ddof;
+    };
+    int64_t min_count;   /**< with its default filled in; 0 for none */
     int64_t taps;        /**< on all axes together */
     pp_window windows[]; /**< time, and then each axis of the frame */
 } pp_pool_spec;
-
-/** `spec` is zeroed, with room for the source's axes. False after failing the builder. */
-bool pp_pool_resolve(pp_builder *builder, const pp_node *source, const pp_pool *pool,
-                     pp_pool_spec *spec);
 
 /** The narrowest type that holds the sum of a window of `taps` cells, or of all of time. */
 pp_dtype pp_sum_dtype(pp_dtype cells, int64_t taps, bool endless);
 
 const char *pp_pool_op_name(pp_pool_op op);
+
+static inline bool pp_is_quantile(pp_pool_op op) {
+    return PP_WITH_QUANTILES && (op == PP_POOL_MEDIAN || op == PP_POOL_QUANTILE);
+}
+
+static inline bool pp_is_spread(pp_pool_op op) {
+    return PP_WITH_SPREADS && (op == PP_POOL_VAR || op == PP_POOL_STD);
+}
 
 static inline bool pp_is_pooled(const pp_window *window) {
     return window->kernel > 1 || window->stride > 1;
@@ -59,9 +67,22 @@ typedef struct pp_pool_node {
     /** An integer pool that runs as two steps passes exact sums between them, to round only once.
      */
     bool gives_sums, takes_sums;
-    /** If its source has collapsed its rows in groups: how many rows each window stands for. */
-    int64_t summed_rows;
+    unsigned char raw_method; /**< see pp_pool_raw_method */
+    union {
+        /** If its source has collapsed its rows in groups: how many each window stands for. */
+        int64_t summed_rows;
+        const struct pp_quantile_plan *quantile; /**< for a median or a quantile */
+    };
 } pp_pool_node;
+
+/** Checks a pool, and adds it as a node of `operation`. NULL if `source` is, or after failing the
+ *  builder. */
+const pp_node *pp_pool_node_add(pp_builder *builder, const pp_operation *operation,
+                                const pp_node *source, const pp_pool *pool);
+
+static inline const pp_pool_spec *pp_spec_after(const pp_node *whole_pool) {
+    return (const pp_pool_spec *)((const pp_pool_node *)whole_pool + 1);
+}
 
 /** An open node for a whole pool, with a zeroed spec after it. NULL after failing the builder. */
 static inline pp_pool_node *pp_pool_node_open(pp_builder *builder, const pp_operation *operation,
@@ -70,6 +91,8 @@ static inline pp_pool_node *pp_pool_node_open(pp_builder *builder, const pp_oper
     return pp_node_open(builder, sizeof(pp_pool_node) + sizeof(pp_pool_spec) + window_bytes,
                         operation, source, "");
 }
+
+void pp_describe_pool_axis(const pp_pool_spec *spec, int axis, pp_stage_info *info);
 
 /** The node that pools frame axis `axis` in the step of `host`, or NULL. */
 static inline pp_node *pp_pool_node_for_axis(pp_pool_node *host, int axis) {

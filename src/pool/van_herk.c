@@ -80,8 +80,11 @@ static void slide(char *dst, const char *src, size_t bytes, const void *whole_pl
     }
 }
 
-/* A vector that a narrow row fills beats half of a wider one. */
+/* A vector that a narrow row fills beats half of a wider one. Part of a vector of planes is slower
+ * than its lanes one by one. */
 static pp_van_herk_kernel *kernel_for(const pp_accumulator *accumulator, int64_t row_bytes) {
+    if (accumulator->id == PP_MOMENTS && row_bytes < (int64_t)accumulator->kernels->vector_bytes)
+        return pp_accumulator_kernels_for(PP_MOMENTS, PP_ISA_C)->van_herk;
     const bool too_wide = accumulator->isa == PP_ISA_AVX512 && row_bytes <= HALF_VECTOR_BYTES;
     return pp_accumulator_kernels_for(accumulator->id, too_wide ? PP_ISA_AVX2 : accumulator->isa)
         ->van_herk;

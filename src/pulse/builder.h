@@ -24,9 +24,10 @@ struct pp_builder {
     int64_t bands_in_frame; /**< of the node that is being lowered */
 
     /* Tests set these, to reach code that ordinary chains seldom do. 0 leaves the choice alone. */
-    int forced_pool_method; /**< a row of pool/methods.h, to use wherever it can run */
-    int forced_band_rows;   /**< the most rows in a band, on frames however small */
-    int argmax_place_bits;  /**< fewer than a key has, so that its places run out sooner */
+    int forced_pool_method;     /**< a row of pool/methods.h, to use wherever it can run */
+    int forced_quantile_method; /**< likewise, of pool/quantile/methods.h */
+    int forced_band_rows;       /**< the most rows in a band, on frames however small */
+    int argmax_place_bits;      /**< fewer than a key has, so that its places run out sooner */
 
     void *(*allocate)(pp_builder *builder, size_t bytes); /**< zeroed; NULL if there is none */
     char *arena;

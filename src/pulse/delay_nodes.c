@@ -20,18 +20,33 @@ static pp_step *lower_for_window(pp_builder *builder, pp_node *node) {
     return &delay->step;
 }
 
+static pp_step *lower_for_sliding(pp_builder *builder, pp_node *node) {
+    const pp_window *window = ((const window_delay_node *)node)->window;
+    pp_window_delay *delay = pp_step_create(builder, sizeof *delay, node);
+    if (!delay) return NULL;
+    pp_sliding_delay_plan(delay, window, pp_pulse_frames(builder, node));
+    return &delay->step;
+}
+
 static void describe_overlap(const pp_node *node, pp_stage_info *info) {
     const pp_window *window = ((const window_delay_node *)node)->window;
     info->overlap = pp_max(window->span - window->stride, 0);
 }
 
-static const pp_operation window_delay = {
-    .kind = "Delay", .lower = lower_for_window, .describe = describe_overlap, .stores_pulse = true};
-
 pp_node *pp_window_delay_create(pp_builder *builder, const pp_node *source,
-                                const pp_window *window) {
-    window_delay_node *delay = pp_node_create(builder, sizeof *delay, &window_delay, source);
-    if (delay) delay->window = window;
+                                const pp_window_request *request) {
+    static const pp_operation for_windows = {.kind = "Delay",
+                                             .lower = lower_for_window,
+                                             .describe = describe_overlap,
+                                             .stores_pulse = true};
+    static const pp_operation for_sliding = {.kind = "Delay",
+                                             .lower = lower_for_sliding,
+                                             .describe = describe_overlap,
+                                             .stores_pulse = true};
+    const bool slides = (PP_WITH_QUANTILES || PP_WITH_SPREADS) && request->slides;
+    window_delay_node *delay =
+        pp_node_create(builder, sizeof *delay, slides ? &for_sliding : &for_windows, source);
+    if (delay) delay->window = request->window;
     return (pp_node *)delay;
 }
 

@@ -7,7 +7,7 @@
 
 /** Keeps the frames that `window` still needs. Its reader gets a pp_windows. */
 pp_node *pp_window_delay_create(pp_builder *builder, const pp_node *source,
-                                const pp_window *window);
+                                const pp_window_request *request);
 
 /** Gives frame j of `source` when `partner` has given its own. */
 pp_node *pp_partner_delay_create(pp_builder *builder, const pp_node *source,

@@ -75,9 +75,10 @@ static void summarise(pp_plan *plan, const pp_node *result, bool clocked) {
     }
     for (const pp_node *node = plan->graph.input->next; node; node = node->next) {
         info->needs_length |= node->needs_length;
+        plan->limits_length |= node->needs_length || node->needs_length_limit;
         plan->settled = pp_max(plan->settled, node->timing.settled);
     }
-    plan->most_input = info->needs_length ? info->input.length : PP_MAX_POSITION;
+    plan->most_input = plan->limits_length ? info->input.length : PP_MAX_POSITION;
     plan->safe_frames = timing.only_at_end ? 0 : PP_MAX_POSITION / timing.stride;
     plan->in_misalignment = pp_dtype_bytes(info->input.dtype) - 1;
     plan->out_misalignment = pp_dtype_bytes(info->output.dtype) - 1;

@@ -14,6 +14,7 @@ typedef struct pp_window_request {
     const pp_window *window;
     uint64_t fill;          /**< its first bytes are the cell that stands for padding */
     bool pads_empty_stream; /**< padding alone can make a window, as in an stft but not a pool */
+    bool slides; /**< it wants each frame as it enters and leaves, and not whole windows */
 } pp_window_request;
 
 /** What nodes of one kind share. The planner reaches a stage's code only through here, so a
@@ -57,9 +58,10 @@ struct pp_wire {
     const pp_builder *owner;
     pp_node *previous, *next; /**< every node comes after its inputs */
     unsigned argument_bytes;
-    bool is_operand;   /**< a number or a param, with or without a Delay */
-    bool has_indices;  /**< it has a second output */
-    bool needs_length; /**< its padding rests on the length that the input declared */
+    bool is_operand;         /**< a number or a param, with or without a Delay */
+    bool has_indices;        /**< it has a second output */
+    bool needs_length;       /**< its padding rests on the length that the input declared */
+    bool needs_length_limit; /**< it has room for no longer a stream than that */
 
     /* Set by the passes and the schedule. */
     int readers;

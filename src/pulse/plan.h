@@ -48,6 +48,7 @@ struct pp_plan {
     int64_t settled;     /**< past this input, no padding in front is still owed */
     int64_t flush_room;
     bool allows_in_place;
+    bool limits_length; /**< `most_input` is the length that the input declared */
 
     pp_graph graph;
     pp_wire_plan *wires;

@@ -15,7 +15,7 @@ static void pulsify_window(pp_builder *builder, pp_node *node, const pp_window_r
     const pp_window *window = request->window;
     if (window->before || window->after || (window->ceil && window->stride > 1))
         feed(builder, node, 0, pp_pulse_pad_create(builder, node->inputs[0], request));
-    feed(builder, node, 0, pp_window_delay_create(builder, node->inputs[0], window));
+    feed(builder, node, 0, pp_window_delay_create(builder, node->inputs[0], request));
 }
 
 /* Each side that can be ahead waits for the other, so the join gets its frames in pairs. */

@@ -39,7 +39,7 @@ static pp_status push(pp_stream *stream, pp_host_call *call, size_t *produced) {
     if (call->in_place && !plan->allows_in_place) return PP_ERROR_ARGUMENT;
     if (now->ended) return PP_ERROR_ENDED;
     if (call->frames > (uint64_t)(plan->most_input - now->arrived))
-        return plan->info.needs_length ? PP_ERROR_LENGTH : PP_ERROR_LIMIT;
+        return plan->limits_length ? PP_ERROR_LENGTH : PP_ERROR_LIMIT;
     if (!(now->is_steady && surely_fits(stream, call->frames, call->room)) &&
         (uint64_t)pp_stream_push_count(stream, call->frames) > call->room)
         return PP_ERROR_ROOM;

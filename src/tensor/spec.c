@@ -101,6 +101,10 @@ pp_status pp_tensor_check(const pp_tensor_pool *pool, const pp_tensor_type *inpu
          .least = 0},
         {.name = "pads", .argument = "pad", .entries = pool->pads, .per_axis = 2, .least = 0},
     };
+    if (pool->op > PP_POOL_LP && pool->op <= PP_POOL_STD) {
+        return PP_TENSOR_FAIL(error, PP_ERROR_ARGUMENT, NULL,
+                              "a tensor spec has no medians or spreads; use pp_add_pool");
+    }
     pp_status status = check_type(input, pool->format, error);
     for (size_t i = 0; status == PP_OK && i < sizeof lists / sizeof *lists; i++)
         status =

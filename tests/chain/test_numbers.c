@@ -89,6 +89,10 @@ static const struct {
 } durations[] = {
     {"max k=1 s=1.5s", 48000, 0, 72000},
     {"max k=1 s=.25ms", 48000, 0, 12},
+    {"max k=1 s=250us", 48000, 0, 12},
+    {"max k=1 s=1.75min", 10, 0, 1050},
+    {"max k=1 s=.99h", 1, 0, 3564},
+    {"max k=1 s=0.00125h", 1, 0, 5}, /* 4.5 */
     {"max k=1 s=1e-3s", 48000, 0, 48},
     {"max k=1 s=175ms", 44100, 0, 7718}, /* 7717.5, which doubles put just below the half */
     {"max k=1 s=0.174999999999999999s", 44100, 0, 7717},

@@ -182,7 +182,7 @@ class Devices(ProgramTest):
             (["--device", 4], "'--device 4'", "2  Headset"),
             (["--rate", 5000000], "'--rate 5000000'", " 48000"),
             (["--channels", 500], "'--channels 500'", "it has 32"),
-            (["--duration", "1h"], "'1h'", "1.5s"),
+            (["--duration", "1d"], "'1d'", "1.5s"),
             (["--duration", "1e15"], "--duration is too long"),
             (["--latency", 20], "'20'", "10ms"),
         ]:

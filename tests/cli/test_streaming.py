@@ -64,6 +64,27 @@ class OpenPipes(ProgramTest):
 
 
 @measures_memory
+class StoredPipes(ProgramTest):
+    def test_a_median_of_all_time_finds_the_length_of_a_pipe(self):
+        samples = np.random.default_rng(1).integers(-9999, 9999, (20001, 2)).astype("<i2")
+        for name, header, options, scale in [
+            ("raw", b"", ["--dtype", "i16", "--shape", 2], 1),
+            ("wav", endless_wav_header(), [], 32768),
+        ]:
+            with self.subTest(name):
+                words = ["run", "median k=all", "-", "-o", "out.npy", *options]
+                self.call(*words, stdin=header + samples.tobytes())
+                self.assertEqual(list(np.load("out.npy")[0] * scale), list(np.median(samples, 0)))
+
+    def test_so_does_a_video_with_a_damaged_end(self):
+        frames = np.random.default_rng(1).integers(0, 255, (5, 24), dtype=np.uint8)
+        video = b"YUV4MPEG2 W4 H4 F1:1 C420jpeg\n" + b"".join(b"FRAME\n" + bytes(f) for f in frames)
+        words = ["run", "median k=all", "-", "--format", "y4m"]
+        done = self.call(*words, stdin=video + b"FRAME\nab", status=1)
+        self.assertIn("truncated", done.stderr)
+        self.assertEqual(list(done.stdout[-24:]), list(np.median(frames, 0)))
+
+
 class Memory(ProgramTest):
     def test_audio_and_arrays_stream_in_under_20_megabytes(self):
         frames = 50 << 20

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import tempfile
 import unittest
 
 import numpy as np
@@ -78,7 +79,14 @@ class ChainsInTheManual(unittest.TestCase):
         output = run(shown.chain, signal, "--rate", shown.rate)
         frame = ["--dtype", shown.dtype]
         frame += ["--shape", ",".join(map(str, shown.shape))] if shown.shape else []
-        plan = json.loads(pulsepool("plan", shown.chain, *frame, "--rate", shown.rate, "--json"))
+        with tempfile.NamedTemporaryFile(suffix=".npy") as file:
+            # Such a chain cannot be planned without a length.
+            if re.search(r"(median|quantile)[^|;]* k=all", shown.chain):
+                np.save(file.name, signal)
+                frame = [file.name]
+            plan = json.loads(
+                pulsepool("plan", shown.chain, *frame, "--rate", shown.rate, "--json")
+            )
         self.assertEqual(output.dtype, numpy_type(plan["output"]["dtype"]))
         self.assertEqual(list(output.shape[1:]), plan["output"]["shape"])
 

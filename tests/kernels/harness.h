@@ -78,6 +78,7 @@ void check_pixels(void);
 void check_pointwise(void);
 void check_pool(void);
 void check_shuffle(void);
+void check_statistics(void);
 void check_stereo(void);
 void check_widening(void);
 

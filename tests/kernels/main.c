@@ -50,6 +50,7 @@ int main(int argc, char **argv) {
     start_checks(&options);
     check_pool();
     check_widening();
+    check_statistics();
     check_argmax();
     check_pointwise();
     check_pixels();

@@ -3,11 +3,12 @@
 
 #include "kernels/cells.h"
 #include "kernels/planned_doubling.h"
+#include "pool/moments.h"
 
 struct accumulator {
     const char *name;
     pp_accumulator_id id;
-    pp_dtype dtype; /* of a lane, or of each half of an argmax pair */
+    pp_dtype dtype; /* of a lane, or of each of its planes */
     bool sums;
 };
 
@@ -25,7 +26,8 @@ static const struct accumulator accumulators[] = {
     MAX_AND_MIN(i64, I64), MAX_AND_MIN(u64, U64),
     SUM(f32, F32), SUM(f64, F64), SUM(i16, I16), SUM(i32, I32), SUM(i64, I64),
     {.name = "argmax_pair", .id = PP_ARGMAX_PAIR, .dtype = PP_U64},
-    {.name = "argmax_key", .id = PP_ARGMAX_KEY, .dtype = PP_U64}};
+    {.name = "argmax_key", .id = PP_ARGMAX_KEY, .dtype = PP_U64},
+    {.name = "moments", .id = PP_MOMENTS, .dtype = PP_F64, .sums = true}};
 // clang-format on
 _Static_assert(COUNT_OF(accumulators) == PP_ACCUMULATOR_COUNT, "every accumulator is checked");
 
@@ -40,10 +42,13 @@ static const uint64_t zeros[PP_ALIGNMENT / sizeof(uint64_t)];
 /* Where a kernel has no twin in plain C, the reference is another plain C kernel. */
 static const pp_accumulator_kernels *kernels_of(const struct accumulator *type, pp_isa isa) {
     if (!type->sums) allow_either_zero();
-    return PP_TABLE_FOR(pp_pool_kernels, isa == REFERENCE ? PP_ISA_C : isa)->lanes[type->id];
+    if (isa == REFERENCE) isa = PP_ISA_C;
+    if (type->id == PP_MOMENTS) return PP_TABLE_FOR(pp_moment_kernels, isa)->accumulator;
+    return PP_TABLE_FOR(pp_pool_kernels, isa)->lanes[type->id];
 }
 
 static size_t lane_bytes(const struct accumulator *type) {
+    if (type->id == PP_MOMENTS) return sizeof(pp_moments);
     return type->id == PP_ARGMAX_PAIR ? sizeof(pp_argmax_pair) : pp_dtype_bytes(type->dtype);
 }
 
@@ -67,6 +72,10 @@ static char *fill_lanes(const struct accumulator *type, char *lanes, size_t byte
     /* Keys run from the padding up through 62 bits. */
     for (size_t i = 0; type->id == PP_ARGMAX_KEY && i < cells; i++)
         set_cell_bits(lanes, PP_U64, i, PP_ARGMAX_KEY_PADDING + (cell_bits(lanes, PP_U64, i) >> 2));
+    for (size_t i = 0; type->id == PP_MOMENTS && i < cells; i++) {
+        const double number = (double)roll(trial_dice(), 0, 9);
+        ((double *)lanes)[i] = i % 3 == 1 ? number / 7 - 0.5 : number;
+    }
     return lanes;
 }
 
@@ -84,7 +93,8 @@ static size_t extent(size_t count, size_t step, size_t row_bytes) {
 }
 
 static const pp_scale *draw_scale(const struct accumulator *type, pp_scale *scale) {
-    if (!type->sums || !pp_is_float(type->dtype) || !sometimes(50)) return NULL;
+    if (!type->sums || !pp_is_float(type->dtype) || type->id == PP_MOMENTS || !sometimes(50))
+        return NULL;
     scale->divides = sometimes(50);
     if (type->dtype == PP_F32) {
         scale->factor.f32 = scale->divides ? 7 : 0.125F;
@@ -157,7 +167,7 @@ static bool try_spread(pp_isa isa, const void *subject) {
     const struct accumulator *type = subject;
     const pp_accumulator_kernels *kernels = kernels_of(type, isa);
     if (!kernels) return false;
-    const size_t row_bytes = draw_bytes(type, sometimes(70) ? 16 : 128, 1);
+    const size_t row_bytes = draw_bytes(type, sometimes(70) ? 24 : 128, 1);
     const size_t taps = draw_cells(3000 / row_bytes) + 1, rows = draw(1, 3, 1);
     size_t spread = (size_t)1 << draw(1, 10, 10);
     while (spread > taps ||
@@ -204,7 +214,7 @@ static bool try_doubling(pp_isa isa, const void *subject) {
     const struct accumulator *type = subject;
     const pp_accumulator_kernels *kernels = kernels_of(type, isa);
     if (!kernels) return false;
-    const size_t row_bytes = draw_bytes(type, sometimes(70) ? 16 : 160, 1);
+    const size_t row_bytes = draw_bytes(type, sometimes(70) ? 24 : 160, 1);
     const size_t taps = draw(1, sometimes(50) ? 12 : 2000 / row_bytes, 31);
     struct planned_doubling planned;
     plan_doubling(&planned, kernels, type->sums, zeros, taps, row_bytes);

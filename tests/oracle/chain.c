@@ -114,6 +114,7 @@ void chain_set_length(struct chain *chain, int64_t length) {
 bool chain_needs_length(const struct chain *chain) {
     for (int i = 0; i < chain->step_count; i++) {
         const pp_pool *pool = &chain->steps[i].pool;
+        if (pool_ranks(pool) && pool->kernel[0] == PP_ALL) return true;
         if (chain->steps[i].kind != STEP_POOL || !is_same(pool->padding[0])) continue;
         /* These two lengths call for the most padding and for the least. */
         if (windows_on_axis(pool, 0, 1).before != windows_on_axis(pool, 0, pool->stride[0]).before)

@@ -80,7 +80,12 @@ int chain_append(struct chain *chain, const struct step *step);
 /* Gives the input this many frames, and every other wire the length that follows. */
 void chain_set_length(struct chain *chain, int64_t length);
 
-/* Whether some padding in time cannot be known without the stream's length. */
+static inline bool pool_ranks(const pp_pool *pool) {
+    return pool->op == PP_POOL_MEDIAN || pool->op == PP_POOL_QUANTILE;
+}
+
+/* Whether some padding in time cannot be known without the stream's length, or all of it is stored.
+ */
 bool chain_needs_length(const struct chain *chain);
 
 static inline const wire_form *chain_output(const struct chain *chain) {

@@ -42,7 +42,8 @@ static void print_counts(FILE *text, const char *key, const int64_t *counts, int
 }
 
 static void print_pool(FILE *text, const pp_pool *pool, int axes) {
-    static const char *const ops[] = {"max", "min", "sum", "avg", "rms", "lp"};
+    static const char *const ops[] = {"max", "min",    "sum",      "avg", "rms",
+                                      "lp",  "median", "quantile", "var", "std"};
     static const char *const paddings[] = {"valid", "causal", "same", "same_lower"};
     fputs(ops[pool->op - PP_POOL_MAX], text);
     print_counts(text, " k=", pool->kernel, axes);
@@ -56,6 +57,10 @@ static void print_pool(FILE *text, const pp_pool *pool, int axes) {
             fputs(paddings[pool->padding[axis]], text);
     }
     if (pool->op == PP_POOL_LP) print_number(text, "p=", pool->p);
+    if (pool->op == PP_POOL_QUANTILE) print_number(text, "q=", pool->q);
+    if (pool->ddof) fprintf(text, " ddof=%" PRId64, pool->ddof);
+    if (pool->min_count) fprintf(text, " min_count=%" PRId64, larger(pool->min_count, 0));
+    if (pool->skipnan) fputs(" skipnan", text);
     if (pool->ceil) fputs(" ceil", text);
     if (pool->include_pad) fputs(" include_pad", text);
     if (pool->indices) fputs(" indices", text);

@@ -28,7 +28,9 @@ static void draw_large_extents(struct dice *dice, wire_form *form) {
 }
 
 static wire_form draw_input_form(struct dice *dice, const struct scope *scope) {
-    wire_form form = {.dtype = draw_dtype(dice), .stride = 1};
+    wire_form form = {.dtype = scope->dtype ? scope->dtype : draw_dtype(dice), .stride = 1};
+    if (scope->pool_kind > POOLS_QUANTILES && !is_float(form.dtype))
+        form.dtype = PICK(dice, pp_dtype, PP_F32, PP_F32, PP_F64, PP_F16);
     if (scope->short_integers)
         form.dtype = PICK(dice, pp_dtype, PP_U8, PP_U8, PP_I8, PP_I16, PP_U16);
     int rank = PICK(dice, int, 0, 1, 1, 1, 2);
@@ -110,5 +112,9 @@ void draw_example(struct dice *dice, const struct scope *scope, struct example *
     if (length > most_frames) length = larger(roll(dice, most_frames * 3 / 4, most_frames), 4);
     chain_set_length(chain, length);
     example->input = draw_signal(dice, &chain->wires[0]);
+    bool skips_nan = false;
+    for (int i = 0; i < chain->step_count; i++)
+        skips_nan |= chain->steps[i].pool.skipnan;
+    if (skips_nan) scatter_gaps(dice, &chain->wires[0], example->input);
     draw_turns(dice, example);
 }

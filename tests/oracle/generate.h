@@ -14,6 +14,9 @@ typedef enum frame_size {
     FRAMES_LARGE      /* 200 to 700 KB, on 2 or 3 axes */
 } frame_size;
 
+/* Unless a scope asks for one kind, a few of its pools are of each. */
+typedef enum pool_kind { POOLS_ANY, POOLS_QUANTILES, POOLS_SPREADS, POOLS_WITH_GAPS } pool_kind;
+
 /* The kind of example to draw. Counts left at 0 are small. */
 struct scope {
     frame_size frames;
@@ -24,6 +27,8 @@ struct scope {
     int64_t most_stride;
     int64_t most_shift;
     int whole_axis_percent; /* how often a kernel is `all` */
+    pool_kind pool_kind;
+    pp_dtype dtype; /* of the input; 0 for any */
     bool params;
     bool time_only;       /* pools leave the frame's axes alone */
     bool sums_only;       /* no max or min */
@@ -42,6 +47,7 @@ void draw_chain(struct dice *dice, const struct scope *scope, struct chain *chai
 pp_pool draw_pool(struct dice *dice, const struct scope *scope, const wire_form *source);
 double draw_number(struct dice *dice, pp_dtype dtype);
 unsigned char *draw_signal(struct dice *dice, const wire_form *form);
+void scatter_gaps(struct dice *dice, const wire_form *form, unsigned char *bytes);
 pp_dtype draw_dtype(struct dice *dice);
 
 /* A pool that changes nothing, to start from. */

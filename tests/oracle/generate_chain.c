@@ -197,6 +197,6 @@ void draw_chain(struct dice *dice, const struct scope *scope, struct chain *chai
     if (chain->step_count == 0) add(&author, (struct step){.kind = STEP_ABS});
 
     pp_pool *last = &chain->steps[chain->step_count - 1].pool;
-    last->indices = (last->op == PP_POOL_MAX || last->op == PP_POOL_MIN) &&
-                    (scope->indices_only || chance(dice, 35));
+    last->indices = (last->op == PP_POOL_MAX || last->op == PP_POOL_MIN) && !last->skipnan &&
+                    !last->min_count && (scope->indices_only || chance(dice, 35));
 }

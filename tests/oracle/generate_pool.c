@@ -74,14 +74,34 @@ static void draw_tiles(struct dice *dice, pp_pool *pool, const wire_form *source
             pool->kernel[axis] = pool->stride[axis] = size;
 }
 
-pp_pool draw_pool(struct dice *dice, const struct scope *scope, const wire_form *source) {
+static pp_pool draw_operation(struct dice *dice, const struct scope *scope,
+                              const wire_form *source) {
+    pool_kind kind = scope->pool_kind;
+    if (kind == POOLS_ANY && !scope->sums_only && !scope->indices_only && chance(dice, 20))
+        kind = (pool_kind)roll(dice, POOLS_QUANTILES, POOLS_WITH_GAPS);
     pp_pool_op last_op = is_float(source->dtype) ? PP_POOL_LP : PP_POOL_AVG;
     if (scope->indices_only) last_op = PP_POOL_MIN;
     pp_pool pool =
         unit_pool((pp_pool_op)roll(dice, scope->sums_only ? PP_POOL_SUM : PP_POOL_MAX, last_op));
-    pool.ceil = chance(dice, 30);
-    pool.include_pad = (pool.op == PP_POOL_AVG || pool.op == PP_POOL_RMS) && chance(dice, 40);
+    if (kind == POOLS_QUANTILES) pool.op = chance(dice, 60) ? PP_POOL_MEDIAN : PP_POOL_QUANTILE;
+    if (kind == POOLS_SPREADS && is_float(source->dtype))
+        pool.op = chance(dice, 50) ? PP_POOL_VAR : PP_POOL_STD;
     if (pool.op == PP_POOL_LP) pool.p = PICK(dice, double, 2, 1, 3, 1.5, 0.5);
+    if (pool.op == PP_POOL_QUANTILE) pool.q = PICK(dice, double, 0, 1, 0.1, 0.25, 0.9, 0.999);
+    if (pool.op >= PP_POOL_VAR) pool.ddof = PICK(dice, int64_t, 0, 0, 1, 3);
+    if (is_float(source->dtype) &&
+        (kind == POOLS_WITH_GAPS || (kind != POOLS_ANY && chance(dice, 40)))) {
+        pool.skipnan = chance(dice, 75);
+        pool.min_count = PICK(dice, int64_t, 0, 0, PP_NO_MIN_COUNT, 2, 3, 6);
+    } else {
+        pool.include_pad = (pool.op == PP_POOL_AVG || pool.op == PP_POOL_RMS) && chance(dice, 40);
+    }
+    return pool;
+}
+
+pp_pool draw_pool(struct dice *dice, const struct scope *scope, const wire_form *source) {
+    pp_pool pool = draw_operation(dice, scope, source);
+    pool.ceil = chance(dice, 30);
 
     if (source->axes > 2 && source->stride == 1 && !scope->least_taps && chance(dice, 15)) {
         draw_tiles(dice, &pool, source);
@@ -89,7 +109,7 @@ pp_pool draw_pool(struct dice *dice, const struct scope *scope, const wire_form 
     }
     if (chance(dice, scope->whole_axis_percent)) {
         pool.kernel[0] = PP_ALL;
-        if (chance(dice, 60)) pool.padding[0] = PP_PADDING_CAUSAL;
+        if (!pool_ranks(&pool) && chance(dice, 60)) pool.padding[0] = PP_PADDING_CAUSAL;
         if (pool.padding[0] == PP_PADDING_CAUSAL) pool.include_pad = false;
     } else {
         int64_t most_stride = scope->most_stride ? scope->most_stride : 3;

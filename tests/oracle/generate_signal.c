@@ -98,3 +98,18 @@ unsigned char *draw_signal(struct dice *dice, const wire_form *form) {
         scatter_specials(dice, dtype, bytes, count);
     return bytes;
 }
+
+/* Runs of NaN, from a few cells to all of them. */
+void scatter_gaps(struct dice *dice, const wire_form *form, unsigned char *bytes) {
+    const int64_t count = is_float(form->dtype) ? form->extent[0] * frame_cells(form) : 0;
+    const int percent = PICK(dice, int, 1, 10, 10, 50, 100);
+    const int64_t run = PICK(dice, int64_t, 1, 1, 7, 200);
+    struct dice bulk = dice_from_seed(dice->next_bits(dice));
+    bool is_gap = false;
+    for (int64_t at = 0; at < count; at++) {
+        if (at % run == 0) is_gap = chance(&bulk, percent);
+        if (is_gap)
+            cell_store(form->dtype, cell_from_double(form->dtype, NAN),
+                       bytes + (size_t)at * cell_bytes(form->dtype));
+    }
+}

@@ -19,7 +19,7 @@ typedef struct param_turn {
 
 /* What to force on the planner, as pulse/builder.h describes. None may change a result. */
 struct forcing {
-    int pool_method, argmax_place_bits;
+    int pool_method, quantile_method, argmax_place_bits;
     int band_rows; /* each run draws its own up to this, or none, and its workers */
 };
 

@@ -1,5 +1,5 @@
 /* Pools: list a window's taps over all axes at once, then combine them. */
-#include "oracle/oracle.h"
+#include "oracle/statistics.h"
 
 #include <stdlib.h>
 
@@ -7,6 +7,7 @@ struct window {
     const cell *cells;
     int64_t *offsets; /* of the real taps, ascending */
     int64_t real_taps, padded_taps;
+    cell *copies; /* room for the taps */
 };
 
 /* How many of a window's taps lie before `position`. */
@@ -97,17 +98,6 @@ static whole whole_sum(const struct window *window, pp_dtype dtype, int64_t divi
     return whole_saturate(dtype, whole_divide(sum, divisor));
 }
 
-/* A sum that keeps what each addition rounds off, so its error does not grow with its length. */
-typedef struct careful_sum {
-    double total, lost;
-} careful_sum;
-
-static void add_carefully(careful_sum *sum, double term) {
-    double total = sum->total + term, taken = total - sum->total;
-    sum->lost += (sum->total - (total - taken)) + (term - taken);
-    sum->total = total;
-}
-
 static range magnitude_to_the(range x, double power) {
     double near = x.low > 0 ? x.low : x.high < 0 ? -x.high : 0, far = fmax(-x.low, x.high);
     if (power == 2) return (range){near * near, far * far};
@@ -155,8 +145,20 @@ static range float_sum(const struct window *window, pp_dtype dtype, double power
                          pow(mean.high, 1 / power) * (1 + precision.tolerance));
 }
 
+static cell statistic(const pp_pool *pool, const struct window *window, pp_dtype dtype) {
+    for (int64_t i = 0; i < window->real_taps; i++)
+        window->copies[i] = window->cells[window->offsets[i]];
+    if (pool_ranks(pool)) {
+        return oracle_quantile(dtype, window->copies, window->real_taps,
+                               pool->op == PP_POOL_MEDIAN ? 0.5 : pool->q);
+    }
+    return (cell){.range = oracle_spread(dtype, window->copies, window->real_taps, pool->ddof,
+                                         pool->op == PP_POOL_STD)};
+}
+
 static cell combine(const pp_pool *pool, const struct window *window, pp_dtype dtype,
                     int64_t *index) {
+    if (pool->op >= PP_POOL_MEDIAN) return statistic(pool, window, dtype);
     if (pool->op == PP_POOL_MAX || pool->op == PP_POOL_MIN) {
         bool is_max = pool->op == PP_POOL_MAX;
         return is_float(dtype) ? (cell){.range = float_extreme(window, dtype, is_max, index)}
@@ -168,6 +170,22 @@ static cell combine(const pp_pool *pool, const struct window *window, pp_dtype d
     if (!is_float(dtype)) return (cell){.whole = whole_sum(window, dtype, divisor)};
     double power = pool->op == PP_POOL_RMS ? 2 : pool->op == PP_POOL_LP ? pool->p : 0;
     return (cell){.range = float_sum(window, dtype, power, divisor)};
+}
+
+static cell combine_present(const pp_pool *pool, struct window *window, pp_dtype dtype,
+                            int64_t *index) {
+    if (pool->skipnan) {
+        int64_t kept = 0;
+        for (int64_t i = 0; i < window->real_taps; i++) {
+            range x = window->cells[window->offsets[i]].range;
+            if (is_any(x)) return cell_any(dtype);
+            if (!isnan(x.low)) window->offsets[kept++] = window->offsets[i];
+        }
+        window->real_taps = kept;
+    }
+    if (window->real_taps < (pool->min_count ? pool->min_count : pool->skipnan))
+        return (cell){.range = exactly(NAN)};
+    return combine(pool, window, dtype, index);
 }
 
 /* About one cell in `every`, with no period that a fault could hide in, and both ends. */
@@ -184,16 +202,20 @@ void oracle_pool(const pp_pool *pool, const struct series *in, struct series *ou
         axes[axis] = windows_on_axis(pool, axis, in->form.extent[axis]);
         most_taps *= smaller(axes[axis].taps, in->form.extent[axis]);
     }
-    int64_t every = count * most_taps / ORACLE_TAP_BUDGET + 1;
-    struct window window = {.cells = in->cells, .offsets = allocate(most_taps, sizeof(int64_t))};
+    /* A tap that is sorted costs about as much as so many that are added. */
+    int64_t every = count * most_taps * (pool_ranks(pool) ? 16 : 1) / ORACLE_TAP_BUDGET + 1;
+    struct window window = {.cells = in->cells,
+                            .offsets = allocate(most_taps, sizeof(int64_t)),
+                            .copies = allocate(most_taps, sizeof(cell))};
     for (int64_t at = 0; at < count; at++) {
         int64_t index = ANY_INDEX;
         out->cells[at] = cell_any(in->form.dtype);
         if (is_sampled(at, count, every)) {
             list_taps(&window, axes, &in->form, at);
-            out->cells[at] = combine(pool, &window, in->form.dtype, &index);
+            out->cells[at] = combine_present(pool, &window, in->form.dtype, &index);
         }
         if (out->indices) out->indices[at] = index;
     }
     free(window.offsets);
+    free(window.copies);
 }

@@ -83,7 +83,7 @@ static unsigned all_from(int first, int last) {
 START_TEST(a_scope_draws_all_that_it_names_and_nothing_else) {
     struct drawn pools = draw_many((struct scope){.pools = 1});
     ck_assert_uint_eq(pools.kinds, 1U << STEP_POOL);
-    ck_assert_uint_eq(pools.pool_ops, all_from(PP_POOL_MAX, PP_POOL_LP));
+    ck_assert_uint_eq(pools.pool_ops, all_from(PP_POOL_MAX, PP_POOL_STD));
     ck_assert_uint_eq(pools.dtypes, all_from(PP_F16, PP_U64));
     ck_assert_uint_eq(pools.cells, all_from(1, 17));
     ck_assert_uint_eq(draw_many((struct scope){.shifts = 1}).kinds, all_from(STEP_PAD, STEP_SKIP));

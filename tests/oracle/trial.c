@@ -44,6 +44,7 @@ static struct setup draw_setup(struct trial *trial, pp_isa isa) {
 
 void force_planner(pp_builder *builder, struct forcing forcing) {
     builder->forced_pool_method = forcing.pool_method;
+    builder->forced_quantile_method = forcing.quantile_method;
     builder->argmax_place_bits = forcing.argmax_place_bits;
     builder->forced_band_rows = forcing.band_rows;
 }

@@ -14,14 +14,16 @@ bool trial_fail(struct trial *trial, const char *format, ...) {
     return false;
 }
 
-/* A max or a min may pick either zero, and a later division can turn that into any difference. */
+/* A max, a min or a quantile may pick either zero, and a later division can turn that into any
+ * difference. */
 enum freedom { FREE_NOTHING, FREE_SIGN_OF_ZERO, FREE_WHAT_FOLLOWS };
 
 static enum freedom freedom_of(const struct chain *chain) {
     enum freedom freedom = FREE_NOTHING;
     for (int i = 0; i < chain->step_count; i++) {
         const struct step *step = &chain->steps[i];
-        bool picks = step->pool.op == PP_POOL_MAX || step->pool.op == PP_POOL_MIN;
+        bool picks =
+            step->pool.op == PP_POOL_MAX || step->pool.op == PP_POOL_MIN || pool_ranks(&step->pool);
         bool divides = (step->kind == STEP_JOIN && step->op == PP_JOIN_DIV) ||
                        (step->kind == STEP_POW && step->number < 0);
         if (picks && is_float(chain->wires[step->source].dtype) && freedom == FREE_NOTHING)

@@ -1,5 +1,7 @@
 pulsepool_add_test(pool_properties test_properties.c)
 pulsepool_add_test(pool_methods test_methods.c)
+pulsepool_add_test(statistics test_statistics.c)
+pulsepool_add_test(statistic_examples test_statistic_examples.c)
 pulsepool_add_unit_test(window test_window.c)
 pulsepool_add_test(accuracy test_accuracy.c)
 pulsepool_add_test(integer_means test_integer_means.c)

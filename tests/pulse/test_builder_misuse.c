@@ -127,7 +127,12 @@ END_TEST
 
 static const pp_pool wrong_pools[] = {
     {.kernel = {2}},
-    {.op = (pp_pool_op)7, .kernel = {2}},
+    {.op = (pp_pool_op)(PP_POOL_STD + 1), .kernel = {2}},
+    {PP_POOL_MEDIAN, .kernel = {2}, .q = 0.3},
+    {PP_POOL_QUANTILE, .kernel = {2}, .q = -0.1},
+    {PP_POOL_AVG, .kernel = {2}, .ddof = 1},
+    {PP_POOL_VAR, .kernel = {2}, .ddof = -1},
+    {PP_POOL_MAX, .kernel = {2}, .min_count = -2},
     {PP_POOL_MAX, .kernel = {-2}},
     {PP_POOL_MAX, .kernel = {INT64_MAX}, .dilation = {INT64_MAX}},
     {PP_POOL_MAX, .kernel = {2}, .stride = {-1}},

@@ -79,6 +79,9 @@ static const char *const stages[] = {
     "max k=3,2", "max k=3 s=2", "max k=3 s=2 ceil", "max k=3 d=2", "max k=3 pad=1:0",
     "max k=3 pad=0:1", "max k=1", "max k=all", "max k=all pad=causal", "max k=3 indices",
     "avg k=3 pad=1", "avg k=3 pad=1 include_pad", "lp k=3", "lp k=3 p=3",
+    "median k=3", "quantile q=0.2 k=3", "quantile q=0.3 k=3", "median k=3 skipnan",
+    "median k=3 min_count=1", "var k=3", "std k=3", "std k=3 ddof=1", "std k=3 skipnan",
+    "sum k=3 skipnan", "sum k=3 skipnan min_count=2", "avg k=3 skipnan", "sum k=3 min_count=1",
 #if WITH_SPECTRAL
     "stft n=8 hop=2", "stft n=16 hop=2 win=8", "stft n=8 hop=3", "stft n=8 hop=2 win=6",
     "stft n=8 hop=2 center", "stft n=8 hop=2 power=1", "stft n=8 hop=2 window=rect",

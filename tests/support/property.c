@@ -2,6 +2,7 @@
 
 #include "oracle/trial.h"
 #include "pool/methods.h"
+#include "pool/quantile/methods.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -88,9 +89,12 @@ START_TEST(streams_equal_the_oracle) {
 }
 END_TEST
 
-/* Two methods have only vector kernels, and one of those needs a permute. */
-static bool machine_has(int method) {
+/* Some methods have only vector kernels, and one of those needs a permute. */
+static bool machine_has(struct forcing forcing) {
     const pp_isa best = pp_isa_resolve(PP_ISA_BEST);
+    const int method = forcing.pool_method, quantile = forcing.quantile_method;
+    if (quantile > PP_QUANTILE_SELECTION && quantile < PP_QUANTILE_TWO_HEAPS)
+        return best != PP_ISA_C;
     if (method == PP_METHOD_PERMUTED_DIRECT) return best != PP_ISA_C && best != PP_ISA_SSE2;
     return method != PP_METHOD_SHORT_WINDOW || best != PP_ISA_C;
 }
@@ -100,8 +104,7 @@ void add_properties(Suite *suite, const struct property *properties, size_t coun
     for (int i = 0; i < (int)count; i++) {
         TCase *tcase = tcase_create(properties[i].name);
         tcase_add_loop_test(tcase, streams_equal_the_oracle, i, i + 1);
-        if (strstr(properties[i].name, " by ") &&
-            machine_has(properties[i].scope.forcing.pool_method))
+        if (strstr(properties[i].name, " by ") && machine_has(properties[i].scope.forcing))
             tcase_add_loop_test(tcase, the_examples_reach_their_method, i, i + 1);
         suite_add_tcase(suite, tcase);
     }

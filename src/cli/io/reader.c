@@ -2,6 +2,7 @@
 
 #include "base/words.h"
 #include "io/npy_header.h"
+#include "io/system.h"
 #include "io/y4m_header.h"
 
 #include <inttypes.h>
@@ -122,13 +123,44 @@ bool reader_open(reader *in, const char *path, const reader_options *options, fa
 
 void reader_close(reader *in) {
     if (in->close) in->close(in);
+    if (in->spool) fclose(in->spool);
     free(in->state);
     source_close(&in->source);
 }
 
+/* The spool keeps a frame's planes together, so several planes go a frame at a time. */
+static size_t spooled_at_once(const reader *in, size_t room) {
+    return in->format.plane_count > 1 ? 1 : room;
+}
+
+static size_t read_spool(reader *in, frame_block *block, size_t room) {
+    size_t frames = spooled_at_once(in, room);
+    for (int plane = 0; plane < in->format.plane_count; plane++)
+        frames = fread(block->planes[plane], plane_bytes(&in->format, plane), frames, in->spool);
+    if (ferror(in->spool))
+        failure_set(in->source.why, FAILURE_OTHER, "cannot read the copy of %s", in->source.name);
+    return frames;
+}
+
 void reader_read(reader *in, frame_block *block, size_t room) {
-    block->frames = in->source.why->kind == FAILURE_NONE ? in->read(in, block->planes, room) : 0;
+    block->frames = in->spool                              ? read_spool(in, block, room)
+                    : in->source.why->kind == FAILURE_NONE ? in->read(in, block->planes, room)
+                                                           : 0;
     in->frames_read += (int64_t)block->frames;
+}
+
+bool reader_spool(reader *in, frame_block *block, size_t room, failure *why) {
+    FILE *spool = open_scratch_file(why);
+    if (!spool) return false;
+    do {
+        reader_read(in, block, spooled_at_once(in, room));
+        for (int plane = 0; plane < in->format.plane_count; plane++)
+            fwrite(block->planes[plane], plane_bytes(&in->format, plane), block->frames, spool);
+    } while (block->frames && !ferror(spool));
+    in->spool = spool;
+    in->format.length = in->frames_read;
+    in->frames_read = 0;
+    return check_scratch_file(spool, why) && fseek(spool, 0, SEEK_SET) == 0;
 }
 
 bool reader_check_first_frame(reader *in) {

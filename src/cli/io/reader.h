@@ -24,6 +24,7 @@ struct reader {
     int64_t frames_read;
     bool has_time_axis;      /* the format lets the user say which axis is time */
     int64_t promised_frames; /* by the header; or UNKNOWN_LENGTH */
+    FILE *spool;             /* has all the frames, after reader_spool; otherwise NULL */
 
     /* Each format's open function sets `format` and these. `state` is freed for it. */
     void *state;
@@ -40,6 +41,10 @@ void reader_close(reader *in);
 /* Reads up to `room` frames, but from a pipe waits only for the first. No frames means the end.
  * A damaged input gives its good frames, and sets the failure. */
 void reader_read(reader *in, frame_block *block, size_t room);
+
+/* Finds `format.length` of any input, by copying its frames to a scratch file that is then read in
+ * its place. `block` is room for `room` frames. A damaged input still succeeds. */
+bool reader_spool(reader *in, frame_block *block, size_t room, failure *why);
 
 /* For a caller that has no memory for a frame: passes over the first, and fails if the input is
  * truncated within it. Nothing can be read afterwards. */

@@ -5,8 +5,12 @@
  *    VEC_TILE               how many a kernel works on at once
  *    vec_load, vec_store    at any address that is aligned for one lane
  *    vec_<op>_<type>        max and min keep a NaN from either side; integer sums wrap
- *    vec_sub_f32, vec_sqrt_f32, vec_abs_f32, vec_and, vec_sub_i32, vec_splat_u32
- *    vec_at_least_f32       `a`, or `bound` where that is greater; likewise vec_at_most_f32
+ *    vec_sub_f32, vec_sub_f64, vec_sqrt_f32, vec_sqrt_f64, vec_abs_f32, vec_abs_f64
+ *    vec_load_f32_as_f64    as many floats as there are f64 lanes; vec_store_f64_as_f32 rounds them
+ *    vec_and, vec_sub_i32, vec_splat_u32
+ *    vec_at_least_f32       `a`, or `bound` where that is greater; likewise vec_at_most_f32, and
+ *                           both for f64
+ *    vec_where_below_f64    `then` where a < b, and else `otherwise`
  *    vec_mul_if_any_f32     a b where `a` has any of `bits` set, and otherwise a zero
  *    vec_reverse_u32        the lanes in reverse order
  *    vec_transpose_u32      transposes an array of as many vectors as there are lanes
@@ -16,6 +20,10 @@
  *  Unless VEC_IS_LANE:
  *    vec_load_part, vec_store_part    touch fewer bytes than a whole vector
  *    vec_load_quads         each 16 bytes from a pointer of its own
+ *    vec_load_spaced        each 16 bytes `step` after the last; vec_store_spaced is the reverse
+ *    vec_first_second_f64   a0 b1, in each 16 bytes; vec_second_first_f64 gives a1 b0
+ *    vec_where_below_<type> also for f32, u8, u16 and i16
+ *    vec_where_nan_f32      `then` where a is NaN, and else `otherwise`; likewise for f64
  *    vec_or, vec_xor, vec_and_not, vec_shift_*, vec_splat_u64, vec_abs_i32, vec_sub_i16
  *    vec_f32_from_i32       and vec_i32_from_f32, which truncates a value that is in range
  *    vec_any_above_i32      whether a > b in any lane; vec_where_above_i32 selects by that test
@@ -28,6 +36,9 @@
  *                           vectors; vec_from_zip_order is the reverse
  *    vec_load_unsigned      cells of 1, 2 or 4 bytes, each into a 32-bit lane; vec_store_unsigned
  *                           is the reverse, for values that fit
+ *
+ *  Unless VEC_IS_LANE or VEC_PERMUTES:
+ *    vec_slide_by           vec_slide, for a constant number of bytes
  *
  *  If VEC_PERMUTES:
  *    vec_slide              the vector that starts `bytes` into `low` and runs on into `high`;

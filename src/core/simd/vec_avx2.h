@@ -101,6 +101,11 @@ PP_INLINE vec vec_above_u64(vec a, vec b) {
 #define vec_from_zip_order vec_to_zip_order
 #define vec_reverse_u32(v) _mm256_permutevar8x32_epi32(v, _mm256_set_epi32(0, 1, 2, 3, 4, 5, 6, 7))
 #define vec_load_quads(quads) from_f32(_mm256_loadu2_m128((quads)[1], (quads)[0]))
+#define vec_load_f32_as_f64(at) from_f64(_mm256_cvtps_pd(_mm_loadu_ps(at)))
+#define vec_store_f64_as_f32(at, v) _mm_storeu_ps(at, _mm256_cvtpd_ps(as_f64(v)))
+#define vec_load_spaced(at, step)                                                                  \
+    _mm256_loadu2_m128i((const void *)((at) + (step)), (const void *)(at))
+#define vec_store_spaced(at, step, v) _mm256_storeu2_m128i((void *)((at) + (step)), (void *)(at), v)
 
 PP_INLINE void vec_transpose_u32(vec *square) {
     transpose_quads(square);

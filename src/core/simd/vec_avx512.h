@@ -71,6 +71,8 @@ PP_INLINE vec slide_units(vec low, vec high, size_t bytes, size_t lane_bytes) {
 #define vec_any_above_i32(a, b) (_mm512_cmpgt_epi32_mask(a, b) != 0)
 #define vec_where_above_i32(a, b, then, otherwise)                                                 \
     _mm512_mask_mov_epi32(otherwise, _mm512_cmpgt_epi32_mask(a, b), then)
+#define vec_load_f32_as_f64(at) from_f64(_mm512_cvtps_pd(_mm256_loadu_ps(at)))
+#define vec_store_f64_as_f32(at, v) _mm256_storeu_ps(at, _mm512_cvtpd_ps(as_f64(v)))
 #define vec_select_u64(mask, a, b) vec_or(vec_and(a, mask), vec_and_not(b, mask))
 
 PP_INLINE vec vec_with_sign_i32(vec size, vec sign) {
@@ -102,6 +104,19 @@ PP_INLINE vec vec_load_quads(const float *const *quads) {
     v = _mm512_insertf32x4(v, _mm_loadu_ps(quads[1]), 1);
     v = _mm512_insertf32x4(v, _mm_loadu_ps(quads[2]), 2);
     return from_f32(_mm512_insertf32x4(v, _mm_loadu_ps(quads[3]), 3));
+}
+
+PP_INLINE vec vec_load_spaced(const char *at, size_t step) {
+    const float *const quads[] = {(const float *)at, (const float *)(at + step),
+                                  (const float *)(at + 2 * step), (const float *)(at + 3 * step)};
+    return vec_load_quads(quads);
+}
+
+PP_INLINE void vec_store_spaced(char *at, size_t step, vec v) {
+    _mm_storeu_si128((void *)at, _mm512_castsi512_si128(v));
+    _mm_storeu_si128((void *)(at + step), _mm512_extracti32x4_epi32(v, 1));
+    _mm_storeu_si128((void *)(at + 2 * step), _mm512_extracti32x4_epi32(v, 2));
+    _mm_storeu_si128((void *)(at + 3 * step), _mm512_extracti32x4_epi32(v, 3));
 }
 
 PP_INLINE void vec_transpose_u32(vec *square) {

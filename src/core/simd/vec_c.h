@@ -69,12 +69,20 @@ PP_INLINE float vec_splat_u32(uint32_t bits) {
     return x;
 }
 
-/* These take a LANE of float. */
+/* These take a lane of the type in their name, or else a float. */
 #define vec_sub_f32(a, b) ((a) - (b))
 #define vec_sqrt_f32 sqrtf
 #define vec_abs_f32 fabsf
 #define vec_at_least_f32(a, bound) ((a) < (bound) ? (bound) : (a))
 #define vec_at_most_f32(a, bound) ((a) > (bound) ? (bound) : (a))
+#define vec_sub_f64 vec_sub_f32
+#define vec_abs_f64 fabs
+#define vec_sqrt_f64 sqrt
+#define vec_load_f32_as_f64(at) ((double)*(at))
+#define vec_store_f64_as_f32(at, v) (*(at) = (float)(v))
+#define vec_at_least_f64 vec_at_least_f32
+#define vec_at_most_f64 vec_at_most_f32
+#define vec_where_below_f64(a, b, then, otherwise) ((a) < (b) ? (then) : (otherwise))
 #define vec_mul_if_any_f32(a, b, bits) ((bits_of_f32(a) & bits_of_f32(bits) ? (a) : 0) * (b))
 #define vec_and(a, b) vec_splat_u32(bits_of_f32(a) & bits_of_f32(b))
 #define vec_sub_i32(a, b) vec_splat_u32(bits_of_f32(a) - bits_of_f32(b))

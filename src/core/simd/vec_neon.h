@@ -50,14 +50,35 @@ OPERATION(sum_i16, vadd, u16)
 OPERATION(sum_i32, vadd, u32)
 OPERATION(sum_i64, vadd, u64)
 OPERATION(sub_f32, vsub, f32)
+OPERATION(sub_f64, vsub, f64)
 
 #define as_f32 vreinterpretq_f32_u8
 #define vec_sqrt_f32(a) vreinterpretq_u8_f32(vsqrtq_f32(as_f32(a)))
 #define vec_abs_f32(a) vreinterpretq_u8_f32(vabsq_f32(as_f32(a)))
-#define vec_where_below(a, b, then, otherwise)                                                     \
-    vbslq_u8(vreinterpretq_u8_u32(vcltq_f32(as_f32(a), as_f32(b))), then, otherwise)
-#define vec_at_least_f32(a, bound) vec_where_below(a, bound, bound, a)
-#define vec_at_most_f32(a, bound) vec_where_below(bound, a, bound, a)
+#define vec_sqrt_f64(a) vreinterpretq_u8_f64(vsqrtq_f64(vreinterpretq_f64_u8(a)))
+#define vec_load_f32_as_f64(at) vreinterpretq_u8_f64(vcvt_f64_f32(vld1_f32(at)))
+#define vec_store_f64_as_f32(at, v) vst1_f32(at, vcvt_f32_f64(vreinterpretq_f64_u8(v)))
+#define vec_abs_f64(a) vreinterpretq_u8_f64(vabsq_f64(vreinterpretq_f64_u8(a)))
+
+#define WHERE(name, compare, type, flags)                                                          \
+    PP_INLINE vec name(vec a, vec b, vec then, vec otherwise) {                                    \
+        return vbslq_u8(vreinterpretq_u8_##flags(compare##q_##type(vreinterpretq_##type##_u8(a),   \
+                                                                   vreinterpretq_##type##_u8(b))), \
+                        then, otherwise);                                                          \
+    }
+WHERE(vec_where_below_f32, vclt, f32, u32)
+WHERE(vec_where_below_f64, vclt, f64, u64)
+WHERE(vec_where_below_u16, vclt, u16, u16)
+WHERE(vec_where_below_i16, vclt, s16, u16)
+WHERE(where_equal_f32, vceq, f32, u32)
+WHERE(where_equal_f64, vceq, f64, u64)
+#define vec_where_below_u8(a, b, then, otherwise) vbslq_u8(vcltq_u8(a, b), then, otherwise)
+#define vec_where_nan_f32(a, then, otherwise) where_equal_f32(a, a, otherwise, then)
+#define vec_where_nan_f64(a, then, otherwise) where_equal_f64(a, a, otherwise, then)
+#define vec_at_least_f32(a, bound) vec_where_below_f32(a, bound, bound, a)
+#define vec_at_most_f32(a, bound) vec_where_below_f32(bound, a, bound, a)
+#define vec_at_least_f64(a, bound) vec_where_below_f64(a, bound, bound, a)
+#define vec_at_most_f64(a, bound) vec_where_below_f64(bound, a, bound, a)
 #define vec_max_u8 vmaxq_u8
 #define vec_min_u8 vminq_u8
 #define vec_splat_f32(x) vreinterpretq_u8_f32(vdupq_n_f32(x))
@@ -119,6 +140,10 @@ OPERATION(odd_u32, vuzp2, u32)
 #define vec_f32_from_i32(v) vreinterpretq_u8_f32(vcvtq_f32_s32(as_i32(v)))
 #define vec_i32_from_f32(v) from_i32(vcvtq_s32_f32(as_f32(v)))
 #define vec_load_quads(quads) vec_load((quads)[0])
+#define vec_load_spaced(at, step) vec_load(at)
+#define vec_store_spaced(at, step, v) vec_store(at, v)
+#define vec_first_second_f64(a, b) vcombine_u8(vget_low_u8(a), vget_high_u8(b))
+#define vec_second_first_f64(a, b) vextq_u8(a, b, 8)
 
 PP_INLINE vec vec_mul_if_any_f32(vec a, vec b, vec bits) {
     return vec_mul_f32(vec_and(a, from_u32(vtstq_u32(as_u32(a), as_u32(bits)))), b);

@@ -58,6 +58,13 @@ PP_INLINE vec where_above(vec left, vec right, vec a, vec b) {
 #define vec_reverse_u32(v) _mm_shuffle_epi32(v, 0x1b)
 #define vec_transpose_u32 transpose_quads
 #define vec_load_quads(quads) vec_load((quads)[0])
+#define vec_slide_by(low, high, bytes)                                                             \
+    _mm_or_si128(_mm_srli_si128(low, bytes), _mm_slli_si128(high, VEC_BYTES - (bytes)))
+#define vec_load_f32_as_f64(at) from_f64(_mm_cvtps_pd(as_f32(_mm_loadl_epi64((const void *)(at)))))
+#define vec_store_f64_as_f32(at, v)                                                                \
+    _mm_storel_epi64((void *)(at), from_f32(_mm_cvtpd_ps(as_f64(v))))
+#define vec_load_spaced(at, step) vec_load(at)
+#define vec_store_spaced(at, step, v) vec_store(at, v)
 
 PP_INLINE vec vec_with_sign_i32(vec size, vec sign) {
     const vec negative = _mm_srai_epi32(sign, 31);

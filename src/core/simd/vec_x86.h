@@ -26,6 +26,15 @@
 #define vec_mul_f64(a, b) from_f64(X86(mul_pd)(as_f64(a), as_f64(b)))
 #define vec_div_f64(a, b) from_f64(X86(div_pd)(as_f64(a), as_f64(b)))
 #define vec_splat_f64(x) from_f64(X86(set1_pd)(x))
+#define vec_sub_f64(a, b) from_f64(X86(sub_pd)(as_f64(a), as_f64(b)))
+#define vec_sqrt_f64(a) from_f64(X86(sqrt_pd)(as_f64(a)))
+#define vec_abs_f64(a) X86_WHOLE (and)(a, vec_splat_u64(INT64_MAX))
+#define vec_at_least_f64(a, bound) from_f64(X86(max_pd)(as_f64(bound), as_f64(a)))
+#define vec_at_most_f64(a, bound) from_f64(X86(min_pd)(as_f64(bound), as_f64(a)))
+#define vec_first_second_f64(a, b) from_f64(X86(shuffle_pd)(as_f64(a), as_f64(b), X86_EACH_PAIR(2)))
+#define vec_second_first_f64(a, b) from_f64(X86(shuffle_pd)(as_f64(a), as_f64(b), X86_EACH_PAIR(1)))
+/* Two bits, repeated for each 16 bytes. */
+#define X86_EACH_PAIR(bits) ((bits)*0x55 & ((1 << VEC_BYTES / 8) - 1))
 
 #define vec_sum_i16 X86(add_epi16)
 #define vec_sum_i32 X86(add_epi32)
@@ -56,6 +65,24 @@
 #define vec_f32_from_i32(v) from_f32(X86(cvtepi32_ps)(v))
 #define vec_i32_from_f32(v) X86(cvttps_epi32)(as_f32(v))
 #define vec_max_finite_f64(a, b) from_f64(X86(max_pd)(as_f64(a), as_f64(b)))
+
+/* Each instruction set compares and blends in a way of its own, which the compiler knows. */
+#define X86_WHERE(name, lane, test)                                                                \
+    PP_INLINE vec name(vec left, vec right, vec then, vec otherwise) {                             \
+        typedef lane lanes __attribute__((vector_size(VEC_BYTES)));                                \
+        typedef __typeof__((lanes)left test(lanes) right) flags;                                   \
+        const flags holds = (lanes)left test(lanes) right;                                         \
+        return (vec)(((flags)then & holds) | ((flags)otherwise & ~holds));                         \
+    }
+X86_WHERE(vec_where_below_f32, float, <)
+X86_WHERE(vec_where_below_f64, double, <)
+X86_WHERE(vec_where_below_u8, uint8_t, <)
+X86_WHERE(vec_where_below_u16, uint16_t, <)
+X86_WHERE(vec_where_below_i16, int16_t, <)
+X86_WHERE(where_unequal_f32, float, !=)
+X86_WHERE(where_unequal_f64, double, !=)
+#define vec_where_nan_f32(a, then, otherwise) where_unequal_f32(a, a, then, otherwise)
+#define vec_where_nan_f64(a, then, otherwise) where_unequal_f64(a, a, then, otherwise)
 
 /* Transposes each 16 bytes of four vectors, as a square of 32-bit lanes. */
 PP_INLINE void transpose_quads(vec *v) {

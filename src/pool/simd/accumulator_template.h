@@ -2,12 +2,20 @@
  *    OP, TYPE    so that vec_<OP>_<TYPE> combines two vectors; OP is max, min or sum
  *    LANE        the C type of one lane
  *    FLOAT_SUM   if it is a sum of floats
- *    RARE        if few streams use it, so that it does without the unrolled short windows
+ *    RARE        if few streams use it, so that it does without the unrolled kernels
  *  This file has the loads and stores that the methods share, includes one template for each
  *  method, and gathers their kernels in the table kernels_<OP>_<TYPE>. It undefines those
  *  names. */
 
 #include "pool/simd/columns.h"
+
+/* Whether small shapes get copies of their own, which are half of the code. Machines that have only
+ * SSE2 are rare too. */
+#if VEC_PERMUTES && !defined(RARE)
+#define VEC_UNROLLS 1
+#else
+#define VEC_UNROLLS 0
+#endif
 
 /* FN(name) is this accumulator's own copy of a function. */
 #define FN(name) PP_PASTE(name, PP_PASTE(OP, TYPE))
@@ -134,6 +142,7 @@ static const pp_accumulator_kernels FN(kernels) = {.direct = FN(direct),
                                                    .held_bytes = HELD_VECTORS * VEC_BYTES};
 
 #undef identity_for
+#undef VEC_UNROLLS
 #undef RARE
 #undef FLOAT_SUM
 #undef LANE

@@ -7,6 +7,12 @@
 
 #include "core/simd/vec.h"
 
+/** An accumulator's vector may be several of the machine's, one for each of its planes. One such
+ *  vector is work enough for a column. */
+#ifndef VEC_IS_PLANES
+#define VEC_IS_PLANES 0
+#endif
+
 /** The vectors in the widest column. */
 enum { COLUMN_VECTORS = 4 };
 
@@ -31,17 +37,17 @@ PP_INLINE column partial_column(size_t at, size_t bytes) {
 #define EACH_COLUMN(row_bytes, function, ...)                                                      \
     do {                                                                                           \
         size_t at_ = 0;                                                                            \
-        for (; VEC_TILE > 1 && at_ + COLUMN_VECTORS * VEC_BYTES <= (row_bytes);                    \
+        for (; VEC_TILE >= COLUMN_VECTORS && at_ + COLUMN_VECTORS * VEC_BYTES <= (row_bytes);      \
              at_ += COLUMN_VECTORS * VEC_BYTES) {                                                  \
             function(whole_column(at_, COLUMN_VECTORS), __VA_ARGS__);                              \
         }                                                                                          \
-        if (!VEC_IS_LANE && (row_bytes)&2 * VEC_BYTES) {                                           \
+        if (VEC_UNROLLS && (row_bytes)&2 * VEC_BYTES) {                                            \
             function(whole_column(at_, 2), __VA_ARGS__);                                           \
             at_ += 2 * VEC_BYTES;                                                                  \
         }                                                                                          \
         for (; at_ + VEC_BYTES <= (row_bytes); at_ += VEC_BYTES) {                                 \
             function(whole_column(at_, 1), __VA_ARGS__);                                           \
-            if (!VEC_IS_LANE) {                                                                    \
+            if (VEC_UNROLLS) {                                                                     \
                 at_ += VEC_BYTES;                                                                  \
                 break;                                                                             \
             }                                                                                      \

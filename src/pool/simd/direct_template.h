@@ -28,9 +28,9 @@ PP_INLINE void FN(direct_column)(column part, char *dst, const char *first, cons
 /* Windows of two and three rows are the commonest, and get copies with no loop over the taps. */
 static PP_NOINLINE void FN(direct_row)(char *dst, const char *first, const char *src, size_t bytes,
                                        size_t taps, ptrdiff_t tap_step) {
-    if (!VEC_IS_LANE && taps == 1) {
+    if (VEC_UNROLLS && taps == 1) {
         EACH_COLUMN(bytes, FN(direct_column), dst, first, src, 1, tap_step);
-    } else if (!VEC_IS_LANE && taps == 2) {
+    } else if (VEC_UNROLLS && taps == 2) {
         EACH_COLUMN(bytes, FN(direct_column), dst, first, src, 2, tap_step);
     } else {
         EACH_COLUMN(bytes, FN(direct_column), dst, first, src, taps, tap_step);
@@ -49,7 +49,7 @@ static PP_NOINLINE void FN(direct_by_rows)(char *dst, const char *seed, const ch
 
 /* ---- A column at a time ---- */
 
-#if !VEC_IS_LANE
+#if VEC_UNROLLS
 PP_INLINE void FN(direct_down)(column part, char *dst, const char *src, pp_direct_rows shape,
                                size_t taps) {
     for (ptrdiff_t row = 0; row < (ptrdiff_t)shape.rows; row++) {
@@ -99,7 +99,7 @@ static void FN(direct)(char *dst, const char *seed, const char *src, const pp_di
         FN(direct_row)
         (dst, seed ? seed : src, next_tap(seed, src, shape), bytes, shape->taps - !seed,
          shape->tap_step);
-#if !VEC_IS_LANE
+#if VEC_UNROLLS
     } else if (!seed && shape->taps > 1 && bytes < LONG_ROW_BYTES) {
         const bool whole = bytes >= VEC_BYTES;
         if (!whole || bytes == VEC_BYTES || bytes == 2 * VEC_BYTES ||

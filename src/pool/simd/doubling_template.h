@@ -194,7 +194,7 @@ PP_INLINE void FN(doubling_tile)(tile part, bool gathers, char *dst, const char 
                            .bytes = (is_whole) ? (vectors)*VEC_BYTES : bytes,                      \
                            .whole = (is_whole)};                                                   \
         const bool gathers = IS_SUM && (vectors) <= GATHERING_TILE && doubling->gathers;           \
-        if (PP_SHORTCUTS && gathers) {                                                             \
+        if (PP_SHORTCUTS && !VEC_IS_PLANES && gathers) {                                           \
             FN(doubling_tile)(part, true, dst, src, doubling, state, scale);                       \
         } else {                                                                                   \
             FN(doubling_tile)(part, gathers, dst, src, doubling, state, scale);                    \
@@ -206,6 +206,8 @@ DOUBLING_TILE(doubling_one_lane, 1, true)
 #else
 DOUBLING_TILE(doubling_half_tile, VEC_TILE / 2, true)
 DOUBLING_TILE(doubling_up_to_one, 1, false)
+#endif
+#if VEC_UNROLLS
 DOUBLING_TILE(doubling_up_to_two, 2, false)
 DOUBLING_TILE(doubling_up_to_three, 3, false)
 DOUBLING_TILE(doubling_up_to_four, 4, false)
@@ -227,10 +229,15 @@ PP_INLINE pp_sliding_kernel *FN(tile_kernel_for)(size_t bytes, const pp_doubling
     *taken /= 2;
     if (bytes >= *taken) return FN(doubling_half_tile);
     *taken = bytes;
+#if !VEC_UNROLLS
+    *taken = pp_min_size(bytes, VEC_BYTES);
+    return FN(doubling_up_to_one);
+#else
     return bytes <= VEC_BYTES       ? FN(doubling_up_to_one)
            : bytes <= 2 * VEC_BYTES ? FN(doubling_up_to_two)
            : bytes <= 3 * VEC_BYTES ? FN(doubling_up_to_three)
                                     : FN(doubling_up_to_four);
+#endif
 #endif
 }
 

@@ -147,7 +147,7 @@ static PP_NOINLINE void FN(spread_in_memory)(char *dst, const char *src, const p
     }
 }
 
-#if VEC_PERMUTES
+#if VEC_UNROLLS
 #define SPREAD_IN_REGISTERS(name, count)                                                           \
     static PP_NOINLINE void FN(name)(char *dst, const char *src, const pp_direct_rows *shape,      \
                                      size_t spread) {                                              \
@@ -165,10 +165,9 @@ SPREAD_IN_REGISTERS(spread_round, SPREAD_ROUND_VECTORS)
 
 static void FN(spread)(char *dst, const char *src, const pp_direct_rows *shape, size_t spread) {
     pp_spread_kernel *kernel = FN(spread_in_memory);
-#if VEC_PERMUTES
+#if VEC_UNROLLS
     const size_t round_bytes = spread * shape->row_bytes;
-    /* Argmax pairs gain too little from registers to be worth the code. */
-    if (sizeof(LANE) < sizeof(pp_argmax_pair) && shape->row_bytes <= VEC_BYTES) {
+    if (shape->row_bytes <= VEC_BYTES) {
         if (round_bytes < VEC_BYTES) kernel = FN(spread_partial);
         if (round_bytes == VEC_BYTES) kernel = FN(spread_one);
         if (round_bytes == 2 * VEC_BYTES) kernel = FN(spread_two);

@@ -12,7 +12,7 @@ PP_INLINE void FN(van_herk_down)(column part, column kept, char *dst, const char
     const size_t step = rows->ring_step;
     if (rows->padding) {
         EACH_VECTOR (i, part.count)
-            prefix[i] = suffix[i] = vec_load(rows->padding);
+            prefix[i] = suffix[i] = IS_SUM ? (vec){0} : vec_load(rows->padding);
     } else {
         FN(load_column)(prefix, kept, rows->prefix);
         FN(load_column)(suffix, kept, rows->suffix + step);
@@ -38,10 +38,11 @@ PP_INLINE void FN(van_herk_down)(column part, column kept, char *dst, const char
     FN(store_column)(rows->prefix, kept, prefix);
 }
 
-/* The state pads each row to whole vectors, so there the end of a row needs no partial access. */
+/* The state pads each row to whole vectors of the machine, so there the end of a row needs no
+ * partial access. */
 PP_INLINE void FN(van_herk_column)(column part, char *dst, const char *src,
                                    const pp_van_herk_rows *rows, const pp_scale *scale) {
-    if (!part.whole && rows->bytes == rows->row_bytes) {
+    if (!VEC_IS_PLANES && !part.whole && rows->bytes == rows->row_bytes) {
         FN(van_herk_down)(part, whole_column(part.at, 1), dst, src, rows, scale);
     } else {
         FN(van_herk_down)(part, part, dst, src, rows, scale);
