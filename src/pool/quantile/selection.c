@@ -26,8 +26,9 @@ typedef struct search {
     /* During a pass, how far `above` is past `high` + 1, `least` above `low`, and `greatest` below
      * `high`. Each of these is one minimum, since all other keys wrap round to more. */
     pp_key gap, rise, fall;
-    pp_key *keys;    /* a pass either copies the candidates here... */
-    size_t *buckets; /* ...or counts them here */
+    bool copies; /* a pass either copies the candidates to `keys`, or counts them in `buckets` */
+    pp_key *keys;
+    size_t *buckets;
     unsigned shift;
 } search;
 
@@ -83,7 +84,7 @@ PP_HOT void scan_keys(search *given, const char *tap, size_t count, ptrdiff_t st
 }
 
 static void scan_line(search *self, const char *tap, size_t count, ptrdiff_t step) {
-    if (self->keys) {
+    if (self->copies) {
         scan_keys(self, tap, count, step, true);
     } else {
         scan_keys(self, tap, count, step, false);
@@ -105,10 +106,10 @@ static void scan_axis(search *self, const char *first, const pp_tap_grid *grid, 
 }
 
 static void scan(search *self, const char *first, const pp_tap_grid *grid, char *scratch) {
-    const bool copies = self->candidates <= HELD_KEYS;
-    self->keys = copies ? (pp_key *)scratch : NULL;
+    self->copies = self->candidates <= HELD_KEYS;
+    self->keys = (pp_key *)scratch;
     self->buckets = (size_t *)scratch;
-    if (!copies) {
+    if (!self->copies) {
         self->shift = shift_for(self->high - self->low, LYING_BUCKET_BITS);
         memset(scratch, 0, (LYING_BUCKETS + SPARE_BUCKETS) * sizeof(size_t));
     }
@@ -176,7 +177,7 @@ void pp_select_quantile(char *cell, const char *first_tap, const pp_tap_grid *gr
     if (pp_store_unranked(cell, rule, self.candidates, self.nans)) return;
     const pp_rank wanted = pp_rank_of(rule, self.candidates);
     size_t rank = wanted.low;
-    while (!self.keys && self.least < self.greatest) {
+    while (!self.copies && self.least < self.greatest) {
         rank = enter_bucket(&self, self.buckets, rank);
         scan(&self, first_tap, grid, scratch);
     }

@@ -81,7 +81,7 @@ static PP_NOINLINE void store_some_planes(char *at, planes v, size_t bytes) {
 
 #undef VEC_TILE
 #define VEC_TILE (VEC_IS_LANE ? 1 : 2)
-enum { PLANE_CELLS = sizeof(plane) / sizeof(double) };
+enum { LANE_BYTES = sizeof(pp_moments), PLANE_CELLS = VEC_BYTES / LANE_BYTES };
 
 /* The methods may swap the two sides, so the mean moves up from the lower one, not from `a`. */
 PP_INLINE planes vec_sum_moments(planes a, planes b) {

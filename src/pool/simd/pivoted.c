@@ -4,7 +4,7 @@
 #define LANE double
 #include "core/simd/vec.h"
 
-#define LANES (VEC_BYTES / sizeof(double))
+enum { LANE_BYTES = sizeof(double), LANES = VEC_BYTES / LANE_BYTES };
 
 typedef struct sums {
     vec distances, squares;

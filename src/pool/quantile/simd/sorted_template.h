@@ -81,8 +81,9 @@ PP_INLINE vec FN(slid)(vec low, vec high, size_t lanes) {
 }
 
 PP_INLINE vec FN(load_tap)(const char *row, size_t at, size_t *nans, size_t change) {
-    const LANE tap = row ? *(const LANE *)(row + at) : HIGHEST;
-    const bool is_nan = IS_FLOAT && tap != tap;
+    if (!row) return splat(HIGHEST);
+    const LANE tap = *(const LANE *)(row + at);
+    const bool is_nan = IS_FLOAT && isnan((double)tap);
     *nans += is_nan ? change : 0;
     return splat(is_nan ? HIGHEST : tap);
 }
@@ -128,7 +129,7 @@ static void FN(move_sorted_vectors)(const pp_slider *slider, char *state, const 
                 low = FN(ranked)(sorted, vectors, rank.low);
                 high = part > 0 ? FN(ranked)(sorted, vectors, rank.low + 1) : low;
             }
-            *result = low == high ? *low : FN(between)(*low, *high, part);
+            *result = (LANE)(low == high ? *low : FN(between)(*low, *high, part));
         }
         *(size_t *)state = nans;
     }
