@@ -47,7 +47,7 @@ static int64_t frames_in(const pp_call *call, const pp_argument *argument,
     int64_t numerator, denominator;
     if (!(forms & PP_COUNT_IN_TIME)) {
         PP_CALL_REFUSE(call, argument,
-                       "only the time axis takes a duration; on a frame axis, count cells");
+                       "only the time axis takes a duration; here, count cells or taps");
         return 1;
     }
     if (!pp_decimal_to_fraction(seconds, &numerator, &denominator)) {

@@ -57,6 +57,8 @@ static bool fail_planning(engine *work, const char *chain, int plane, const pp_e
     work->wants_length =
         work->input.length == UNKNOWN_LENGTH && strstr(error->message, "the stream's length");
     work->stores_input = work->wants_length && strstr(error->message, "stores all of time");
+    if (work->stores_input)
+        failure_append(why, "\nGiven an input to read, the program finds its length.");
     return false;
 }
 

@@ -98,10 +98,11 @@ static const pp_node *pool_values(pp_builder *builder, const pp_node *cells, con
     return pp_add_accumulating_pool(builder, cells, &plain);
 }
 
-static const pp_node *pool_counts(pp_builder *builder, const pp_node *cells, const pp_pool *pool) {
+static const pp_node *pool_counts(pp_builder *builder, const pp_node *cells, const pp_pool *pool,
+                                  bool is_exact) {
     const pp_map_spec weigh = {.choose = choose_weigh, .number.value = !pool->skipnan};
-    const pp_pool sum = with_op(*pool, PP_POOL_SUM);
-    return pp_add_accumulating_pool(builder, pp_map_add(builder, cells, "count", weigh), &sum);
+    const pp_pool counts = with_op(*pool, is_exact ? PP_POOL_SUM : PP_POOL_MAX);
+    return pp_add_accumulating_pool(builder, pp_map_add(builder, cells, "count", weigh), &counts);
 }
 
 const pp_node *pp_add_pool_with_gaps(pp_builder *builder, const pp_node *source,
@@ -112,15 +113,17 @@ const pp_node *pp_add_pool_with_gaps(pp_builder *builder, const pp_node *source,
     const pp_pool_spec *spec = pp_spec_after(whole);
     if (pp_is_spread(pool->op) && spec->min_count - 1 <= spec->ddof) return whole;
 
-    /* Counts are in the values' type, where they must be exact. */
-    const bool needs_f64 = spec->dtype == PP_F64 || spec->extent != PP_TIME_WINDOW ||
-                           spec->taps >= INT64_C(1) << FLT_MANT_DIG;
+    /* To know whether there is any tap, a max of the ones will do. A true count is in the values'
+     * type, where it must be exact. */
     const bool divides = pool->skipnan && (pool->op == PP_POOL_AVG || pool->op == PP_POOL_RMS);
+    const bool needs_count = divides || spec->min_count > 1;
+    const bool is_long = spec->extent != PP_TIME_WINDOW || spec->taps >= INT64_C(1) << FLT_MANT_DIG;
+    const bool needs_f64 = spec->dtype == PP_F64 || (needs_count && is_long);
     const pp_node *cells = pp_map_add_cast(builder, source, needs_f64 ? PP_F64 : PP_F32);
     const pp_node *values = pool_values(builder, cells, pool, divides);
     if (divides || spec->min_count) {
-        values = join_counts(builder, values, pool_counts(builder, cells, pool), spec->min_count,
-                             divides);
+        values = join_counts(builder, values, pool_counts(builder, cells, pool, needs_count),
+                             spec->min_count, divides);
     }
     if (divides && pool->op == PP_POOL_RMS) values = pp_map_add_sqrt(builder, values);
     return pp_map_add_cast(builder, values, spec->dtype);

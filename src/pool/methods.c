@@ -14,13 +14,14 @@ enum {
     NARROW_ROW_BYTES = 32, /* a row that leaves most of a vector empty */
 
     /* In time */
-    TINY_FRAME_BYTES = 16,     /* such frames cost less to slide over than to collapse... */
-    SHORT_STRIDE_BYTES = 64,   /* ...if a stride of them is no more than this */
-    RAW_FRAME_BYTES = 256,     /* frames wide enough to pay for a call for each window */
-    RUNNING_STRIDE = 8,        /* past this, totals of strides take far less history */
-    PIVOTED_STRIDE = 16,       /* likewise */
-    PIVOTED_WINDOW_BYTES = 64, /* a smaller one does not pay for starting its blocks */
-    HUGE_ROW_TAPS = 64,        /* for rows that outgrow the cache, it pays only past this */
+    TINY_FRAME_BYTES = 16,       /* such frames cost less to slide over than to collapse... */
+    SHORT_STRIDE_BYTES = 64,     /* ...if a stride of them is no more than this */
+    RAW_FRAME_BYTES = 256,       /* frames wide enough to pay for a call for each window */
+    RUNNING_STRIDE = 8,          /* past this, totals of strides take far less history */
+    PIVOTED_STRIDE = 16,         /* likewise */
+    PIVOTED_STRIDE_BYTES = 1024, /* but narrow frames need longer strides to fill the vectors */
+    PIVOTED_WINDOW_BYTES = 64,   /* a smaller one does not pay for starting its blocks */
+    HUGE_ROW_TAPS = 64,          /* for rows that outgrow the cache, it pays only past this */
 
     /* What van Herk costs beyond the row itself, as bytes through one level of doubling */
     VAN_HERK_ROW_COST = 192,
@@ -89,7 +90,9 @@ static bool van_herk_is_cheaper(const pp_axis_spec *axis) {
 static pp_sum_order order_in_time(const pp_axis_spec *axis) {
     const pp_window *window = &axis->window;
     if (window->kernel == 1) return PP_ORDER_NONE;
-    if (order_can_serve(PP_ORDER_PIVOTED, axis) && window->stride <= PIVOTED_STRIDE &&
+    if (order_can_serve(PP_ORDER_PIVOTED, axis) &&
+        (window->stride <= PIVOTED_STRIDE ||
+         pp_times(window->stride, axis->row_bytes) <= PIVOTED_STRIDE_BYTES) &&
         pp_times(window->kernel, axis->row_bytes) >= PIVOTED_WINDOW_BYTES)
         return PP_ORDER_PIVOTED;
     const bool has_short_stride = axis->row_bytes <= TINY_FRAME_BYTES &&

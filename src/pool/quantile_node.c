@@ -6,8 +6,10 @@
 #include "pool/quantile_steps.h"
 #include "pulse/lower.h"
 
-/* Frames that a sorted window should take while it is in the cache. */
-enum { SORTED_BATCH_FRAMES = 16 };
+enum {
+    SORTED_BATCH_FRAMES = 16,   /* that a sorted window should take while it is in the cache */
+    MOST_ABREAST_ROWS = 1 << 14 /* longer lines would take too much scratch side by side */
+};
 
 /* The only axis that has several taps; -1 if it is not just one. */
 static int lone_axis(const pp_pool_spec *spec, int rank) {
@@ -16,6 +18,24 @@ static int lone_axis(const pp_pool_spec *spec, int rank) {
     while (axis < rank && spec->windows[axis].kernel == 1)
         axis++;
     return axis;
+}
+
+/* A window in time over the whole of the frame's first axes, as k=100,all, is a longer one that
+ * slides over the rows of each frame in turn. Gives those rows, or 0 for any other window. */
+static int64_t rows_in_time(const pp_pool_spec *spec, const pp_facts *in, const pp_facts *out) {
+    const pp_window *time = &spec->windows[0];
+    int64_t rows = 1;
+    int axis = 1;
+    for (; axis <= in->rank && out->shape[axis - 1] == 1; axis++) {
+        const int64_t length = in->shape[axis - 1];
+        if (pp_window_taps(&spec->windows[axis], 0, 0, length).count < length) return 0;
+        rows *= length;
+    }
+    for (; axis <= in->rank; axis++) {
+        if (pp_is_pooled(&spec->windows[axis])) return 0;
+    }
+    const bool fits = pp_times(pp_max(time->kernel, time->stride), rows) <= PP_MAX_COUNT;
+    return time->kernel > 1 && (time->dilation == 1 || rows == 1) && fits ? rows : 0;
 }
 
 /* How the windows of a usual push lie on the frame's axes. */
@@ -34,52 +54,68 @@ static void measure_frame(pp_quantile_work *work, const pp_pool_spec *spec, cons
     }
 }
 
+static void measure_sliding_in_time(pp_quantile_plan *plan, int64_t frames) {
+    const int64_t rows = plan->frame_rows;
+    pp_window *window = &plan->time;
+    *window = plan->spec->windows[0];
+    window->kernel *= rows, window->span *= rows, window->stride *= rows;
+    window->before *= rows, window->after *= rows;
+    plan->axis = 0;
+    plan->work.window = window;
+    plan->row_cells = plan->work.cells /= rows;
+    plan->work.moves = (double)window->stride;
+    plan->work.positions = (double)(frames * rows);
+}
+
+/* Narrow rows fill the lanes if several lines are laid side by side. */
+static void measure_sliding_on_frames(pp_quantile_plan *plan, const pp_facts *in,
+                                      const pp_facts *out, int64_t pulse) {
+    pp_quantile_work *work = &plan->work;
+    const int64_t length = in->shape[plan->axis - 1], windows = out->shape[plan->axis - 1];
+    plan->frame_lines = 1;
+    for (int axis = 1; axis < plan->axis; axis++)
+        plan->frame_lines *= in->shape[axis - 1];
+    plan->row_cells = in->frame_cells / plan->frame_lines / length;
+    if (work->kernels && length <= MOST_ABREAST_ROWS) {
+        const int64_t fitting = (int64_t)work->kernels->vector_cells / plan->row_cells;
+        plan->abreast = pp_max(pp_min(fitting, pp_times(pulse, plan->frame_lines)), 1);
+    }
+    work->window = &plan->spec->windows[plan->axis];
+    work->cells = plan->row_cells * plan->abreast;
+    work->positions = (double)pp_rows_under(work->window, windows);
+    work->moves = work->positions / (double)windows;
+}
+
 static void measure(pp_quantile_plan *plan, const pp_builder *builder, const pp_node *node) {
-    const pp_pool_spec *spec = pp_spec_after(node);
-    const pp_node *source = node->inputs[0];
-    const pp_facts *in = source->facts;
+    const pp_pool_spec *spec = plan->spec;
+    const pp_facts *in = node->inputs[0]->facts;
     const pp_window *time = &spec->windows[0];
-    const int64_t frames = pp_max(pp_min(pp_ceil_div(builder->input.pulse, source->timing.stride),
-                                         PP_BLOCK_BYTES / (int64_t)in->frame_bytes),
-                                  1);
+    const int64_t pulse = pp_ceil_div(builder->input.pulse, node->inputs[0]->timing.stride);
+    const int64_t frames = pp_max(pp_min(pulse, PP_BLOCK_BYTES / (int64_t)in->frame_bytes), 1);
     pp_quantile_work *work = &plan->work;
     *work = (pp_quantile_work){
         .rule = &plan->rule,
         .kernels = PP_TABLE_FOR(pp_quantile_kernels, builder->plan.info.isa)->types[in->dtype],
         .real_taps = spec->extent == PP_TIME_GLOBAL ? in->length : time->kernel,
         .cells = in->frame_cells,
-        .moves = (double)time->stride,
         .windows = spec->extent == PP_TIME_GLOBAL ? 1 : (double)pp_ceil_div(frames, time->stride),
         .is_dense = time->stride == 1};
     measure_frame(work, spec, in);
     if (work->windows < PP_LEAST_NETWORK_WINDOWS) {
         work->lone_share = 1;
-    } else if (in->frame_cells < PP_LEAST_NETWORK_WINDOWS) {
-        /* A window that lies across the end of the Delay's ring goes by itself. */
+    } else if (in->frame_cells * time->dilation < PP_LEAST_NETWORK_WINDOWS * time->stride) {
+        /* Windows go together only until one of their taps meets the end of the Delay's ring. */
         work->lone_share = (double)(time->span - 1) / (double)(time->span - 1 + frames);
     }
 
-    plan->axis = lone_axis(spec, in->rank);
     plan->abreast = 1;
-    if (plan->axis >= 0) work->window = &spec->windows[plan->axis];
-    if (plan->axis <= 0) return;
-    int64_t lines = 1;
-    for (int axis = 0; axis < plan->axis; axis++) {
-        lines *= axis ? in->shape[axis - 1] : 1;
-        work->cells /= in->shape[axis];
+    plan->axis = lone_axis(spec, in->rank);
+    plan->frame_rows = rows_in_time(spec, in, node->facts);
+    if (plan->frame_rows) {
+        measure_sliding_in_time(plan, frames);
+    } else if (plan->axis > 0) {
+        measure_sliding_on_frames(plan, in, node->facts, pulse);
     }
-    const int64_t windows = node->facts->shape[plan->axis - 1];
-    work->moves = (double)pp_rows_under(work->window, windows) / (double)windows;
-    plan->row_cells = work->cells;
-    plan->frame_lines = lines;
-    /* Narrow rows fill the lanes if several lines are laid side by side. */
-    const int64_t pulse_lines =
-        pp_times(pp_ceil_div(builder->input.pulse, source->timing.stride), lines);
-    const int64_t fitting = work->kernels ? (int64_t)work->kernels->vector_cells / work->cells : 1;
-    plan->abreast = in->shape[plan->axis - 1] > PP_MOST_ABREAST_ROWS
-                        ? 1
-                        : pp_max(pp_min(fitting, pulse_lines), 1);
-    work->cells *= plan->abreast;
 }
 
 /* The method decides what the Delay must keep, so it is chosen before pulsify. */
@@ -170,7 +206,7 @@ const pp_node *pp_add_quantile(pp_builder *builder, const pp_node *source, const
     if (pool->kernel[0] == PP_ALL && !source->facts->has_length) {
         return pp_builder_fail(builder, PP_ERROR_CHAIN, "kernel",
                                "%s stores all of time, and the stream's length is not known; give "
-                               "the most frames that it can have, or use a window",
+                               "a length that it will not pass, or use a window",
                                pp_pool_op_name(pool->op));
     }
     pp_pool rest = *pool;

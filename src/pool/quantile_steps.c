@@ -43,27 +43,30 @@ static void process_rows(const pp_step *step, char *history, char *scratch, pp_p
                             first, rows);
 }
 
-/* Window `index` of the pulse, and as many after it as touch neither padding nor the ring's end. */
+/* Window `index` of the pulse, and those after it up to where a tap enters or leaves the padding,
+ * or crosses the end of the ring. */
 static pp_time_taps windows_alike(const pp_window *window, const pp_windows *windows,
                                   size_t index) {
-    const int64_t number = windows->first + (int64_t)index;
-    const pp_taps real = pp_window_taps(window, number, 0, windows->length);
+    const pp_taps real =
+        pp_window_taps(window, windows->first + (int64_t)index, 0, windows->length);
     pp_time_taps time = {.windows = 1, .taps = (size_t)real.count, .wrap = SIZE_MAX};
     if (real.count == 0) return time;
+    const int64_t dilation = window->dilation, last = (real.count - 1) * dilation;
     const size_t frame = (size_t)(real.first + window->before - windows->first * window->stride);
-    const size_t span = (time.taps - 1) * (size_t)window->dilation + 1;
     size_t unbroken;
     time.first = pp_windows_frame(windows, frame, &unbroken);
-    time.tap_step = (ptrdiff_t)((size_t)window->dilation * windows->frame_bytes);
-    if (unbroken < span) {
-        time.wrap = (unbroken - 1) / (size_t)window->dilation + 1;
+    time.tap_step = (ptrdiff_t)((size_t)dilation * windows->frame_bytes);
+    if (unbroken <= (size_t)last) {
+        time.wrap = (unbroken - 1) / (size_t)dilation + 1;
         time.wrap_offset = windows->wrapped - (time.first + unbroken * windows->frame_bytes);
-    } else if (real.count == window->kernel && index + 1 < windows->count) {
-        const size_t before_wrap = (unbroken - span) / (size_t)window->stride + 1;
-        time.windows = pp_at_most(pp_min_size(windows->count - index, before_wrap),
-                                  pp_window_complete(window, windows->length) - number);
-        time.window_step = (ptrdiff_t)((size_t)window->stride * windows->frame_bytes);
     }
+    if (index + 1 == windows->count) return time;
+
+    size_t leeway = unbroken - (pp_min_size(time.wrap, time.taps) - 1) * (size_t)dilation;
+    leeway = pp_at_most(leeway, windows->length - real.first - last);
+    if (frame > index * (size_t)window->stride) leeway = pp_at_most(leeway, dilation - real.first);
+    time.windows = pp_min_size(windows->count - index, (leeway - 1) / (size_t)window->stride + 1);
+    time.window_step = (ptrdiff_t)((size_t)window->stride * windows->frame_bytes);
     return time;
 }
 
@@ -148,6 +151,8 @@ typedef struct sliding_step {
     pp_window_reader reader;
     pp_slider slider;
     size_t row_cells, row_bytes;
+    const pp_window *window; /* counted in rows */
+    int64_t frame_rows;      /* in time */
     /* On a frame axis */
     size_t frame_lines, length, windows, abreast;
     size_t lines_in, lines_out; /* offsets in the scratch, which starts with the slider's state */
@@ -155,23 +160,24 @@ typedef struct sliding_step {
 
 static void reset_time(const pp_step *step, char *history) {
     const sliding_step *self = (const sliding_step *)step;
-    pp_sliding_reset(&self->slider, self->reader.window, history, self->row_cells);
+    pp_sliding_reset(&self->slider, self->window, history, self->row_cells);
 }
 
 static void slide_in_time(const pp_step *step, char *history, char *scratch, pp_pulse *pulses) {
     const sliding_step *self = (const sliding_step *)step;
     const pp_recent_frames *recent = pp_recent_frames_of(step, pulses);
     pp_pulse *out = pp_output_of(step, pulses);
-    const pp_stretch stretch = {.window = self->reader.window,
-                                .from = recent->first_new,
-                                .to = recent->end,
-                                .length = recent->length,
+    const int64_t rows = self->frame_rows;
+    const pp_stretch stretch = {.window = self->window,
+                                .from = recent->first_new * rows,
+                                .to = recent->end * rows,
+                                .length = recent->length * rows,
                                 .cells = self->row_cells,
                                 .row_bytes = self->row_bytes,
                                 .rows = recent->frames,
                                 .wrapped = recent->wrapped,
-                                .first = recent->first,
-                                .wrap = recent->wrap};
+                                .first = recent->first * rows,
+                                .wrap = recent->wrap * rows};
     (void)scratch;
     out->frames = pp_slide_quantile(&self->slider, history, out->buffer, &stretch);
 }
@@ -179,7 +185,7 @@ static void slide_in_time(const pp_step *step, char *history, char *scratch, pp_
 /* One line, whose rows are `abreast` times as wide as the frame's. */
 static void slide_along_line(const sliding_step *self, char *scratch, char *dst, const char *src,
                              size_t abreast) {
-    const pp_window *window = self->reader.window;
+    const pp_window *window = self->window;
     const pp_stretch stretch = {.window = window,
                                 .to = pp_rows_under(window, (int64_t)self->windows),
                                 .length = (int64_t)self->length,
@@ -228,9 +234,11 @@ static pp_step *lower_sliding(pp_builder *builder, const pp_node *node,
     sliding_step *self = pp_step_create(builder, sizeof *self, node);
     if (!self) return NULL;
     pp_step *step = &self->reader.step;
-    self->reader.window = window;
+    self->reader.window = &plan->spec->windows[0];
+    self->window = window;
+    self->frame_rows = plan->frame_rows;
     self->slider = pp_slider_for(plan->method, &plan->work);
-    self->row_cells = (size_t)(plan->axis ? plan->row_cells : in->frame_cells);
+    self->row_cells = (size_t)plan->row_cells;
     self->row_bytes = self->row_cells * pp_dtype_bytes(in->dtype);
     const int64_t state_bytes =
         pp_sliding_state_bytes(&self->slider, window, plan->abreast * (int64_t)self->row_cells);

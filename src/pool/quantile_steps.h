@@ -5,18 +5,19 @@
 #include "pool/quantile/methods.h"
 #include "pool/spec.h"
 
-/** Longer lines than this would take too much scratch to be laid side by side. */
-enum { PP_MOST_ABREAST_ROWS = 1 << 14 };
-
 typedef struct pp_quantile_plan {
     const pp_pool_spec *spec;
     pp_quantile_rule rule;
     pp_quantile_work work;
     pp_quantile_method method;
-    int axis; /**< the only one with several taps, or -1 */
-    /* If that is a frame axis; see frame_axis.h for lines and rows. */
-    int64_t frame_lines, row_cells;
-    int64_t abreast; /**< lines that slide together */
+
+    /* If it can slide. frame_axis.h says what lines and rows are. */
+    int axis;
+    int64_t row_cells;
+    int64_t frame_rows;  /**< in time: the rows that each frame brings */
+    pp_window time;      /**< counted in those */
+    int64_t frame_lines; /**< on a frame axis */
+    int64_t abreast;     /**< lines that slide together */
 } pp_quantile_plan;
 
 pp_step *pp_quantile_lower(pp_builder *builder, const pp_node *node, const pp_quantile_plan *plan);

@@ -78,7 +78,8 @@ bool pp_builder_check_join(pp_builder *builder, const pp_node *source, const pp_
         return pp_builder_fail(
             builder, PP_ERROR_CHAIN, "operand",
             "one side comes from k=all, and so only at the end, which is too late "
-            "to join the other; with pad=causal, k=all gives the running result");
+            "to join the other; with pad=causal, k=all gives the running result, except of a "
+            "median");
     }
     if (source->timing.stride == operand->timing.stride) return true;
     return pp_builder_fail(

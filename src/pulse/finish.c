@@ -17,9 +17,10 @@ static bool check_result(pp_builder *builder, const pp_node *result) {
                                "the output must be a stream of this builder");
     }
     return !(builder->options.clocked && result->timing.only_at_end) ||
-           pp_builder_fail(builder, PP_ERROR_CHAIN, NULL,
-                           "k=all gives its result only at the end, which cannot be clocked; with "
-                           "pad=causal it gives the running result at every frame");
+           pp_builder_fail(
+               builder, PP_ERROR_CHAIN, NULL,
+               "k=all gives its result only at the end, which cannot be clocked; with "
+               "pad=causal it gives the running result at every frame, except of a median");
 }
 
 static pp_step *lower_copy(pp_builder *builder, pp_node *node) {

@@ -99,6 +99,25 @@ START_TEST(a_median_of_all_time_takes_any_stream_up_to_the_length) {
 }
 END_TEST
 
+/* The slower method would take in proportion to the taps, or keep state for each phase. */
+static const struct {
+    const char *chain, *method;
+    pp_dtype dtype;
+} choices[] = {{"median k=3001,all", "two heaps", PP_F32},
+               {"median k=100000", "two heaps", PP_U8},
+               {"median k=3 d=3000000", "selection", PP_I32},
+               {"std k=2048 s=17", "pivoted sums", PP_F32}};
+
+START_TEST(long_windows_get_a_method_that_suits_them) {
+    const pp_input input = {choices[_i].dtype, .rank = 1, .shape = {2}};
+    pp_plan *plan = plan_or_fail(choices[_i].chain, &input, NULL);
+    pp_stage_info stage;
+    pp_plan_stage(plan, pp_plan_describe(plan)->stage_count - 1, &stage);
+    ck_assert_str_eq(stage.method, choices[_i].method);
+    pp_plan_destroy(plan);
+}
+END_TEST
+
 /* One for each method. */
 static const struct {
     const char *chain;
@@ -153,6 +172,7 @@ Suite *test_suite(void) {
     TCase *tcase = tcase_create("examples");
     tcase_add_loop_test(tcase, results_are_as_stated, 0, COUNT_OF(examples));
     tcase_add_loop_test(tcase, a_refusal_names_its_cause, 0, COUNT_OF(refusals));
+    tcase_add_loop_test(tcase, long_windows_get_a_method_that_suits_them, 0, COUNT_OF(choices));
     tcase_add_test(tcase, a_median_of_all_time_takes_any_stream_up_to_the_length);
     tcase_add_loop_test(tcase, a_giant_and_an_offset_leave_the_variance_alone, 0,
                         COUNT_OF(spreads));

@@ -85,10 +85,19 @@ static void run_axes(const box *self, char *dst, const char *src, int axis) {
 
 /* One box */
 
-static void add_tap_axis(pp_tap_grid *grid, size_t count, ptrdiff_t step) {
+/* An axis that carries on where the one inside it ends is merged with that. Returns how many of the
+ * grid's outermost taps each of its own then stands for. */
+static size_t add_tap_axis(pp_tap_grid *grid, size_t count, ptrdiff_t step) {
+    const int inner = grid->axes - 1;
+    grid->taps *= count;
+    if (inner >= 0 && step == (ptrdiff_t)grid->axis[inner].count * grid->axis[inner].step) {
+        const size_t merged = grid->axis[inner].count;
+        grid->axis[inner].count *= count;
+        return merged;
+    }
     grid->axis[grid->axes].count = count;
     grid->axis[grid->axes++].step = step;
-    grid->taps *= count;
+    return 1;
 }
 
 static void list_tap_offsets(const box *self) {
@@ -123,8 +132,9 @@ static void lay_out_box(box *self) {
     }
     pp_copy_shape_wrap(&self->cells, time->windows, (ptrdiff_t)plan->out_frame_bytes,
                        time->window_step);
-    if (time->taps > 1 || grid->axes == 0) add_tap_axis(grid, time->taps, time->tap_step);
-    grid->wrap = time->wrap < time->taps ? time->wrap : SIZE_MAX;
+    const size_t merged =
+        time->taps > 1 || grid->axes == 0 ? add_tap_axis(grid, time->taps, time->tap_step) : 1;
+    grid->wrap = time->wrap < time->taps ? time->wrap * merged : SIZE_MAX;
     grid->wrap_offset = time->wrap_offset;
 
     self->along = 0;

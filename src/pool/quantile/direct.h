@@ -12,7 +12,7 @@
 #include "pool/quantile/keys.h"
 #include "pulsepool/plan.h"
 
-enum { PP_MOST_NETWORK_TAPS = 512, PP_LEAST_NETWORK_WINDOWS = 8 };
+enum { PP_MOST_NETWORK_TAPS = 2048, PP_LEAST_NETWORK_WINDOWS = 8 };
 
 typedef struct pp_direct_axis {
     const pp_window *window;

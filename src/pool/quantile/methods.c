@@ -16,6 +16,7 @@ enum {
     SORTED_VECTOR_COST = 2,
     SORTED_MOVE_COST = 14,
     HEAP_MOVE_COST = 150,
+    PHASE_COST = 120, /* each phase of a dilated window is a call */
     /* Forced or not, sorted windows stop here, so that a float can count their NaNs. */
     MOST_SORTED_TAPS = 1 << 16
 };
@@ -45,11 +46,16 @@ static double network_cost(const pp_quantile_work *work) {
            work->lone_share * (BOX_COST + selection_cost(work));
 }
 
+static double sliding_cost(const pp_quantile_work *work, double of_move) {
+    const double calls = fmin((double)work->window->dilation / work->positions, 1);
+    return work->moves * (of_move + PHASE_COST * calls / (double)work->cells);
+}
+
 /* For each result; infinite if the method cannot run. */
 static double cost_of(pp_quantile_method method, const pp_quantile_work *work) {
     if (method == PP_QUANTILE_SELECTION) return selection_cost(work) + BOX_COST / work->windows;
     if (pp_quantile_slides(method) && !work->window) return INFINITY;
-    if (method == PP_QUANTILE_TWO_HEAPS) return work->moves * HEAP_MOVE_COST;
+    if (method == PP_QUANTILE_TWO_HEAPS) return sliding_cost(work, HEAP_MOVE_COST);
     if (!work->kernels) return INFINITY;
     if (method == PP_QUANTILE_NETWORK)
         return work->real_taps <= PP_MOST_NETWORK_TAPS ? network_cost(work) : INFINITY;
@@ -57,10 +63,11 @@ static double cost_of(pp_quantile_method method, const pp_quantile_work *work) {
     const int64_t taps = work->window->kernel, lanes = (int64_t)work->kernels->vector_cells;
     if (taps > MOST_SORTED_TAPS) return INFINITY;
     if (method == PP_QUANTILE_SORTED_VECTORS)
-        return work->moves *
-               (double)(SORTED_MOVE_COST + SORTED_VECTOR_COST * pp_ceil_div(taps, lanes));
-    return work->moves * (double)(SORTED_MOVE_COST + SORTED_VECTOR_COST * taps) *
-           (double)pp_ceil_div(work->cells, lanes) / (double)work->cells;
+        return sliding_cost(
+            work, (double)(SORTED_MOVE_COST + SORTED_VECTOR_COST * pp_ceil_div(taps, lanes)));
+    const double vectors_per_cell = (double)pp_ceil_div(work->cells, lanes) / (double)work->cells;
+    return sliding_cost(work,
+                        (double)(SORTED_MOVE_COST + SORTED_VECTOR_COST * taps) * vectors_per_cell);
 }
 
 pp_quantile_method pp_choose_quantile_method(const pp_quantile_work *work, int forced) {

@@ -20,13 +20,14 @@ typedef enum pp_quantile_method {
 typedef struct pp_quantile_work {
     const pp_quantile_rule *rule;
     const pp_quantile_type_kernels *kernels; /**< NULL if the type has none */
-    const pp_window *window; /**< of the only axis with taps; NULL if several have */
-    int64_t real_taps;       /**< the most in a window */
-    int64_t cells;           /**< that can slide side by side */
-    double moves;            /**< of a sliding window, for each result */
-    double windows;          /**< that have the same real taps, at once */
-    double lone_share;       /**< of the windows, which are not among those */
-    bool is_dense;           /**< neighbouring windows have neighbouring taps */
+    const pp_window *window;                 /**< of the axis that it could slide on, or NULL */
+    int64_t real_taps;                       /**< the most in a window */
+    int64_t cells;                           /**< that can slide side by side */
+    double moves;                            /**< of a sliding window, for each result */
+    double positions;                        /**< that it moves over in one call */
+    double windows;                          /**< that have the same real taps, at once */
+    double lone_share;                       /**< of the windows, which are not among those */
+    bool is_dense;                           /**< neighbouring windows have neighbouring taps */
 } pp_quantile_work;
 
 /** `forced` is a method that a test wants wherever it can run, or 0. */
