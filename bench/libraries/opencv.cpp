@@ -145,7 +145,7 @@ template <Kernel (*prepare)(const Shape &), bool use_ipp> Kernel switching_ipp(c
         cv::ipp::setUseIPP(use_ipp);
         kernel(in, out);
     };
-}
+} // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of a std::function's storage
 
 template <bool use_ipp> std::vector<Operator> operators(const job *j) {
     return {{"element-wise", is_tap_join, switching_ipp<join_taps, use_ipp>},

@@ -47,7 +47,7 @@
 #define PP_WITH_I64_LANES (PP_WITH_I64 || PP_WITH_I32_LANES || PP_WITH_U32)
 #define PP_WITH_F64_LANES                                                                          \
     (PP_WITH_F64 || PP_WITH_I64_LANES || PP_WITH_U64 || PP_WITH_TOTALS || PP_WITH_LP ||            \
-     PP_WITH_SPREADS || PP_WITH_GAPS)
+     PP_WITH_SPREADS)
 
 /* Without messages, no text or formatting of them is linked: an error states only its status. */
 #ifndef PP_WITH_MESSAGES

@@ -119,6 +119,10 @@ const pp_node *pp_add_pool_with_gaps(pp_builder *builder, const pp_node *source,
     const bool needs_count = divides || spec->min_count > 1;
     const bool is_long = spec->extent != PP_TIME_WINDOW || spec->taps >= INT64_C(1) << FLT_MANT_DIG;
     const bool needs_f64 = spec->dtype == PP_F64 || (needs_count && is_long);
+    if (needs_f64 && !PP_WITH_F64) {
+        return pp_builder_fail(builder, PP_ERROR_UNSUPPORTED, NULL,
+                               "so many taps are counted in f64, which PULSEPOOL_TYPES leaves out");
+    }
     const pp_node *cells = pp_map_add_cast(builder, source, needs_f64 ? PP_F64 : PP_F32);
     const pp_node *values = pool_values(builder, cells, pool, divides);
     if (divides || spec->min_count) {

@@ -29,6 +29,8 @@ static const char *const chains[] = {
     "cast to=f32 | std k=31 pad=causal",
     "cast to=f32 | var k=20,3 pad=same skipnan",
     "cast to=f32 | rms k=9 pad=causal skipnan min_count=3",
+    "cast to=f16 | std k=5 | max k=4 skipnan",
+    "cast to=f32 | max k=all pad=causal skipnan min_count=2",
     "max k=9 pad=same | absdiff in | clamp max=20",
     "cast to=f32 | stft n=112 hop=7 | mel bands=12 | db",
     "cast to=f32 | stft n=101 hop=37 power=1",

@@ -63,7 +63,7 @@ static const struct {
     {"median k=3 q=0.5", "no such option"},
     {"median k=all", "length is not known"},
     {"median k=all pad=causal", "no running k=all"},
-    {"median k=2000000000", "bytes of state"},
+    {"median k=2000000000", sizeof(size_t) == 8 ? "bytes of state" : "can address"},
     {"cast to=u8 | std k=3", "std"},
     {"var k=3 ddof=-1", "whole number"},
     {"cast to=i16 | median k=3 skipnan", "i16 has no NaN"},
