@@ -63,7 +63,6 @@ class OpenPipes(ProgramTest):
                 self.assertEqual((receive_all(process.stderr), process.wait()), (b"", 0))
 
 
-@measures_memory
 class StoredPipes(ProgramTest):
     def test_a_median_of_all_time_finds_the_length_of_a_pipe(self):
         samples = np.random.default_rng(1).integers(-9999, 9999, (20001, 2)).astype("<i2")
@@ -85,6 +84,7 @@ class StoredPipes(ProgramTest):
         self.assertEqual(list(done.stdout[-24:]), list(np.median(frames, 0)))
 
 
+@measures_memory
 class Memory(ProgramTest):
     def test_audio_and_arrays_stream_in_under_20_megabytes(self):
         frames = 50 << 20

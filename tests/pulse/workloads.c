@@ -35,7 +35,7 @@ const pp_input four_channels = {PP_F32, .rank = 1, .shape = {4}, .rate = 16000, 
 
 enum {
     ISAS = PP_ISA_NEON,
-    WRITTEN_WORKLOADS = COUNT_OF(stage_chains) * 2 * ISAS,
+    WRITTEN_WORKLOADS = (COUNT_OF(stage_chains) + 1) * 2 * ISAS,
     WRITTEN_FRAMES = 1500,
     RANDOM_WORKLOADS = 400
 };
@@ -45,13 +45,17 @@ int workload_count(void) {
 }
 
 static struct workload written_workload(int number, pp_options options) {
-    const char *chain = stage_chains[number];
-    options.clocked &= strcmp(chain, "sum k=all") != 0;
+    /* This one is not among the stage chains, as it needs the stream's length. */
+    const bool stores_all = number == stage_chain_count;
+    const char *chain = stores_all ? "median k=all" : stage_chains[number];
+    pp_input facts = four_channels;
+    if (stores_all) facts.has_length = true, facts.length = WRITTEN_FRAMES;
+    options.clocked &= !stores_all && strcmp(chain, "sum k=all") != 0;
     size_t cells = (size_t)WRITTEN_FRAMES * 4;
     float *input = allocate((int64_t)cells, sizeof *input);
     for (size_t i = 0; i < cells; i++)
         input[i] = (float)(i * 37 % 101) - 50;
-    return (struct workload){strdup(chain), plan_or_fail(chain, &four_channels, &options),
+    return (struct workload){strdup(chain), plan_or_fail(chain, &facts, &options),
                              (unsigned char *)input, WRITTEN_FRAMES};
 }
 

@@ -12,7 +12,7 @@ from scipy.ndimage import median_filter
 import pulsepool
 
 SOUND, RATE = soundfile.read(os.environ["RECORDING"], dtype="float32", always_2d=True)
-SPECTRA = pulsepool.run("stft n=512 power=1", np.ascontiguousarray(SOUND[:, 0]))
+SPECTRA = pulsepool.run("stft n=512 hop=64 power=1", np.ascontiguousarray(SOUND[:, 0]))
 SIGNALS = {"sound": SOUND, "spectra": SPECTRA}
 
 
@@ -34,6 +34,7 @@ def rolling(signal, window, **options):
 def test_quantiles_equal_pandas(name, window, q):
     signal = SIGNALS[name]
     ours = pulsepool.run(f"quantile q={q} k={window} pad=causal min_count={window}", signal)
+    assert np.isfinite(ours).any()
     assert_allclose(ours, rolling(signal, window).quantile(q), rtol=2e-7, atol=1e-12)
 
 
