@@ -2,7 +2,9 @@
  *  method serves them, and a NaN costs what a number does:
  *
  *      x ─┬─► NaN becomes the identity ─► the pool ─┬─► divide by the count; NaN if it is too low
- *         └─► 1 for each real tap ──────► sum ──────┘ */
+ *         └─► 1 for each real tap ──────► sum ──────┘
+ *
+ *  Where it only matters whether a window has a tap, a max stands in for that sum. */
 #ifndef PP_POOL_GAPS_H
 #define PP_POOL_GAPS_H
 

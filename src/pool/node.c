@@ -73,7 +73,7 @@ static pp_pool_node *insert_axis(pp_builder *builder, pp_pool_node *last, int ax
 
 static bool expand_axes(pp_builder *builder, pp_node *node) {
     pp_pool_node *last = (pp_pool_node *)node;
-    const pp_pool_spec *spec = last->spec = (const pp_pool_spec *)(last + 1);
+    const pp_pool_spec *spec = last->spec = pp_spec_after(node);
     last->source = node->inputs[0];
     const pp_facts *in = last->source->facts;
     const bool time_first = PP_WITH_FRAME_POOLS && time_goes_first(spec, in, node->facts);

@@ -11,7 +11,7 @@ typedef struct pivoted_step {
     const pp_pool_spec *spec;
     pp_pivoted_kernel *kernel;
     int64_t block;
-    size_t cells, plane_step, suffix_step;
+    size_t cells, plane_step;
     size_t suffixes; /* an offset in the history */
 } pivoted_step;
 
@@ -67,6 +67,7 @@ static void process(const pp_step *step, char *history, char *scratch, pp_pulse 
     const pp_window *window = self->reader.window;
     const pp_recent_frames *recent = pp_recent_frames_of(step, pulses);
     const int64_t end = recent->end - window->before;
+    const size_t suffix_step = 2 * self->plane_step;
     pp_pulse *out = pp_output_of(step, pulses);
     (void)scratch;
     out->frames = 0;
@@ -90,8 +91,8 @@ static void process(const pp_step *step, char *history, char *scratch, pp_pulse 
                                 .planes = (double *)history,
                                 .plane_step = self->plane_step,
                                 .suffixes =
-                                    (double *)(history + self->suffixes) + slot * self->suffix_step,
-                                .suffix_step = (runs_down ? -1 : 1) * (ptrdiff_t)self->suffix_step,
+                                    (double *)(history + self->suffixes) + slot * suffix_step,
+                                .suffix_step = (runs_down ? -1 : 1) * (ptrdiff_t)suffix_step,
                                 .dst = (float *)pp_output_end(step, pulses),
                                 .takes_root = self->spec->op == PP_POOL_STD};
         choose_results(&rows, self, frame, recent->length);
@@ -118,9 +119,9 @@ pp_step *pp_pivoted_lower(pp_builder *builder, const pp_pool_node *pool) {
     self->block = self->reader.window->kernel / 2;
     self->cells = (size_t)pool->node.facts->frame_cells;
     /* Rows of a vector or more start on a cache line. */
-    const size_t line = PP_ALIGNMENT / sizeof(double);
-    self->plane_step = self->cells < line ? self->cells : (self->cells + line - 1) / line * line;
-    self->suffix_step = 2 * self->plane_step;
+    const int64_t row_bytes = (int64_t)self->cells * (int64_t)sizeof(double);
+    self->plane_step = (size_t)((row_bytes < PP_ALIGNMENT ? row_bytes : pp_align(row_bytes)) /
+                                (int64_t)sizeof(double));
     pp_reserve(&step->history_layout, (int64_t)self->plane_step,
                PP_PIVOTED_PLANES * sizeof(double));
     self->suffixes =

@@ -11,11 +11,11 @@ enum {
     MOST_ABREAST_ROWS = 1 << 14 /* longer lines would take too much scratch side by side */
 };
 
-/* The only axis that has several taps; -1 if it is not just one. */
-static int lone_axis(const pp_pool_spec *spec, int rank) {
-    if (spec->pooled_axes != 1 || spec->extent != PP_TIME_WINDOW) return -1;
+/* The first axis that has several taps, or time if none has. Each pooled axis has several, as
+ * `decimate` has taken the bare strides. */
+static int first_pooled_axis(const pp_pool_spec *spec) {
     int axis = 0;
-    while (axis < rank && spec->windows[axis].kernel == 1)
+    while (spec->extent == PP_TIME_WINDOW && spec->pooled_axes && spec->windows[axis].kernel == 1)
         axis++;
     return axis;
 }
@@ -43,8 +43,8 @@ static void measure_frame(pp_quantile_work *work, const pp_pool_spec *spec, cons
     for (int axis = 1; axis <= in->rank; axis++) {
         const pp_window *window = &spec->windows[axis];
         const int64_t length = in->shape[axis - 1];
-        const int64_t inner =
-            pp_window_complete(window, length) - pp_ceil_div(window->before, window->stride);
+        const pp_line line = pp_line_of(window, length);
+        const int64_t inner = (int64_t)(line.inner_to - line.inner_from);
         work->real_taps = pp_times(work->real_taps, pp_min(window->kernel, length));
         work->windows *= (double)pp_max(inner, 1);
         if (pp_is_pooled(window)) work->is_dense = window->stride == 1 && inner > 1;
@@ -109,7 +109,8 @@ static void measure(pp_quantile_plan *plan, const pp_builder *builder, const pp_
     }
 
     plan->abreast = 1;
-    plan->axis = lone_axis(spec, in->rank);
+    plan->axis =
+        spec->pooled_axes == 1 && spec->extent == PP_TIME_WINDOW ? first_pooled_axis(spec) : -1;
     plan->frame_rows = rows_in_time(spec, in, node->facts);
     if (plan->frame_rows) {
         measure_sliding_in_time(plan, frames);
@@ -169,10 +170,7 @@ static pp_step *lower(pp_builder *builder, pp_node *node) {
 /* A stage has room for one axis: the first with several taps. `taps` counts those of all. */
 static void describe(const pp_node *node, pp_stage_info *info) {
     const pp_pool_spec *spec = pp_spec_after(node);
-    int axis = 0;
-    while (spec->extent == PP_TIME_WINDOW && spec->pooled_axes && spec->windows[axis].kernel == 1)
-        axis++;
-    pp_describe_pool_axis(spec, axis, info);
+    pp_describe_pool_axis(spec, first_pooled_axis(spec), info);
     info->taps = spec->pooled_axes + (spec->extent != PP_TIME_WINDOW) > 1 ? spec->taps : 0;
 }
 

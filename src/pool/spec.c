@@ -17,8 +17,7 @@ static bool check_operation(pp_builder *builder, const pp_node *source, const pp
         return pp_builder_fail(builder, PP_ERROR_ARGUMENT, NULL,
                                "%d is no pool; use one such as PP_POOL_MAX", (int)pool->op);
     }
-    const bool ranks = pool->op == PP_POOL_MEDIAN || pool->op == PP_POOL_QUANTILE;
-    if (pool->op >= PP_POOL_RMS && !ranks &&
+    if (pool->op >= PP_POOL_RMS && !pp_asks_for_quantile(pool->op) &&
         !pp_builder_check_float(builder, source, pp_pool_op_name(pool->op)))
         return false;
     if (pool->indices && pool->op > PP_POOL_MIN)
@@ -38,7 +37,7 @@ static bool check_statistic(pp_builder *builder, const pp_pool *pool) {
     if (!(pool->q >= 0 && pool->q <= 1))
         return refuse(builder, "q",
                       "q is a fraction from 0 to 1, as q=0.9 for the 90th percentile");
-    if (pool->ddof != 0 && pool->op != PP_POOL_VAR && pool->op != PP_POOL_STD)
+    if (pool->ddof != 0 && !pp_asks_for_spread(pool->op))
         return refuse(builder, "ddof", "only var and std take a ddof");
     return pool->ddof >= 0 || refuse(builder, "ddof", "ddof must not be negative");
 }
@@ -175,9 +174,8 @@ static bool check_built(pp_builder *builder, const pp_pool *pool, const pp_pool_
     if (!PP_WITH_INDICES && pool->indices) part = "indices";
     if (!PP_WITH_TOTALS && spec->extent != PP_TIME_WINDOW) part = "totals";
     if (!PP_WITH_LP && pool->op == PP_POOL_LP) part = "lp";
-    if (!PP_WITH_QUANTILES && (pool->op == PP_POOL_MEDIAN || pool->op == PP_POOL_QUANTILE))
-        part = "quantiles";
-    if (!PP_WITH_SPREADS && pool->op >= PP_POOL_VAR) part = "spreads";
+    if (!PP_WITH_QUANTILES && pp_asks_for_quantile(pool->op)) part = "quantiles";
+    if (!PP_WITH_SPREADS && pp_asks_for_spread(pool->op)) part = "spreads";
     if (!PP_WITH_GAPS && (pool->skipnan || pool->min_count)) part = "gaps";
     for (int axis = 1; !PP_WITH_FRAME_POOLS && axis <= rank; axis++) {
         if (pp_is_pooled(&spec->windows[axis])) part = "frame_pools";

@@ -32,12 +32,22 @@ pp_dtype pp_sum_dtype(pp_dtype cells, int64_t taps, bool endless);
 
 const char *pp_pool_op_name(pp_pool_op op);
 
+static inline bool pp_asks_for_quantile(pp_pool_op op) {
+    return op == PP_POOL_MEDIAN || op == PP_POOL_QUANTILE;
+}
+
+static inline bool pp_asks_for_spread(pp_pool_op op) {
+    return op == PP_POOL_VAR || op == PP_POOL_STD;
+}
+
+/* Constant in a build that leaves these pools out, so that their code is dropped. */
+
 static inline bool pp_is_quantile(pp_pool_op op) {
-    return PP_WITH_QUANTILES && (op == PP_POOL_MEDIAN || op == PP_POOL_QUANTILE);
+    return PP_WITH_QUANTILES && pp_asks_for_quantile(op);
 }
 
 static inline bool pp_is_spread(pp_pool_op op) {
-    return PP_WITH_SPREADS && (op == PP_POOL_VAR || op == PP_POOL_STD);
+    return PP_WITH_SPREADS && pp_asks_for_spread(op);
 }
 
 static inline bool pp_is_pooled(const pp_window *window) {

@@ -5,7 +5,8 @@
 
 #include "pulse/builder.h"
 
-/** Keeps the frames that `window` still needs. Its reader gets a pp_windows. */
+/** Keeps the frames that `window` still needs. Its reader gets a pp_windows, or a
+ *  pp_recent_frames if the request `slides`. */
 pp_node *pp_window_delay_create(pp_builder *builder, const pp_node *source,
                                 const pp_window_request *request);
 

@@ -4,7 +4,7 @@
  * heaps. */
 #include "pool/quantile/heaps.h"
 
-#include "core/layout.h"
+#include "core/arithmetic.h"
 #include "pool/quantile/keys.h"
 
 enum { LOWER, UPPER, CHILDREN = 4 };

@@ -1,7 +1,6 @@
 #include "pool/quantile/keys.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "core/half.h"
 #include "pointwise/kernels.h"

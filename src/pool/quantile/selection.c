@@ -60,8 +60,8 @@ static size_t enter_bucket(search *self, const size_t *buckets, size_t rank) {
 
 /* Passes over the taps */
 
-/* No branch rests on a key, so ties cost what noise does. A key that is no candidate is copied and
- * then overwritten, or counted in one of several spare buckets. */
+/* No branch rests on a key, so ties cause no mispredictions. A key that is no candidate is copied
+ * and then overwritten, or counted in one of several spare buckets. */
 PP_HOT void scan_keys(search *given, const char *tap, size_t count, ptrdiff_t step, bool copies) {
     const pp_key_format format = *given->format;
     search self = *given;

@@ -32,8 +32,9 @@ PP_INLINE column partial_column(size_t at, size_t bytes) {
 }
 
 /** Calls function(column, ...) across a row: on the widest columns while they fit, then on one of
- *  two vectors, one of a single vector, and a partial one, as needed. Plain C goes from the widest
- *  straight to single lanes. Each call has a constant count, so the function's loops unroll. */
+ *  two vectors, one of a single vector, and a partial one, as needed. Without VEC_UNROLLS, single
+ *  vectors or lanes take the place of the first two. Each call has a constant count, so the
+ *  function's loops unroll. */
 #define EACH_COLUMN(row_bytes, function, ...)                                                      \
     do {                                                                                           \
         size_t at_ = 0;                                                                            \
