@@ -62,4 +62,7 @@ PP_API const pp_wire *pp_add_integer(pp_builder *builder, bool negative, uint64_
  *  order of these calls. Frame j uses the value in force when input j * stride arrived. */
 PP_API const pp_wire *pp_add_param(pp_builder *builder, const char *name, double value);
 
+/** A param that holds seconds. It stands only where a follower takes a duration. */
+PP_API const pp_wire *pp_add_duration_param(pp_builder *builder, const char *name, double seconds);
+
 #endif

@@ -13,7 +13,9 @@ typedef enum pp_status {
     PP_ERROR_MEMORY,      /**< an allocation failed, or the memory supplied is too small */
     PP_ERROR_ROOM,        /**< the output buffer is too small */
     PP_ERROR_ENDED,       /**< a push after a flush, with no reset between them */
-    PP_ERROR_LENGTH       /**< the plan rests on a declared length, and the stream has another */
+    PP_ERROR_LENGTH, /**< the stream is not as long as was declared, or as its first pass was */
+    PP_ERROR_PORTS,  /**< the call does not bring a buffer for each of the plan's inputs */
+    PP_ERROR_PASSES  /**< a flush before the plan's last pass, or a rewind in it */
 } pp_status;
 
 /** Filled in by calls that plan. It owns nothing, and NULL may be passed in its place. */

@@ -34,7 +34,10 @@ typedef struct pp_options {
     /** The most threads that a stream may share a large frame among, up to PP_MAX_WORKERS; 0 means
      *  1. Each has scratch in `state_bytes`. pp_stream_lend_threads brings the threads. */
     int64_t workers;
-    uint64_t reserved[5];
+    /** If not 0, the caller can feed the input more than once, as pp_stream_rewind describes. A
+     * chain such as `peak = max k=all; div peak` needs that, and is otherwise refused. */
+    int64_t rewinds;
+    uint64_t reserved[4];
 } pp_options;
 
 /** What is known about the frames at one point of a chain. */
@@ -51,7 +54,13 @@ typedef struct pp_facts {
     bool only_at_end;  /**< the frames wait for the flush, and `lookahead` means nothing */
     bool has_length;
     int64_t length; /**< frames in all, if the input's length was given */
-    uint64_t reserved[4];
+    union {
+        /** A name for each cell of the last axis, or one for a scalar frame; NULL if no `label`
+         *  stage gave them. They live as long as the plan. */
+        const char *const *labels;
+        uint64_t labels_width; /**< keeps the struct's size where pointers have 32 bits */
+    };
+    uint64_t reserved[3];
 } pp_facts;
 
 typedef struct pp_plan_info {
@@ -70,7 +79,9 @@ typedef struct pp_plan_info {
      *  working memory and buffers that its steps share. */
     uint64_t history_bytes, scratch_bytes;
     int64_t workers; /**< the threads that it has work for: 1 unless its frames are large */
-    uint64_t reserved[3];
+    int32_t input_count, output_count; /**< its ports, the main ones included: see ports.h */
+    int64_t passes; /**< how many times it reads its input: 1 unless the options allow `rewinds` */
+    uint64_t reserved[1];
 } pp_plan_info;
 
 /** One stage of the graph that runs. Numbers that do not apply to its kind are 0; text is static.
@@ -128,5 +139,8 @@ PP_API int pp_plan_find_param(const pp_plan *plan, const char *name);
 /** The name of param `index`, and through `value` (which may be NULL) the number that it starts
  *  with. NULL if `index` is not from 0 to param_count - 1. */
 PP_API const char *pp_plan_param(const pp_plan *plan, int index, double *value);
+
+/** Whether param `index` holds seconds, as `param attack=5ms` does. False if there is none. */
+PP_API bool pp_plan_param_is_duration(const pp_plan *plan, int index);
 
 #endif

@@ -25,6 +25,10 @@ PP_API const pp_wire *pp_add_delay(pp_builder *builder, const pp_wire *source, i
 /** Drops the first `frames` frames. */
 PP_API const pp_wire *pp_add_skip(pp_builder *builder, const pp_wire *source, int64_t frames);
 
+/** Gives each frame `times` times, which must divide the source's total stride; 0 means that whole
+ *  stride, which leads back to the input's rate. */
+PP_API const pp_wire *pp_add_repeat(pp_builder *builder, const pp_wire *source, int64_t times);
+
 /* Maps. Only abs, clamp, cast and slice take integers. */
 
 PP_API const pp_wire *pp_add_abs(pp_builder *builder, const pp_wire *source);

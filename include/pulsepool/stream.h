@@ -57,7 +57,17 @@ PP_API int64_t pp_stream_flush_count(pp_stream *stream);
  *  reset. NaN is refused. [real-time] */
 PP_API pp_status pp_stream_set(pp_stream *stream, int param, double value);
 
-/** Starts a new signal. Params keep their values. [real-time, in time bounded by state_bytes] */
+/** The value that a param has for the next input frame: the last one set, or else the plan's.
+ *  [real-time] */
+PP_API pp_status pp_stream_get(const pp_stream *stream, int param, double *value);
+
+/** Ends one of a plan's `passes`, other than the last, in place of a flush. The caller then feeds
+ *  the same input again. Frames come out only in the last pass.
+ *  [real-time, in time bounded by state_bytes and the chain's padding] */
+PP_API pp_status pp_stream_rewind(pp_stream *stream);
+
+/** Starts a new signal, in its first pass. Params keep their values. [real-time, in time bounded by
+ * state_bytes] */
 PP_API pp_status pp_stream_reset(pp_stream *stream);
 
 /** A share of the work on one frame. It never allocates, locks or calls the system. */

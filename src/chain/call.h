@@ -5,7 +5,7 @@
 #include "chain/names.h"
 #include "chain/report.h"
 
-enum { PP_SYNTAX_OPTIONS = 6, PP_SYNTAX_FLAGS = 3 };
+enum { PP_SYNTAX_OPTIONS = 8, PP_SYNTAX_FLAGS = 3 };
 
 typedef struct pp_call pp_call;
 

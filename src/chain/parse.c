@@ -2,6 +2,7 @@
 #include "pulsepool/chain.h"
 
 #include "chain/arguments.h"
+#include "chain/number.h"
 #include "chain/stages.h"
 #include "chain/values.h"
 #include "pulse/builder.h"
@@ -54,14 +55,18 @@ static void check_new_name(parser *self, pp_word name) {
 
 static void add_param(parser *self, const pp_call *call, const pp_argument *argument,
                       pp_word name) {
-    const double value = pp_value_number(call, argument);
+    pp_decimal seconds;
+    const bool is_duration = pp_decimal_read_duration(argument->value, &seconds);
+    const double value =
+        is_duration ? pp_decimal_to_double(&seconds) : pp_value_number(call, argument);
     char *text = calloc(name.bytes + 1, 1);
     if (!text) {
         pp_report_plain(self->report, PP_ERROR_MEMORY, "no memory for the name of a param");
         return;
     }
     memcpy(text, name.start, name.bytes);
-    pp_names_set(&self->names, name, pp_add_param(self->builder, text, value));
+    pp_names_set(&self->names, name,
+                 (is_duration ? pp_add_duration_param : pp_add_param)(self->builder, text, value));
     free(text);
     pp_call_report_builder(call, argument);
 }
@@ -71,7 +76,7 @@ static void parse_param(parser *self, pp_word keyword) {
     pp_word name, extra;
     if (!pp_word_split(argument.word, '=', &name, &argument.value))
         REFUSE(self, argument.word.bytes ? argument.word : keyword,
-               "a param needs a name and a number, as in 'param gain=0.5'");
+               "a param needs a name and a number or a duration, as in 'param gain=0.5'");
     check_new_name(self, name);
     if (failed(self)) return;
 

@@ -1,40 +1,12 @@
 #include "chain/stages.h"
 
-#include "chain/values.h"
+#include "chain/options.h"
 #include "chain/window.h"
-#include "pulsepool/spectral.h"
 #include "pulsepool/stages.h"
 
 #include <math.h>
 
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
-
 static const double default_floor = 1e-10;
-
-static bool has(const pp_call *call, const char *name) {
-    return pp_call_find(call, name) != NULL;
-}
-
-static double number_or(const pp_call *call, const char *name, double fallback) {
-    const pp_argument *argument = pp_call_find(call, name);
-    return argument ? pp_value_number(call, argument) : fallback;
-}
-
-/* 0 if the option is absent, which the builder takes to mean the default. A typed 0 is refused
- * here, since the builder could not tell it from an absent option. */
-static double positive_or_unset(const pp_call *call, const char *name, const char *examples) {
-    const pp_argument *argument = pp_call_find(call, name);
-    if (!argument) return 0;
-    const double number = pp_value_number(call, argument);
-    if (!(number > 0) || isinf(number))
-        PP_CALL_REFUSE(call, argument, "%s must be finite and above 0, such as %s", name, examples);
-    return number;
-}
-
-static int64_t count_or(const pp_call *call, const char *name, int forms, int64_t fallback) {
-    const pp_argument *argument = pp_call_find(call, name);
-    return argument ? pp_value_count(call, argument, argument->value, forms) : fallback;
-}
 
 static const pp_wire *operand(const pp_call *call, const char *name) {
     return pp_value_operand(call, pp_call_find(call, name));
@@ -79,6 +51,10 @@ static const pp_wire *build_delay(const pp_call *call) {
 
 static const pp_wire *build_skip(const pp_call *call) {
     return pp_add_skip(call->builder, call->source, count_or(call, "n", PP_COUNT_IN_TIME, 0));
+}
+
+static const pp_wire *build_repeat(const pp_call *call) {
+    return pp_add_repeat(call->builder, call->source, count_or(call, "n", PP_COUNT_POSITIVE, 0));
 }
 
 static const pp_wire *build_abs(const pp_call *call) {
@@ -145,32 +121,6 @@ static const pp_wire *build_decay(const pp_call *call) {
     return pp_add_decay(call->builder, call->source, number_or(call, "by", 1));
 }
 
-static const pp_wire *build_stft(const pp_call *call) {
-    static const char *const windows[] = {
-        [PP_STFT_HANN] = "hann", [PP_STFT_HAMMING] = "hamming", [PP_STFT_RECT] = "rect"};
-    const pp_argument *window = pp_call_find(call, "window");
-    pp_stft stft = {.center = has(call, "center")};
-    stft.n = count_or(call, "n", PP_COUNT_IN_TIME | PP_COUNT_POSITIVE, 0);
-    stft.hop = count_or(call, "hop", PP_COUNT_IN_TIME | PP_COUNT_POSITIVE, 0);
-    stft.win = count_or(call, "win", PP_COUNT_IN_TIME | PP_COUNT_POSITIVE, 0);
-    if (window)
-        stft.window = (pp_stft_window)pp_value_choice(call, window, windows, COUNT_OF(windows));
-    stft.power = positive_or_unset(call, "power", "1 or 2");
-    return pp_add_stft(call->builder, call->source, &stft);
-}
-
-static const pp_wire *build_mel(const pp_call *call) {
-    static const char *const norms[] = {
-        [PP_MEL_NORM_SLANEY] = "slaney", [PP_MEL_NORM_NONE] = "none"};
-    const pp_argument *norm = pp_call_find(call, "norm");
-    pp_mel mel = {.htk = has(call, "htk")};
-    mel.bands = count_or(call, "bands", PP_COUNT_POSITIVE, 0);
-    mel.fmin = number_or(call, "fmin", 0);
-    mel.fmax = positive_or_unset(call, "fmax", "8000");
-    if (norm) mel.norm = (pp_mel_norm)pp_value_choice(call, norm, norms, COUNT_OF(norms));
-    return pp_add_mel(call->builder, call->source, &mel);
-}
-
 #define POOL(pool_op) .build = build_pool, .op = (pool_op), .example = "k=3"
 #define WINDOW "kernel", "stride", "dilation", "pad", "min_count"
 #define WINDOW_FLAGS "ceil", "skipnan"
@@ -190,6 +140,7 @@ static const pp_syntax stages[] = {
     {"pad", .build = build_pad, .options = {"before", "after", "mode", "value"}},
     {"delay", .build = build_delay, .example = "n=3", .options = {"n"}},
     {"skip", .build = build_skip, .example = "n=3", .options = {"n"}},
+    {"repeat", .build = build_repeat, .options = {"n"}},
     {"abs", .build = build_abs},
     {"square", .build = build_square},
     {"sqrt", .build = build_sqrt},
@@ -212,18 +163,20 @@ static const pp_syntax stages[] = {
     {"concat", .build = build_concat, .example = "in", .has_operand = true},
     {"smooth", .build = build_smooth, .example = "up=0.1", .options = {"up", "down", "init"}},
     {"decay", .build = build_decay, .example = "by=0.99", .options = {"by"}},
-    {"stft", .build = build_stft, .example = "n=512",
-     .options = {"n", "hop", "win", "window", "power"}, .flags = {"center"}},
-    {"mel", .build = build_mel, .options = {"bands", "fmin", "fmax", "norm"}, .flags = {"htk"}},
+    {NULL},
 };
 
+static const pp_syntax *const tables[] = {stages, pp_spectral_stages};
+
 const pp_syntax *pp_syntax_find(pp_word name) {
-    for (int i = 0; i < COUNT_OF(stages); i++)
-        if (pp_word_is(name, stages[i].name)) return &stages[i];
+    for (int i = 0; i < COUNT_OF(tables); i++)
+        for (const pp_syntax *row = tables[i]; row->name; row++)
+            if (pp_word_is(name, row->name)) return row;
     return NULL;
 }
 
 void pp_syntax_suggest(pp_spelling *spelling) {
-    for (int i = 0; i < COUNT_OF(stages); i++)
-        pp_spelling_list(spelling, stages[i].name, "");
+    for (int i = 0; i < COUNT_OF(tables); i++)
+        for (const pp_syntax *row = tables[i]; row->name; row++)
+            pp_spelling_list(spelling, row->name, "");
 }

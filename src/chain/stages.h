@@ -4,6 +4,9 @@
 
 #include "chain/call.h"
 
+/* A part of the table of stages. It ends with a row that has no name. */
+extern const pp_syntax pp_spectral_stages[];
+
 /* NULL if there is no stage of that name. */
 const pp_syntax *pp_syntax_find(pp_word name);
 

@@ -99,7 +99,8 @@ static bool make_section(pp_builder *builder, pp_node *const *nodes, int count) 
     for (int i = 0; section && i < count; i++) {
         nodes[i]->section = section;
         nodes[i]->band_rows = choose_band_rows(builder, nodes, count, nodes[i]);
-        const int64_t stride = pp_first_absorbed(nodes[i])->inputs[0]->timing.stride;
+        const int64_t stride =
+            pp_min(pp_first_absorbed(nodes[i])->inputs[0]->timing.stride, nodes[i]->timing.stride);
         plan->block_frames = pp_at_most(plan->block_frames, stride);
     }
     return section != NULL;

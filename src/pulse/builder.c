@@ -164,6 +164,7 @@ pp_status pp_builder_start(pp_builder *builder, const pp_input *input, const pp_
     if (check_input(builder, input) && check_options(builder, &builder->options)) {
         builder->plan.info.isa = pp_isa_resolve(builder->options.isa);
         builder->plan.info.workers = pp_max(builder->options.workers, 1);
+        builder->plan.info.passes = 1;
         builder->bands_in_frame = 1;
         add_input(builder, input);
     }
@@ -216,13 +217,18 @@ void pp_node_join(pp_node *node, const pp_node *operand) {
 }
 
 void pp_node_take_param(pp_node *node, const pp_operand *param) {
-    node->inputs[1] = (pp_node *)&param->node;
+    node->inputs[node->inputs[1] ? 2 : 1] = (pp_node *)&param->node;
     node->timing = pp_timing_after_join(node->timing, pp_timing_of_param(node->timing));
 }
 
 void pp_node_slide(pp_node *node, const pp_window *window) {
     node->facts->length = pp_window_count(window, pp_min(node->facts->length, PP_MAX_LENGTH));
     node->timing = pp_timing_after_window(node->timing, window);
+}
+
+static bool has_same_last_axis(const pp_facts *a, const pp_facts *b) {
+    const int last = a->rank - 1;
+    return a->rank == b->rank && (last < 0 || a->shape[last] == b->shape[last]);
 }
 
 const pp_node *pp_node_close(pp_builder *builder, pp_node *node) {
@@ -234,6 +240,9 @@ const pp_node *pp_node_close(pp_builder *builder, pp_node *node) {
                                "frames at most");
     }
     if (!facts->has_length) facts->length = 0;
+    if (facts->labels == node->inputs[0]->facts->labels &&
+        !has_same_last_axis(facts, node->inputs[0]->facts))
+        facts->labels = NULL;
     facts->stride = node->timing.stride;
     facts->lookahead = node->timing.lookahead;
     facts->only_at_end = node->timing.only_at_end;

@@ -9,7 +9,7 @@
 
 /** Aligned for anything in a plan. MSVC has no max_align_t. */
 typedef union pp_any_field {
-    long double number;
+    double number;
     int64_t count;
     void *pointer;
 } pp_any_field;
@@ -97,13 +97,15 @@ void *pp_node_open(pp_builder *builder, size_t bytes, const pp_operation *operat
 /** Makes an open node pair its frames with those of `operand`. */
 void pp_node_join(pp_node *node, const pp_node *operand);
 
-/** Makes `param` the second input of an open node. Its step reads it with pp_param_at. */
+/** Makes `param` the next input of an open node, after any pp_node_join. Its step reads it with
+ *  pp_param_at. */
 void pp_node_take_param(pp_node *node, const pp_operand *param);
 
 /** Gives an open node the length and the timing of `window` sliding over its source. */
 void pp_node_slide(pp_node *node, const pp_window *window);
 
-/** Works out the rest of the facts, checks the limits, and adds the node to the graph. */
+/** Works out the rest of the facts, checks the limits, and adds the node to the graph. The source's
+ *  labels are dropped if the rank or the last axis has changed. */
 const pp_node *pp_node_close(pp_builder *builder, pp_node *node);
 
 #endif

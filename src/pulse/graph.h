@@ -31,6 +31,9 @@ typedef struct pp_operation {
     /** Says whether the step can run a band of the frame's rows at a time: see section.h. It sets
      *  `window` if a row of its output rests on other rows than its own. */
     bool (*reads_rows)(const pp_node *host, const pp_window **window);
+    /** For a node that can give its frames later at no cost: a twin, not in the graph yet, that has
+     *  this greater look-ahead. NULL after a failure. */
+    pp_node *(*postponed)(pp_builder *builder, const pp_node *node, int64_t lookahead);
     /** The frames that its kernels would best give at once, where that is more than one. */
     int64_t (*batch_frames)(const pp_builder *builder, const pp_node *node);
     /** Makes the step of the node, and of those that it has absorbed. NULL after a failure. */
@@ -44,15 +47,16 @@ typedef struct pp_operation {
 /** The `reads_rows` of a stage that treats each row by itself. */
 bool pp_row_by_row(const pp_node *host, const pp_window **window);
 
-enum { PP_NODE_INPUTS = 2, PP_GRAPH_OUTPUTS = 2 };
+enum { PP_NODE_INPUTS = 3, PP_GRAPH_OUTPUTS = 2 };
 
 /** Each kind of node is a struct that starts with this one, and goes on with its arguments. Nodes
  *  with the same operation, inputs, output type and bytes of arguments are merged, so the arguments
  *  must hold all else that the result depends on. Set them a field at a time, to keep padding 0. */
 struct pp_wire {
     const pp_operation *operation;
-    const char *name;                /**< "max", "sqrt"...; "" if the kind says it all */
-    pp_node *inputs[PP_NODE_INPUTS]; /**< the stream, and then any operand; NULL where unused */
+    const char *name; /**< "max", "sqrt"...; "" if the kind says it all */
+    /** The stream, any second stream, and then any params; NULL where unused. */
+    pp_node *inputs[PP_NODE_INPUTS];
     pp_facts *facts; /**< the planner's own nodes share their source's, and differ in `timing` */
     pp_timing timing;
     const pp_builder *owner;

@@ -1,11 +1,15 @@
 #include "pulse/lower.h"
 
+static unsigned operands_of(const pp_node *node) {
+    return (unsigned)(node->inputs[1] != NULL) + (node->inputs[2] != NULL);
+}
+
 void *pp_step_create(pp_builder *builder, size_t bytes, const pp_node *node) {
     static const pp_step_kind frame_for_frame = {.count = NULL};
     const pp_node *first = pp_first_absorbed(node), *source = first->inputs[0];
-    unsigned input_count = (unsigned)(source != NULL) + (first->inputs[1] != NULL);
+    unsigned input_count = (unsigned)(source != NULL) + operands_of(first);
     for (const pp_node *part = node; part != first; part = part->inputs[0])
-        input_count += part->inputs[1] != NULL;
+        input_count += operands_of(part);
 
     pp_step *step = pp_builder_allocate(builder, bytes + input_count * sizeof(unsigned));
     if (!step) return NULL;
@@ -18,10 +22,10 @@ void *pp_step_create(pp_builder *builder, size_t bytes, const pp_node *node) {
                       .kind = &frame_for_frame,
                       .buffer_bytes = pp_times(pp_pulse_frames(builder, node),
                                                (int64_t)node->facts->frame_bytes)};
-    for (const pp_node *part = node; part != first; part = part->inputs[0]) {
-        if (part->inputs[1]) inputs[--input_count] = part->inputs[1]->wire;
+    for (const pp_node *part = node; part != source; part = part->inputs[0]) {
+        for (unsigned i = operands_of(part); i > 0; i--)
+            inputs[--input_count] = part->inputs[i]->wire;
     }
-    if (first->inputs[1]) inputs[1] = first->inputs[1]->wire;
     if (source) inputs[0] = source->wire;
     step->input_offset = (source ? source->wire : 0) * sizeof(pp_pulse);
     step->output_offset = node->wire * sizeof(pp_pulse);

@@ -72,3 +72,11 @@ const pp_wire *pp_add_param(pp_builder *builder, const char *name, double value)
     builder->last_param = *link = param;
     return &param->node;
 }
+
+const pp_wire *pp_add_duration_param(pp_builder *builder, const char *name, double seconds) {
+    if (builder && seconds < 0)
+        return pp_builder_fail(builder, PP_ERROR_CHAIN, NULL, "a duration must not be negative");
+    const pp_wire *param = pp_add_param(builder, name, seconds);
+    if (param) builder->last_param->is_duration = true;
+    return param;
+}

@@ -59,12 +59,20 @@ int pp_plan_find_param(const pp_plan *plan, const char *name) {
     return -1;
 }
 
+static const pp_operand *param_at(const pp_plan *plan, int index) {
+    const pp_operand *param = plan ? plan->first_param : NULL;
+    while (param && param->param != index)
+        param = param->next_param;
+    return param;
+}
+
 const char *pp_plan_param(const pp_plan *plan, int index, double *value) {
-    for (const pp_operand *param = plan ? plan->first_param : NULL; param;
-         param = param->next_param) {
-        if (param->param != index) continue;
-        if (value) *value = param->number.value;
-        return param->node.name;
-    }
-    return NULL;
+    const pp_operand *param = param_at(plan, index);
+    if (param && value) *value = param->number.value;
+    return param ? param->node.name : NULL;
+}
+
+bool pp_plan_param_is_duration(const pp_plan *plan, int index) {
+    const pp_operand *param = param_at(plan, index);
+    return param && param->is_duration;
 }

@@ -11,6 +11,7 @@ typedef struct pp_operand {
     pp_node node;
     pp_number number;
     int param; /**< -1 for a number */
+    bool is_duration;
     struct pp_operand *next_param;
     struct pp_operand *by_hash[2]; /**< the params also form a tree, with the first at its root */
 } pp_operand;

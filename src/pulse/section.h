@@ -30,7 +30,7 @@ typedef struct pp_member {
     const pp_step *step;
     const pp_window *window; /**< over its input's rows; NULL if it takes each by itself */
     size_t rows, row_bytes, band_rows;
-    pp_member_input inputs[PP_NODE_INPUTS];
+    pp_member_input inputs[2];
     unsigned input_count;       /**< those that bring rows */
     int partner;                /**< the member whose count of frames it follows, if any */
     uint32_t readers;           /**< a bit for each member that reads its rows */

@@ -76,6 +76,13 @@ pp_status pp_stream_set(pp_stream *stream, int param, double value) {
     return PP_OK;
 }
 
+pp_status pp_stream_get(const pp_stream *stream, int param, double *value) {
+    if (!stream || param < 0 || param >= stream->plan->info.param_count || !value)
+        return PP_ERROR_ARGUMENT;
+    *value = params_of((pp_stream *)stream)[param];
+    return PP_OK;
+}
+
 static int64_t count_results(pp_stream *stream, int64_t arrived, bool ended) {
     /* Even constant padding waits for the first input. */
     if (arrived == 0 && !ended) return 0;

@@ -66,6 +66,22 @@ pp_timing pp_timing_after_join(pp_timing a, pp_timing b) {
                        .only_at_end = a.only_at_end};
 }
 
+pp_timing pp_timing_after_repeat(pp_timing in, int64_t times, int64_t lookahead) {
+    pp_timing out = in;
+    out.stride = in.stride / times;
+    if (in.only_at_end) {
+        out.early = pp_times(in.early, times);
+        return out;
+    }
+    out.lookahead = lookahead;
+    out.latest = pp_max(in.latest, lookahead);
+    out.undrained = pp_max(in.undrained, lookahead);
+    out.early = pp_ceil_div(pp_max(-lookahead, 0), out.stride);
+    const int64_t held = pp_plus(pp_timing_lead(in, out), 1);
+    out.tail = pp_times(pp_plus(in.tail, held), times);
+    return out;
+}
+
 pp_timing pp_timing_of_param(pp_timing reader) {
     pp_timing param = pp_timing_start(reader.stride);
     param.early = reader.only_at_end ? reader.early : 0;

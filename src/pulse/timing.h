@@ -30,6 +30,9 @@ pp_timing pp_timing_after_pad(pp_timing in, int64_t before, int64_t after, pp_pa
 pp_timing pp_timing_after_skip(pp_timing in, int64_t frames);
 pp_timing pp_timing_after_join(pp_timing a, pp_timing b);
 
+/** Each repeat comes when it is due by `lookahead`, which is the source's or more. */
+pp_timing pp_timing_after_repeat(pp_timing in, int64_t times, int64_t lookahead);
+
 /** That of a param as `reader` samples it: a frame for each of the reader's, from the input. */
 pp_timing pp_timing_of_param(pp_timing reader);
 

@@ -1,1 +1,1 @@
-target_sources(pulsepool PRIVATE concat.c pad.c select.c)
+target_sources(pulsepool PRIVATE concat.c pad.c repeat.c select.c)
