@@ -5,6 +5,7 @@ from ._core import version as __version__
 from ._facts import Facts, Stage
 from ._onnx import onnx_chain
 from ._plan import Plan
+from ._recipes import recipes
 from ._run import run, run_with_indices
 from ._stream import Stream
 
@@ -16,6 +17,7 @@ __all__ = [
     "Stream",
     "__version__",
     "onnx_chain",
+    "recipes",
     "run",
     "run_with_indices",
 ]

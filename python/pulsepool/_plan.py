@@ -13,6 +13,7 @@ from numpy.typing import DTypeLike
 from . import _core
 from ._arrays import dtype_name
 from ._facts import Facts, Stage
+from ._recipes import chain_text
 
 Rate = float | Fraction | None
 
@@ -60,6 +61,7 @@ class Plan:
             raise _core.Error("threads must be positive")
         frame = tuple(shape) if isinstance(shape, Sequence | np.ndarray) else (shape,)
         exact = rate.as_integer_ratio() if isinstance(rate, Fraction) else (rate or 0, 1)
+        chain = chain_text(chain)
         self._handle = _core.parse(
             chain,
             dtype_name(dtype),
@@ -93,6 +95,7 @@ class Plan:
 
     @property
     def chain(self) -> str:
+        """The text, also of a recipe: a pickle keeps it, whatever a later release builds in."""
         return self._chain
 
     @cached_property

@@ -1,5 +1,7 @@
 #include "binding.h"
 
+#include <recipe_table.h>
+
 static const char capsule_name[] = "pulsepool.plan";
 
 const pp_plan *plan_in(PyObject *capsule) {
@@ -112,7 +114,15 @@ static PyObject *isa_names(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(argu
     return names;
 }
 
+static PyObject *recipes(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
+    PyObject *rows = PyList_New(0);
+    for (const recipe *row = recipe_table; rows && row->name; row++)
+        append(&rows, Py_BuildValue("(ss)", row->name, row->text));
+    return rows;
+}
+
 PyMethodDef plan_functions[] = {{"parse", parse, METH_VARARGS, NULL},
                                 {"describe", describe, METH_O, NULL},
                                 {"isa_names", isa_names, METH_NOARGS, NULL},
+                                {"recipes", recipes, METH_NOARGS, NULL},
                                 {0}};

@@ -7,9 +7,11 @@ pkg_check_modules(LIBPNG REQUIRED IMPORTED_TARGET libpng>=1.6)
 # All but main, so that tests and fuzzers can link it. Includes point one way:
 #     commands/ -> live/ -> this directory -> io/ -> picture/ -> base/
 add_library(pulsepool_cli STATIC
-    commands/devices.c commands/help.c commands/live.c commands/plan.c commands/run.c
+    commands/devices.c commands/help.c commands/live.c commands/plan.c commands/recipes.c
+    commands/run.c
     live/capture.c live/device.c live/queue.c
-    chain_text.c engine.c options.c outputs.c plan_json.c plan_table.c progress.c values.c
+    chain_text.c engine.c options.c outputs.c plan_json.c plan_table.c progress.c
+    recipe_lookup.c values.c
     io/audio_encoding.c io/audio_input.c io/audio_reader.c io/audio_writer.c
     io/csv_writer.c io/mp3_start.c
     io/npy_header.c io/npy_reader.c io/npy_writer.c io/ogg_pages.c
@@ -24,10 +26,11 @@ target_include_directories(pulsepool_cli PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
 # The program uses these self-contained internals of the library. A shared library hides them, so
 # the program then compiles them for itself.
 if(BUILD_SHARED_LIBS)
-    target_sources(pulsepool_cli PRIVATE ../chain/number.c ../core/half.c)
+    target_sources(pulsepool_cli PRIVATE ../chain/number.c ../chain/spelling.c ../chain/word.c
+                   ../core/half.c)
 endif()
 target_compile_definitions(pulsepool_cli PUBLIC _XOPEN_SOURCE=700 _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
-target_link_libraries(pulsepool_cli PUBLIC pulsepool::pulsepool
+target_link_libraries(pulsepool_cli PUBLIC pulsepool::pulsepool pulsepool_recipes
                       PRIVATE PkgConfig::SNDFILE PkgConfig::PORTAUDIO PkgConfig::LIBPNG Threads::Threads m)
 
 # GCC brings OpenMP, and Clang may not. Only --threads needs it.

@@ -1,6 +1,7 @@
 #include "chain_text.h"
 
 #include "base/allocate.h"
+#include "recipe_lookup.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -15,9 +16,16 @@ const char *chain_file(const char *operand) {
     return operand[0] == '@' ? operand + 1 : NULL;
 }
 
+const char *chain_origin(const char *operand) {
+    return recipe_name_in(operand) ? operand : chain_file(operand);
+}
+
 void chain_suggest_file(const char *operand, failure *why) {
-    if (!chain_file(operand) && access(operand, F_OK) == 0)
+    if (chain_origin(operand)) return;
+    if (access(operand, F_OK) == 0)
         failure_append(why, "\nA chain in a file is named as @%s.", operand);
+    else if (recipe_named(operand))
+        failure_append(why, "\nThe built-in chain is named as " RECIPE_PREFIX "%s.", operand);
 }
 
 static bool read_text(const char *path, char *text, failure *why) {
@@ -34,6 +42,11 @@ static bool read_text(const char *path, char *text, failure *why) {
 
 char *chain_text_load(const char *operand, failure *why) {
     const char *path = chain_file(operand);
+    if (recipe_name_in(operand)) {
+        const recipe *found = recipe_find(recipe_name_in(operand), why);
+        if (!found) return NULL;
+        operand = found->text;
+    }
     size_t bytes = path ? MOST_FILE_BYTES : strlen(operand);
     char *text = allocate(bytes + 1, 1, "the chain", why);
     if (!text) return NULL;

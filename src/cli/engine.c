@@ -44,7 +44,7 @@ static pp_input describe_input(const engine *work, int plane) {
 static bool fail_planning(engine *work, const char *chain, int plane, const pp_error *error,
                           failure *why) {
     failure_set(why, error->status == PP_ERROR_MEMORY ? FAILURE_OTHER : FAILURE_USAGE, "%s", "");
-    if (chain_file(chain)) failure_append(why, "%s: ", chain_file(chain));
+    if (chain_origin(chain)) failure_append(why, "%s: ", chain_origin(chain));
     if (plane > 0)
         failure_append(why, "on plane %c, which is %s: ", work->input.planes[plane].name,
                        describe_plane(&work->input, plane).text);

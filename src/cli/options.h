@@ -11,7 +11,8 @@ typedef enum command_flag {
     COMMAND_RUN = 1,
     COMMAND_PLAN = 2,
     COMMAND_LIVE = 4,
-    COMMAND_DEVICES = 8
+    COMMAND_DEVICES = 8,
+    COMMAND_RECIPES = 16
 } command_flag;
 
 enum { MAX_SETTINGS = 256, MAX_OPERANDS = 3 };

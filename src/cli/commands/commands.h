@@ -8,6 +8,7 @@
 bool run_command(const options *given, const char *const operands[], failure *why);
 bool plan_command(const options *given, const char *const operands[], failure *why);
 bool live_command(const options *given, const char *const operands[], failure *why);
+bool recipes_command(const options *given, const char *const operands[], failure *why);
 bool devices_command(const options *given, const char *const operands[], failure *why);
 
 void print_help(FILE *file);

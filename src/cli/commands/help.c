@@ -6,9 +6,10 @@ static const char usage[] =
     "  pulsepool run  CHAIN INPUT [-o OUTPUT]    run a chain; CSV is printed without -o\n"
     "  pulsepool plan CHAIN [INPUT]              show its stages, delay and memory\n"
     "  pulsepool live CHAIN [-o OUTPUT]          run it on a sound card, until Ctrl-C\n"
+    "  pulsepool recipes [NAME]                  list the built-in chains, or print one\n"
     "  pulsepool devices                         list the sound cards\n"
     "\n"
-    "CHAIN may be @file, and - is standard input or output.\n";
+    "CHAIN may be recipe:NAME or @file, and - is standard input or output.\n";
 
 static const char examples[] =
     "Examples\n"
@@ -40,7 +41,7 @@ static const char chains[] =
     "            pad= (N, B:A, causal, same), include_pad, indices, skipnan, min_count=\n"
     "  maps      abs square sqrt pow log db clamp cast slice\n"
     "  joins     add sub absdiff mul div eq gt ge lt le concat\n"
-    "  in time   pad delay skip smooth decay\n"
+    "  in time   pad delay skip repeat smooth decay\n"
     "  spectra   stft mel\n";
 
 static const char files[] =

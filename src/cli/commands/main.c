@@ -33,6 +33,12 @@ static const command commands[] = {
      .least_operands = 1,
      .most_operands = 1,
      .run = live_command},
+    {.name = "recipes",
+     .usage = "[NAME]",
+     .flag = COMMAND_RECIPES,
+     .least_operands = 0,
+     .most_operands = 1,
+     .run = recipes_command},
     {.name = "devices",
      .usage = "",
      .flag = COMMAND_DEVICES,
@@ -65,8 +71,8 @@ static bool dispatch(const options *given, failure *why) {
     if (count > chosen->most_operands)
         return refuse(why, "'%s' is one word too many: pulsepool %s %s%s",
                       operands[chosen->most_operands], chosen->name, chosen->usage,
-                      chosen->most_operands ? "\nPut the chain in quotes, as 'abs | max k=256'."
-                                            : "");
+                      chosen->least_operands ? "\nPut the chain in quotes, as 'abs | max k=256'."
+                                             : "");
     if (count == 2 && access(operands[0], F_OK) == 0 && access(operands[1], F_OK) != 0 &&
         *path_extension(operands[0])) {
         failure_set(why, FAILURE_USAGE,

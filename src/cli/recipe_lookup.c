@@ -1,0 +1,38 @@
+#include "recipe_lookup.h"
+
+#include "chain/spelling.h"
+
+#include <string.h>
+
+/* Shorter words are part of too many names. */
+enum { LEAST_PART_BYTES = 3 };
+
+const char *recipe_name_in(const char *word) {
+    const size_t bytes = strlen(RECIPE_PREFIX);
+    return strncmp(word, RECIPE_PREFIX, bytes) == 0 ? word + bytes : NULL;
+}
+
+const recipe *recipe_named(const char *name) {
+    for (const recipe *row = recipe_table; row->name; row++)
+        if (strcmp(row->name, name) == 0) return row;
+    return NULL;
+}
+
+static bool is_near(const char *typed, const char *name) {
+    pp_spelling spelling = {.typed = pp_word_of(typed)};
+    pp_spelling_consider(&spelling, pp_word_of(name));
+    return spelling.hint[0] || strstr(typed, name) ||
+           (strlen(typed) >= LEAST_PART_BYTES && strstr(name, typed));
+}
+
+const recipe *recipe_find(const char *name, failure *why) {
+    const recipe *found = recipe_named(name);
+    if (found) return found;
+    failure_set(why, FAILURE_USAGE, "there is no recipe '%s'", name);
+    int offered = 0;
+    for (const recipe *row = recipe_table; row->name; row++)
+        if (is_near(name, row->name))
+            failure_append(why, offered++ ? " or '%s'" : " (did you mean '%s'", row->name);
+    failure_append(why, "%s; `pulsepool recipes` lists them", offered ? "?)" : "");
+    return NULL;
+}
