@@ -78,3 +78,22 @@ void pp_call_read_window(const pp_call *call, pp_pool *pool) {
     read_counts(call, "dilation", PP_COUNT_POSITIVE, pool->dilation);
     read_padding(call, pool);
 }
+
+/* NULL if the option is absent, or after refusing a list. */
+static const pp_argument *find_single(const pp_call *call, const char *name) {
+    const pp_argument *argument = pp_call_find(call, name);
+    pp_word first, rest;
+    if (!argument || !pp_word_split(argument->value, ',', &first, &rest)) return argument;
+    PP_CALL_REFUSE(call, argument, "%s works along one axis, which axis= picks; give one entry",
+                   call->syntax->name);
+    return NULL;
+}
+
+void pp_call_read_axis_window(const pp_call *call, int axis, pp_pool *pool) {
+    const int forms = PP_COUNT_POSITIVE | time_form(axis);
+    const pp_argument *stride = find_single(call, "stride");
+    const pp_argument *dilation = find_single(call, "dilation"), *pad = find_single(call, "pad");
+    if (stride) pool->stride[axis] = pp_value_count(call, stride, stride->value, forms);
+    if (dilation) pool->dilation[axis] = pp_value_count(call, dilation, dilation->value, forms);
+    if (pad) read_axis_padding(call, pad, pad->value, axis, pool);
+}

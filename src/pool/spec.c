@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "pool/geometry.h"
+
 const char *pp_pool_op_name(pp_pool_op op) {
     static const char *const names[] = {"",   "max",    "min",      "sum", "avg", "rms",
                                         "lp", "median", "quantile", "var", "std"};
@@ -91,83 +93,6 @@ static bool resolve_whole_axis(pp_builder *builder, const pp_pool *pool, pp_pool
            refuse(builder, "include_pad", "a running k=all has no padding to count");
 }
 
-static bool resolve_count(pp_builder *builder, int64_t given, const char *argument,
-                          int64_t *count) {
-    *count = given ? given : 1;
-    if (given >= 0 && given <= PP_MAX_COUNT) return true;
-    return pp_builder_fail(builder, given < 0 ? PP_ERROR_CHAIN : PP_ERROR_LIMIT, argument,
-                           "a %s must be from 1 to %d", argument, PP_MAX_COUNT);
-}
-
-static bool resolve_taps(pp_builder *builder, const pp_pool *pool, int axis, pp_window *window) {
-    if (!resolve_count(builder, pool->kernel[axis], "kernel", &window->kernel) ||
-        !resolve_count(builder, pool->stride[axis], "stride", &window->stride) ||
-        !resolve_count(builder, pool->dilation[axis], "dilation", &window->dilation)) {
-        return false;
-    }
-    if (window->kernel == 1) window->dilation = 1;
-    window->span = (window->kernel - 1) * window->dilation + 1;
-    if (window->span <= PP_MAX_COUNT) return true;
-    return pp_builder_fail(builder, PP_ERROR_LIMIT, "dilation",
-                           "the window spans %lld, past the limit of %d", (long long)window->span,
-                           PP_MAX_COUNT);
-}
-
-static bool resolve_padding(pp_builder *builder, const pp_pool *pool, int axis, pp_window *window) {
-    window->before = pool->before[axis];
-    window->after = pool->after[axis];
-    window->ceil = pool->ceil;
-    if ((unsigned)pool->padding[axis] > PP_PADDING_SAME_LOWER ||
-        (pool->padding[axis] != PP_PADDING_EXPLICIT && (window->before || window->after))) {
-        return pp_builder_fail(builder, PP_ERROR_ARGUMENT, "pad",
-                               "an axis takes either a kind of padding or amounts of it");
-    }
-    if (pp_min(window->before, window->after) >= 0 &&
-        pp_max(window->before, window->after) < window->span)
-        return true;
-    return pp_builder_fail(
-        builder, PP_ERROR_CHAIN, "pad",
-        "the window spans %lld on axis %d, so each side's padding must be from 0 to %lld%s",
-        (long long)window->span, axis, (long long)window->span - 1,
-        axis ? "" : "; the pad stage adds any amount");
-}
-
-/* `same` puts most in front when the last stride has one frame, and least when it is full. */
-static bool pad_time(pp_builder *builder, const pp_facts *input, const pp_pool *pool,
-                     pp_pool_spec *spec) {
-    pp_window *window = &spec->windows[0];
-    pp_window least = *window;
-    pp_window_pad(&least, pool->padding[0], window->stride);
-    pp_window_pad(window, pool->padding[0], 1);
-    if (least.before == window->before) return true;
-    if (input->has_length) {
-        pp_window_pad(window, pool->padding[0], input->length);
-        return spec->needs_length = true;
-    }
-    return pp_builder_fail(
-        builder, PP_ERROR_CHAIN, "pad",
-        "this padding depends on the stream's length, which is not known; give the "
-        "length, or explicit padding from pad=%lld:%lld to pad=%lld:%lld",
-        (long long)least.before, (long long)least.after, (long long)window->before,
-        (long long)window->after);
-}
-
-static bool resolve_axis(pp_builder *builder, const pp_facts *input, const pp_pool *pool,
-                         pp_pool_spec *spec, int axis) {
-    const int64_t length = axis ? input->shape[axis - 1] : 0;
-    pp_window *window = &spec->windows[axis];
-    if (pool->kernel[axis] == PP_ALL) return resolve_whole_axis(builder, pool, spec, axis, length);
-    if (!resolve_taps(builder, pool, axis, window) || !resolve_padding(builder, pool, axis, window))
-        return false;
-    if (axis == 0) return pad_time(builder, input, pool, spec);
-    pp_window_pad(window, pool->padding[axis], length);
-    if (pp_window_count(window, length) > 0) return true;
-    return pp_builder_fail(builder, PP_ERROR_CHAIN, "kernel",
-                           "the window spans %lld on axis %d, which has only %lld cells; use a "
-                           "smaller one, or padding",
-                           (long long)window->span, axis, (long long)length);
-}
-
 static bool check_built(pp_builder *builder, const pp_pool *pool, const pp_pool_spec *spec,
                         int rank) {
     const char *part = NULL;
@@ -237,8 +162,14 @@ static bool resolve(pp_builder *builder, const pp_node *source, const pp_pool *p
     bool fits = check_operation(builder, source, pool) && check_statistic(builder, pool) &&
                 check_gaps(builder, source, pool);
     for (int axis = 0; fits && axis < PP_MAX_AXES; axis++) {
-        fits = axis <= input->rank ? resolve_axis(builder, input, pool, spec, axis)
-                                   : check_absent_axis(builder, pool, axis, input->rank);
+        if (axis > input->rank) {
+            fits = check_absent_axis(builder, pool, axis, input->rank);
+        } else if (pool->kernel[axis] == PP_ALL) {
+            fits = resolve_whole_axis(builder, pool, spec, axis, axis ? input->shape[axis - 1] : 0);
+        } else {
+            fits = pp_fit_window(builder, input, pool, axis, &spec->windows[axis],
+                                 &spec->needs_length);
+        }
     }
     if (!fits || !check_divisor(builder, pool, spec, input->rank) ||
         !check_built(builder, pool, spec, input->rank))
@@ -273,11 +204,8 @@ const pp_node *pp_pool_node_add(pp_builder *builder, const pp_operation *operati
     node->name = pp_pool_op_name(spec->op);
     node->has_indices = spec->indices;
     node->needs_length = spec->needs_length;
-    for (int axis = 0; axis < facts->rank; axis++) {
-        const pp_window *window = &spec->windows[axis + 1];
-        facts->shape[axis] = pp_window_count(window, facts->shape[axis]);
-        facts->frame_strides[axis] = pp_times(facts->frame_strides[axis], window->stride);
-    }
+    for (int axis = 1; axis <= facts->rank; axis++)
+        pp_slide_frame_axis(facts, axis, &spec->windows[axis]);
     if (spec->extent == PP_TIME_GLOBAL) {
         facts->length = facts->length > 0;
         node->timing = pp_timing_after_total(node->timing);
@@ -288,13 +216,6 @@ const pp_node *pp_pool_node_add(pp_builder *builder, const pp_operation *operati
 }
 
 void pp_describe_pool_axis(const pp_pool_spec *spec, int axis, pp_stage_info *info) {
-    const pp_window *window = &spec->windows[axis];
-    const bool is_all_of_time = axis == 0 && spec->extent != PP_TIME_WINDOW;
-    info->axis = axis;
-    info->kernel = is_all_of_time ? PP_ALL : window->kernel;
-    info->stride = window->stride;
-    info->dilation = window->dilation;
-    if (axis == 0) return; /* its PulsePad shows its padding */
-    info->before = window->before;
-    info->after = window->after;
+    pp_describe_window(&spec->windows[axis], axis, info);
+    if (axis == 0 && spec->extent != PP_TIME_WINDOW) info->kernel = PP_ALL;
 }

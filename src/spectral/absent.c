@@ -1,4 +1,4 @@
-/** `stft` and `mel` in a build without PULSEPOOL_SPECTRAL. */
+/** `stft`, `mel` and `dct` in a build without PULSEPOOL_SPECTRAL. */
 #include "pulse/builder.h"
 #include "pulsepool/spectral.h"
 
@@ -17,4 +17,9 @@ const pp_wire *pp_add_stft(pp_builder *builder, const pp_wire *source, const pp_
 const pp_wire *pp_add_mel(pp_builder *builder, const pp_wire *source, const pp_mel *mel) {
     (void)mel;
     return refuse(builder, source, "mel");
+}
+
+const pp_wire *pp_add_dct(pp_builder *builder, const pp_wire *source, int64_t n, double lifter) {
+    (void)n, (void)lifter;
+    return refuse(builder, source, "dct");
 }

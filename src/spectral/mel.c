@@ -98,6 +98,10 @@ static bool check_mel(pp_builder *builder, const pp_mel *mel) {
         return pp_builder_fail(builder, PP_ERROR_ARGUMENT, "norm",
                                "a mel's norm is slaney or none");
     }
+    if (mel->kaldi && mel->htk) {
+        return pp_builder_fail(builder, PP_ERROR_CHAIN, "htk",
+                               "kaldi and htk are two kinds of bank; keep one of them");
+    }
     if (!(mel->fmax > 0 && isfinite(mel->fmax))) {
         return pp_builder_fail(builder, PP_ERROR_CHAIN, "fmax",
                                "fmax must be finite and above 0, in hertz");
@@ -125,6 +129,7 @@ static bool design_bank(pp_builder *builder, const pp_wire *source, const pp_mel
     design->mel.fmax = mel->fmax == 0 ? rate / 2 : mel->fmax;
     design->mel.norm = mel->norm;
     design->mel.htk = mel->htk;
+    design->mel.kaldi = mel->kaldi;
     design->bins = (size_t)stft->facts->shape[0];
     design->bin_hertz = rate / (double)pp_stft_size(stft);
     return check_mel(builder, &design->mel);
@@ -132,8 +137,8 @@ static bool design_bank(pp_builder *builder, const pp_wire *source, const pp_mel
 
 const pp_wire *pp_add_mel(pp_builder *builder, const pp_wire *source, const pp_mel *mel) {
     if (!pp_builder_admit(builder, source) || !pp_builder_check_struct(builder, mel)) return NULL;
-    mel_node *node =
-        pp_node_open(builder, sizeof *node, &operation, source, mel->htk ? "htk" : "slaney");
+    const char *scale = mel->kaldi ? "kaldi" : mel->htk ? "htk" : "slaney";
+    mel_node *node = pp_node_open(builder, sizeof *node, &operation, source, scale);
     if (!node || !design_bank(builder, source, mel, &node->design) ||
         !pp_builder_check_f32(builder, source, "mel")) {
         return NULL;

@@ -23,9 +23,10 @@ static double to_hertz(double mels, bool htk) {
 /* In bins. Band b rises from corner b to corner b + 1, and falls to corner b + 2. */
 static double corner(const pp_mel_design *design, size_t index) {
     const pp_mel *mel = &design->mel;
-    const double low = to_mels(mel->fmin, mel->htk), high = to_mels(mel->fmax, mel->htk);
+    const bool htk = mel->htk || mel->kaldi; /* their scales differ only by a factor */
+    const double low = to_mels(mel->fmin, htk), high = to_mels(mel->fmax, htk);
     const double mels = low + (high - low) * (double)index / (double)(mel->bands + 1);
-    return to_hertz(mels, mel->htk) / design->bin_hertz;
+    return to_hertz(mels, htk) / design->bin_hertz;
 }
 
 typedef struct triangle {
@@ -45,8 +46,17 @@ static triangle triangle_of(const pp_mel_design *design, size_t band) {
     return made;
 }
 
+/* Kaldi's sides are straight in mels, where the two are equally wide. */
+static double kaldi_weight(const pp_mel_design *design, const triangle *band, double bin) {
+    const double mels = to_mels(bin * design->bin_hertz, true);
+    const double left = to_mels(band->left * design->bin_hertz, true);
+    const double right = to_mels(band->right * design->bin_hertz, true);
+    return fmax(2 * fmin(mels - left, right - mels) / (right - left), 0);
+}
+
 static float weight_of(const pp_mel_design *design, const triangle *band, size_t tap) {
     const double bin = (double)(band->first_bin + tap), width = band->right - band->left;
+    if (design->mel.kaldi) return (float)kaldi_weight(design, band, bin);
     const double height =
         design->mel.norm == PP_MEL_NORM_NONE ? 1 : 2 / (width * design->bin_hertz);
     return (float)(height * fmin((bin - band->left) / (band->peak - band->left),

@@ -9,11 +9,12 @@ typedef struct stft_node {
     pp_node node;
     pp_window window;
     pp_spectrum_design design;
+    pp_emphasis emphasis;
 } stft_node;
 
 pp_step *pp_stft_lower(pp_builder *builder, pp_node *host, const pp_mel_bank *bank) {
     const stft_node *stft = (const stft_node *)pp_first_absorbed(host);
-    return pp_stft_step_create(builder, host, &stft->window, &stft->design, bank);
+    return pp_stft_step_create(builder, host, &stft->window, &stft->design, &stft->emphasis, bank);
 }
 
 static pp_step *lower(pp_builder *builder, pp_node *node) {
@@ -34,7 +35,7 @@ static int64_t batch_frames(const pp_builder *builder, const pp_node *node) {
 }
 
 static void describe(const pp_node *node, pp_stage_info *info) {
-    info->kernel = ((const stft_node *)node)->window.kernel;
+    info->kernel = (int64_t)((const stft_node *)node)->design.n;
     info->stride = ((const stft_node *)node)->window.stride;
 }
 
@@ -45,7 +46,7 @@ static const pp_operation operation = {.kind = "Stft",
                                        .describe = describe};
 
 int64_t pp_stft_size(const pp_node *node) {
-    return node->operation == &operation ? ((const stft_node *)node)->window.span : 0;
+    return node->operation == &operation ? (int64_t)((const stft_node *)node)->design.n : 0;
 }
 
 /* Checks */
@@ -69,13 +70,28 @@ static bool check_stft(pp_builder *builder, const pp_wire *source, const pp_stft
         return pp_builder_fail(builder, stft->hop < 0 ? PP_ERROR_CHAIN : PP_ERROR_LIMIT, "hop",
                                "hop must be from 1 to %d", PP_MAX_COUNT);
     }
-    if ((unsigned)stft->window > PP_STFT_RECT) {
+    if ((unsigned)stft->window > PP_STFT_POVEY) {
         return pp_builder_fail(builder, PP_ERROR_ARGUMENT, "window",
-                               "an stft's window is hann, hamming or rect");
+                               "an stft's window is hann, hamming, rect or povey");
     }
     return (stft->power >= 0 && isfinite(stft->power)) ||
            pp_builder_fail(builder, PP_ERROR_CHAIN, "power",
                            "power must be finite and above 0, such as 1 or 2");
+}
+
+static bool check_framing(pp_builder *builder, const pp_stft *stft) {
+    if ((unsigned)stft->align > PP_STFT_ALIGN_START) {
+        return pp_builder_fail(builder, PP_ERROR_ARGUMENT, "align",
+                               "an stft's align is middle or start");
+    }
+    if (stft->align == PP_STFT_ALIGN_START && stft->center) {
+        return pp_builder_fail(builder, PP_ERROR_CHAIN, "center",
+                               "center does not go with align=start; remove one of the two, or put "
+                               "a pad stage first");
+    }
+    return fabs(stft->preemph) <= 1 ||
+           pp_builder_fail(builder, PP_ERROR_CHAIN, "preemph",
+                           "preemph must be from -1 to 1, such as 0.97");
 }
 
 /* Adding */
@@ -85,7 +101,7 @@ static void set_facts(pp_node *node, const pp_node *source, const pp_window *win
     facts->rank++;
     facts->shape[1] = source->facts->shape[0];
     facts->frame_strides[1] = source->facts->frame_strides[0];
-    facts->shape[0] = window->span / 2 + 1;
+    facts->shape[0] = pp_stft_size(node) / 2 + 1;
     facts->frame_strides[0] = 1;
     pp_node_slide(node, window);
     /* Unlike a pool, and like librosa, it has a window even if there is only padding to fill it. */
@@ -95,9 +111,10 @@ static void set_facts(pp_node *node, const pp_node *source, const pp_window *win
 }
 
 const pp_wire *pp_add_stft(pp_builder *builder, const pp_wire *source, const pp_stft *stft) {
-    static const char *const tapers[] = {"hann", "hamming", "rect"};
+    static const char *const tapers[] = {"hann", "hamming", "rect", "povey"};
     if (!pp_builder_admit(builder, source) || !pp_builder_check_struct(builder, stft) ||
-        !pp_builder_check_f32(builder, source, "stft") || !check_stft(builder, source, stft)) {
+        !pp_builder_check_f32(builder, source, "stft") || !check_stft(builder, source, stft) ||
+        !check_framing(builder, stft)) {
         return NULL;
     }
     stft_node *node = pp_node_open(builder, sizeof *node, &operation, source, tapers[stft->window]);
@@ -107,8 +124,10 @@ const pp_wire *pp_add_stft(pp_builder *builder, const pp_wire *source, const pp_
     node->design.taper.window = stft->window;
     node->design.taper.length = (size_t)taper_length;
     node->design.power = stft->power == 0 ? 2 : stft->power;
+    node->emphasis.detrends = stft->detrend;
+    node->emphasis.factor = (float)stft->preemph;
     pp_window *window = &node->window;
-    window->kernel = window->span = stft->n;
+    window->kernel = window->span = stft->align == PP_STFT_ALIGN_START ? taper_length : stft->n;
     window->stride = stft->hop ? stft->hop : pp_max(taper_length / 4, 1);
     window->dilation = 1;
     window->before = window->after = stft->center ? stft->n / 2 : 0;

@@ -12,9 +12,11 @@ typedef struct stft_step {
     size_t windows_at_once; /* whose channels together fill a batch */
     size_t out_cells;       /* of a channel */
     bool reads_in_place;    /* a window needs no staging, if the ring does not wrap inside it */
+    pp_emphasis emphasis;
+    pp_emphasis_kernel *emphasise; /* NULL if it would change nothing */
     pp_spectrum spectrum;
-    pp_mel_bank bank;            /* with no kernels if there is no mel */
-    size_t samples, mel, planes; /* offsets in the scratch; `planes` are the output's */
+    pp_mel_bank bank;                        /* with no kernels if there is no mel */
+    size_t samples, emphasised, mel, planes; /* offsets in the scratch; `planes` are the output's */
 } stft_step;
 
 /* The first channel's samples. The others follow, `plane_cells` apart. */
@@ -36,6 +38,13 @@ static const float *samples_of(const stft_step *self, const pp_windows *windows,
     for (size_t channel = 0; zeros && channel < self->channels.count; channel++)
         memset(planes + channel * self->plane_cells + taps, 0, zeros * sizeof(float));
     return planes;
+}
+
+static const float *emphasised(const stft_step *self, const float *samples, char *scratch) {
+    float *plane = (float *)(scratch + self->emphasised);
+    self->emphasise(plane, samples, self->taps, &self->emphasis);
+    memset(plane + self->taps, 0, (self->spectrum.samples_read - self->taps) * sizeof(float));
+    return plane;
 }
 
 static void finish_batch(const stft_step *self, float *planes, const pp_batch *batch,
@@ -64,7 +73,9 @@ static void transform(const stft_step *self, float *planes, const pp_windows *wi
         const pp_batch *batch = pp_spectrum_batch(&self->spectrum, left);
         for (size_t i = 0; i < batch->spectra; i++) {
             if (channel == 0) samples = samples_of(self, windows, window++, scratch);
-            pp_spectrum_begin(&self->spectrum, scratch, i, samples + channel * self->plane_cells);
+            const float *plane = samples + channel * self->plane_cells;
+            if (self->emphasise) plane = emphasised(self, plane, scratch);
+            pp_spectrum_begin(&self->spectrum, scratch, i, plane);
             if (++channel == channels) channel = 0;
         }
         finish_batch(self, planes, batch, scratch);
@@ -102,6 +113,8 @@ static void reserve_scratch(stft_step *self) {
         pp_max_size(self->spectrum.layout.bins + PP_MEL_QUAD, lanes * self->out_cells);
     self->samples =
         pp_reserve(scratch, (int64_t)self->channels.count, self->plane_cells * sizeof(float));
+    if (self->emphasise)
+        self->emphasised = pp_reserve(scratch, (int64_t)self->plane_cells, sizeof(float));
     if (self->bank.kernels) self->mel = pp_reserve(scratch, (int64_t)mel_cells, sizeof(float));
     if (self->channels.count > 1)
         self->planes =
@@ -109,7 +122,8 @@ static void reserve_scratch(stft_step *self) {
 }
 
 pp_step *pp_stft_step_create(pp_builder *builder, const pp_node *host, const pp_window *window,
-                             const pp_spectrum_design *design, const pp_mel_bank *bank) {
+                             const pp_spectrum_design *design, const pp_emphasis *emphasis,
+                             const pp_mel_bank *bank) {
     stft_step *self = pp_step_create(builder, sizeof *self, host);
     const int64_t channels = host->facts->frame_cells / host->facts->shape[0];
     const size_t most = pp_at_most(SIZE_MAX, pp_times(pp_pulse_frames(builder, host), channels));
@@ -120,13 +134,17 @@ pp_step *pp_stft_step_create(pp_builder *builder, const pp_node *host, const pp_
     self->reader.step.process = process;
     self->channels = (pp_channels){(size_t)channels, builder->plan.info.isa};
     self->taps = design->taper.length;
-    self->first_tap = (design->n - self->taps) / 2;
+    self->first_tap = ((size_t)window->span - self->taps) / 2;
     self->plane_cells =
         (size_t)pp_align((int64_t)(self->spectrum.samples_read * sizeof(float))) / sizeof(float);
     self->windows_at_once = pp_windows_to_fill(self->spectrum.batches->spectra, (size_t)channels);
     self->windows_at_once = pp_at_most(self->windows_at_once, pp_pulse_frames(builder, host));
     self->out_cells = (size_t)host->facts->shape[0];
-    self->reads_in_place = channels == 1 && self->spectrum.samples_read == self->taps;
+    self->emphasis = *emphasis;
+    if (emphasis->detrends || emphasis->factor != 0)
+        self->emphasise = PP_TABLE_FOR(pp_emphasis_kernels, builder->plan.info.isa)->emphasise;
+    self->reads_in_place =
+        channels == 1 && (self->emphasise || self->spectrum.samples_read == self->taps);
     if (bank) self->bank = *bank;
     reserve_scratch(self);
     return &self->reader.step;

@@ -2,6 +2,7 @@
 #ifndef PP_SPECTRAL_STFT_STEP_H
 #define PP_SPECTRAL_STFT_STEP_H
 
+#include "spectral/emphasis.h"
 #include "spectral/mel_bank.h"
 #include "spectral/spectrum.h"
 
@@ -14,6 +15,7 @@ static inline size_t pp_windows_to_fill(size_t batch, size_t channels) {
 
 /** `bank` is NULL for none. NULL after failing the builder. */
 pp_step *pp_stft_step_create(pp_builder *builder, const pp_node *host, const pp_window *window,
-                             const pp_spectrum_design *design, const pp_mel_bank *bank);
+                             const pp_spectrum_design *design, const pp_emphasis *emphasis,
+                             const pp_mel_bank *bank);
 
 #endif

@@ -110,13 +110,13 @@ static const struct {
     {&(const pp_stft){.n = 8, .win = -1}, &(const pp_mel){0}, "win must"},
     {&(const pp_stft){.n = 8, .hop = -1}, &(const pp_mel){0}, "hop must"},
     {&(const pp_stft){.n = 8, .power = -1}, &(const pp_mel){0}, "power must"},
-    {&(const pp_stft){.n = 8, .window = (pp_stft_window)3}, &(const pp_mel){0}, "window is"},
+    {&(const pp_stft){.n = 8, .window = (pp_stft_window)4}, &(const pp_mel){0}, "window is"},
     {&(const pp_stft){.n = 8, .reserved = {1}}, &(const pp_mel){0}, "reserved"},
     {&(const pp_stft){.n = 8}, NULL, "null"},
     {&(const pp_stft){.n = 8}, &(const pp_mel){.bands = -1}, "bands must"},
     {&(const pp_stft){.n = 8}, &(const pp_mel){.fmax = NAN}, "fmax must"},
     {&(const pp_stft){.n = 8}, &(const pp_mel){.norm = (pp_mel_norm)2}, "norm is"},
-    {&(const pp_stft){.n = 8}, &(const pp_mel){.reserved = {[3] = 1}}, "reserved"},
+    {&(const pp_stft){.n = 8}, &(const pp_mel){.reserved = {[2] = 1}}, "reserved"},
 };
 
 START_TEST(the_builder_names_a_wrong_field) {
