@@ -11,6 +11,8 @@ endif()
 pulsepool_add_test(spectral_plans test_plans.c)
 pulsepool_add_test(spectral_accuracy test_accuracy.c)
 pulsepool_add_test(spectral_streaming test_streaming.c)
+pulsepool_add_test(spectral_dct test_dct.c)
+target_link_libraries(test_spectral_dct PRIVATE test_linear_trial)
 
 find_package(Threads REQUIRED)
 pulsepool_add_test(spectral_sharing test_sharing.c)
@@ -20,8 +22,10 @@ if(PULSEPOOL_PROGRAM AND NOT CMAKE_CROSSCOMPILING)
     find_file(PULSEPOOL_TEST_SPEECH Front_Center.wav
               PATHS ${PROJECT_SOURCE_DIR}/build /usr/share/sounds/alsa NO_DEFAULT_PATH
               DOC "A recording of speech from alsa-utils, which scripts/test fetches")
-    add_test(NAME spectral_librosa
-             COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_librosa.py)
-    set_tests_properties(spectral_librosa PROPERTIES ENVIRONMENT
+    foreach(peer librosa kaldi)
+        add_test(NAME spectral_${peer}
+                 COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${peer}.py)
+    endforeach()
+    set_tests_properties(spectral_librosa spectral_kaldi PROPERTIES ENVIRONMENT
         "PULSEPOOL=$<TARGET_FILE:pulsepool_program>;RECORDING=${PULSEPOOL_TEST_RECORDING};SPEECH=${PULSEPOOL_TEST_SPEECH}")
 endif()

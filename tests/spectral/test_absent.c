@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static const char *const chains[] = {"abs | stft n=400", "abs | mel bands=80"};
+static const char *const chains[] = {"abs | stft n=400", "abs | mel bands=80", "abs | dct"};
 
 START_TEST(a_spectral_stage_says_how_to_get_it) {
     const pp_input input = {.dtype = PP_F32, .rate = 16000};
@@ -18,7 +18,7 @@ END_TEST
 Suite *test_suite(void) {
     Suite *suite = suite_create("spectral absent");
     TCase *tests = tcase_create("absent");
-    tcase_add_loop_test(tests, a_spectral_stage_says_how_to_get_it, 0, 2);
+    tcase_add_loop_test(tests, a_spectral_stage_says_how_to_get_it, 0, 3);
     suite_add_tcase(suite, tests);
     return suite;
 }

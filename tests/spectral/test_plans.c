@@ -1,4 +1,4 @@
-/* What the planner says of stft and mel, and what it refuses. */
+/* What the planner says of stft, mel and dct, and what it refuses. */
 #include "oracle/dice.h"
 #include "support/running.h"
 
@@ -77,6 +77,18 @@ static const struct {
     {"stft n=8 | mel fmin=-1", "fmin=", "at least 0", PP_ERROR_CHAIN},
     {"stft n=8 | mel fmax=0", "fmax=", "above 0", PP_ERROR_CHAIN},
     {"stft n=8 | mel norm=l2", "norm=", "slaney", PP_ERROR_CHAIN},
+    {"stft n=8 align=end", "align=", "start", PP_ERROR_CHAIN},
+    {"stft n=8 align=start center", "center", "remove one", PP_ERROR_CHAIN},
+    {"stft n=8 preemph=97", "preemph=", "0.97", PP_ERROR_CHAIN},
+    {"stft n=8 preemph=nan", "preemph=", "0.97", PP_ERROR_CHAIN},
+    {"stft n=8 | mel kaldi htk", "htk", "keep one", PP_ERROR_CHAIN},
+    {"stft n=8 | mel kaldi norm=slaney", "norm=", "height of 1", PP_ERROR_CHAIN},
+    {"dct n=3", "n=3", "from 1 to 2", PP_ERROR_CHAIN},
+    {"dct n=0", "n=0", "from 1 up", PP_ERROR_CHAIN},
+    {"dct lifter=-1", "lifter=", "not negative", PP_ERROR_CHAIN},
+    {"dct lifter=inf", "lifter=", "finite", PP_ERROR_CHAIN},
+    {"cast to=u8 | dct", "dct", "cast to=f32", PP_ERROR_CHAIN},
+    {"stft n=8192 | dct", "dct", "n=4095 or less", PP_ERROR_LIMIT},
 };
 
 START_TEST(a_refusal_points_at_the_word_and_says_what_would_work) {
@@ -99,6 +111,18 @@ START_TEST(only_mel_needs_a_rate) {
 }
 END_TEST
 
+START_TEST(dct_needs_a_frame_axis_that_is_not_too_long) {
+    const pp_input scalars = {.dtype = PP_F32};
+    const pp_input huge = {.dtype = PP_F32, .rank = 1, .shape = {PP_MAX_DCT_WEIGHTS + 1}};
+    pp_plan *plan = NULL;
+    pp_error error;
+    ck_assert_int_eq(pp_plan_parse("dct", &scalars, NULL, &plan, &error), PP_ERROR_CHAIN);
+    ck_assert_ptr_nonnull(strstr(error.message, "scalars"));
+    ck_assert_int_eq(pp_plan_parse("dct n=1", &huge, NULL, &plan, &error), PP_ERROR_LIMIT);
+    ck_assert_ptr_nonnull(strstr(error.message, "slice or pool"));
+}
+END_TEST
+
 /* Values that chain text cannot bring to the builder. */
 static const struct {
     const pp_stft *stft;
@@ -111,6 +135,7 @@ static const struct {
     {&(const pp_stft){.n = 8, .hop = -1}, &(const pp_mel){0}, "hop must"},
     {&(const pp_stft){.n = 8, .power = -1}, &(const pp_mel){0}, "power must"},
     {&(const pp_stft){.n = 8, .window = (pp_stft_window)4}, &(const pp_mel){0}, "window is"},
+    {&(const pp_stft){.n = 8, .align = (pp_stft_align)2}, &(const pp_mel){0}, "align is"},
     {&(const pp_stft){.n = 8, .reserved = {1}}, &(const pp_mel){0}, "reserved"},
     {&(const pp_stft){.n = 8}, NULL, "null"},
     {&(const pp_stft){.n = 8}, &(const pp_mel){.bands = -1}, "bands must"},
@@ -139,6 +164,7 @@ Suite *test_suite(void) {
     tcase_add_loop_test(tests, a_refusal_points_at_the_word_and_says_what_would_work, 0,
                         COUNT_OF(refusals));
     tcase_add_test(tests, only_mel_needs_a_rate);
+    tcase_add_test(tests, dct_needs_a_frame_axis_that_is_not_too_long);
     tcase_add_loop_test(tests, the_builder_names_a_wrong_field, 0, COUNT_OF(misuses));
     suite_add_tcase(suite, tests);
     return suite;

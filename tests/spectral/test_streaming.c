@@ -15,7 +15,9 @@ typedef struct example {
     int seed;
     struct dice dice;
     int n, win, hop, padding, window, channels, frames;
-    double power;
+    int span; /* the samples that a spectrum waits for */
+    bool detrends;
+    double power, preemph;
     pp_input input;
     char chain[320];
     float samples[MOST_FRAMES * MOST_CHANNELS];
@@ -29,14 +31,17 @@ typedef struct example {
 
 /* The chain is the stft between `before` and `after`. */
 static void make_example(example *e, int seed, const char *before, const char *after) {
-    static const char *const windows[] = {"hann", "hamming", "rect"};
+    static const char *const windows[] = {"hann", "hamming", "rect", "povey"};
     *e = (example){.seed = seed, .dice = dice_from_seed((uint64_t)seed)};
     struct dice *dice = &e->dice;
     e->n = PICK(dice, int, 1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 30, 45, 46, 64, 77, 97, 100);
     e->win = chance(dice, 50) ? e->n : (int)roll(dice, 1, e->n);
     e->hop = (int)roll_size(dice, 1 + e->n / 16, 3 + e->n + e->n / 2);
     e->padding = chance(dice, 50) ? e->n / 2 : 0;
-    e->window = (int)roll(dice, 0, 2);
+    e->window = (int)roll(dice, 0, 3);
+    e->span = e->padding || chance(dice, 50) ? e->n : e->win;
+    e->detrends = chance(dice, 30);
+    e->preemph = PICK(dice, double, 0, 0, 0.97, -0.5);
     e->power = PICK(dice, double, 2, 2, 1, 1.5);
     e->channels = (int)roll_size(dice, 1, MOST_CHANNELS);
     e->frames = (int)roll(dice, 0, chance(dice, 30) ? e->n + 1 : 7 * e->n);
@@ -50,24 +55,38 @@ static void make_example(example *e, int seed, const char *before, const char *a
     e->input.shape[0] = e->input.rank ? e->channels : 0;
     for (int i = 0; i < e->frames * e->channels; i++)
         e->samples[i] = (float)roll(dice, -1000, 1000) / 1000;
-    snprintf(e->chain, sizeof e->chain, "%sstft n=%d win=%d hop=%d window=%s power=%g%s%s", before,
-             e->n, e->win, e->hop, windows[e->window], e->power, e->padding ? " center" : "",
-             after);
+    snprintf(e->chain, sizeof e->chain,
+             "%sstft n=%d win=%d hop=%d window=%s power=%g preemph=%g%s%s%s%s", before, e->n,
+             e->win, e->hop, windows[e->window], e->power, e->preemph, e->padding ? " center" : "",
+             e->span < e->n ? " align=start" : "", e->detrends ? " detrend" : "", after);
 }
 
 static size_t windows_within(const example *e, size_t frames) {
-    return frames < (size_t)e->n ? 0 : (frames - (size_t)e->n) / (size_t)e->hop + 1;
+    return frames < (size_t)e->span ? 0 : (frames - (size_t)e->span) / (size_t)e->hop + 1;
+}
+
+static double sample_at(const example *e, int t, int channel) {
+    return t < 0 || t >= e->frames ? 0 : e->samples[t * e->channels + channel];
+}
+
+static double naive_weight(const example *e, int tap) {
+    if (e->win == 1) return 1;
+    if (e->window == PP_STFT_POVEY) return pow(fabs(sin(M_PI * tap / (e->win - 1))), 1.7);
+    const double hump = pow(sin(M_PI * tap / e->win), 2);
+    return (double[]){hump, 0.08 + 0.92 * hump, 1}[e->window];
 }
 
 static double naive_magnitude(const example *e, int spectrum, int bin, int channel) {
+    const int first = spectrum * e->hop - e->padding + (e->span - e->win) / 2;
+    double mean = 0;
+    for (int tap = 0; e->detrends && tap < e->win; tap++)
+        mean += sample_at(e, first + tap, channel) / e->win;
     double complex sum = 0;
     for (int tap = 0; tap < e->win; tap++) {
-        const int at = (e->n - e->win) / 2 + tap, t = spectrum * e->hop - e->padding + at;
-        if (t < 0 || t >= e->frames) continue;
-        const double hump = pow(sin(M_PI * tap / e->win), 2);
-        const double weight = e->win == 1 ? 1 : (double[]){hump, 0.08 + 0.92 * hump, 1}[e->window];
-        sum +=
-            weight * e->samples[t * e->channels + channel] * cexp(-2 * I * M_PI * bin * at / e->n);
+        const double x = sample_at(e, first + tap, channel) - mean;
+        const double before = tap ? sample_at(e, first + tap - 1, channel) - mean : x;
+        sum += naive_weight(e, tap) * (x - e->preemph * before) *
+               cexp(-2 * I * M_PI * bin * tap / e->n);
     }
     return cabs(sum);
 }
@@ -155,6 +174,7 @@ static const struct {
 } settings[] = {
     {"", "", true},
     {"", " | mel bands=7 | db", true},
+    {"", " | mel bands=7 kaldi | log | dct n=4", true},
     {"", " | mel bands=6 htk | max k=2,2 s=2,2 ceil", false},
     {"avg k=3 s=2 pad=1 | pad before=40 after=90 mode=reflect | ", "", false},
     {"s = delay n=150 | ", "; s | avg k=5 pad=same | sub s | mel bands=3", false},
@@ -172,8 +192,8 @@ START_TEST(any_split_gives_the_same_bits_on_time) {
         pp_plan *plan = plan_or_fail(e.chain, &e.input, &options);
         const pp_plan_info *info = pp_plan_describe(plan);
         if (settings[_i].is_timed) {
-            REQUIRE(&e, info->output.lookahead == e.n - 1 - e.padding);
-            REQUIRE(&e, info->delay == (e.n - 1 - e.padding) / e.hop);
+            REQUIRE(&e, info->output.lookahead == e.span - 1 - e.padding);
+            REQUIRE(&e, info->delay == (e.span - 1 - e.padding) / e.hop);
         }
         const size_t zeros = options.clocked ? (size_t)info->delay : 0;
         const size_t bytes = info->output.frame_bytes;
