@@ -11,7 +11,7 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(pulsepool_internal INTERFACE -fno-strict-aliasing -fno-math-errno
                                                         -fno-trapping-math)
 endif()
-set(optional_parts messages indices totals lp quantiles spreads gaps frame_pools)
+set(optional_parts messages indices totals lp quantiles spreads gaps frame_pools ports)
 foreach(part IN LISTS PULSEPOOL_WITHOUT)
     if(NOT part IN_LIST optional_parts)
         message(FATAL_ERROR "PULSEPOOL_WITHOUT has '${part}'; give some of ${optional_parts}")

@@ -26,8 +26,8 @@ PP_API void pp_stream_destroy(pp_stream *stream);
  *  `room` is how many frames `out` can take; with too little, nothing is consumed.
  *  `produced` gets how many were written, and must not be NULL.
  *
- *  `out` may be `in` if the plan is clocked, its stride is 1, and its frames keep their type and
- *  shape. No other overlap is allowed. [real-time] */
+ *  `out` may be `in` if the plan is clocked and its frames do not grow; ports.h has the whole rule.
+ *  The calls here serve one input and the main output, and skip any other output. [real-time] */
 PP_API pp_status pp_stream_push(pp_stream *stream, const void *in, size_t frames, void *out,
                                 size_t room, size_t *produced);
 
@@ -36,8 +36,7 @@ PP_API pp_status pp_stream_push(pp_stream *stream, const void *in, size_t frames
 PP_API pp_status pp_stream_flush(pp_stream *stream, void *out, size_t room, size_t *produced);
 
 /** pp_stream_push for any layout. There is one input. Output 0 takes the values; output 1, which
- *  may be left out, takes the indices of a plan that has them. In place, each output frame must lie
- *  where the input frame of the same number does. [real-time] */
+ *  may be left out, takes the indices of a plan that has them. [real-time] */
 PP_API pp_status pp_stream_push_buffers(pp_stream *stream, const pp_in_buffer *inputs,
                                         int input_count, size_t frames,
                                         const pp_out_buffer *outputs, int output_count, size_t room,

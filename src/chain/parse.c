@@ -6,6 +6,7 @@
 #include "chain/stages.h"
 #include "chain/values.h"
 #include "pulse/builder.h"
+#include "pulsepool/ports.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,9 +17,10 @@ typedef struct parser {
     pp_scanner scanner;
     pp_names names;
     const pp_wire *input;
-    const pp_wire *output;  /* of the latest statement */
+    const pp_wire *output;  /* of the latest statement that could be the main one */
     const pp_wire *indexed; /* of the stage that asked for indices, if one has */
     pp_word indices;        /* where it asked */
+    bool is_in_output;      /* the statement is an `output` */
 } parser;
 
 #define REFUSE(self, word, ...)                                                                    \
@@ -53,18 +55,22 @@ static void check_new_name(parser *self, pp_word name) {
         REFUSE(self, name, "this name is already set, and a name is set once; choose another");
 }
 
+/* The caller frees it. NULL after a report. */
+static char *copy_name(parser *self, pp_word name) {
+    char *text = calloc(name.bytes + 1, 1);
+    if (text) return memcpy(text, name.start, name.bytes);
+    pp_report_plain(self->report, PP_ERROR_MEMORY, "no memory for a name");
+    return NULL;
+}
+
 static void add_param(parser *self, const pp_call *call, const pp_argument *argument,
                       pp_word name) {
     pp_decimal seconds;
     const bool is_duration = pp_decimal_read_duration(argument->value, &seconds);
     const double value =
         is_duration ? pp_decimal_to_double(&seconds) : pp_value_number(call, argument);
-    char *text = calloc(name.bytes + 1, 1);
-    if (!text) {
-        pp_report_plain(self->report, PP_ERROR_MEMORY, "no memory for the name of a param");
-        return;
-    }
-    memcpy(text, name.start, name.bytes);
+    char *text = copy_name(self, name);
+    if (!text) return;
     pp_names_set(&self->names, name,
                  (is_duration ? pp_add_duration_param : pp_add_param)(self->builder, text, value));
     free(text);
@@ -87,12 +93,55 @@ static void parse_param(parser *self, pp_word keyword) {
         REFUSE(self, extra, "a param statement holds one NAME=NUMBER; end it with ; or a new line");
 }
 
+/* Ports */
+
+/* The input of that name that the caller has added, or else a new one like the main input. */
+static const pp_wire *find_or_add_input(pp_builder *builder, const char *name) {
+    for (const pp_port *port = builder->plan.first_port; (port = pp_input_from(port));
+         port = port->next) {
+        if (strcmp(pp_port_name(port), name) == 0) return port->node;
+    }
+    pp_side_input input = {
+        .name = name, .dtype = builder->input.dtype, .rank = builder->input.rank};
+    memcpy(input.shape, builder->input.shape, sizeof input.shape);
+    return pp_add_input(builder, &input);
+}
+
+/* Makes `name` an output of `source`, or an input if that is NULL. */
+static void add_port(parser *self, pp_word name, const pp_wire *source) {
+    const pp_call call = begin_call(self, name, NULL);
+    char *text = copy_name(self, name);
+    if (!text) return;
+    pp_names_set(&self->names, name,
+                 source ? pp_add_output(self->builder, text, source)
+                        : find_or_add_input(self->builder, text));
+    free(text);
+    pp_call_report_builder(&call, NULL);
+}
+
+static void parse_input(parser *self, pp_word keyword) {
+    const pp_word name = pp_scan_word(&self->scanner);
+    pp_word extra;
+    if (name.bytes == 0) REFUSE(self, keyword, "an input needs a name, as in 'input key'");
+    check_new_name(self, name);
+    if (!pp_scan_bar(&self->scanner, &extra)) extra = pp_scan_word(&self->scanner);
+    if (extra.bytes)
+        REFUSE(
+            self, extra,
+            "an input statement holds one name; end it with ; or a new line, and then use it, as "
+            "in 'input key; key | abs'");
+    if (!failed(self)) add_port(self, name, NULL);
+}
+
 /* Stages */
 
 static void refuse_stage(parser *self, pp_word word, bool could_be_source) {
     const pp_wire *named = pp_names_find(&self->names, word);
     if (pp_word_is(word, "param")) {
         REFUSE(self, word, "a param is a statement of its own, as in 'param gain=0.5; mul gain'");
+    } else if (pp_word_is(word, "input") || pp_word_is(word, "output")) {
+        REFUSE(self, word,
+               "this starts a statement of its own, as in 'input key' or 'output level = abs'");
     } else if (named && !pp_wire_facts(named)) {
         REFUSE(self, word, "this is a param; use it as an operand of a stage such as mul");
     } else if (named) {
@@ -120,7 +169,8 @@ static const pp_wire *parse_stage(parser *self, pp_word word, const pp_wire *sou
         refuse_stage(self, word, false);
         return NULL;
     }
-    if (self->indexed) refuse_early_indices(self);
+    if (self->indexed && (source == self->indexed || !self->is_in_output))
+        refuse_early_indices(self);
     pp_call_read_arguments(&call, &self->scanner);
     if (failed(self)) return NULL;
 
@@ -159,29 +209,53 @@ static const pp_wire *parse_segments(parser *self, pp_word first) {
 
 /* Statements */
 
-static void parse_statement(parser *self) {
-    pp_word name = {0}, bar;
-    const bool named = pp_scan_name(&self->scanner, &name);
-    if (named) check_new_name(self, name);
+/* Of a statement, past its name. `name` is NULL if it has none. */
+static pp_word scan_first_word(parser *self, const pp_word *name) {
+    pp_word bar;
+    if (name) check_new_name(self, *name);
     if (pp_scan_bar(&self->scanner, &bar))
         REFUSE(self, bar,
                "a stage or a source must come before this, on the same line; to go on from an "
                "earlier line, give that line a name");
     const pp_word first = pp_scan_word(&self->scanner);
-    if (named && first.bytes == 0)
-        REFUSE(self, name, "stages must follow the =, on the same line, as in 'level = abs'");
+    if (name && first.bytes == 0)
+        REFUSE(self, *name, "stages must follow the =, on the same line, as in 'level = abs'");
+    return first;
+}
+
+static void parse_output(parser *self, pp_word keyword) {
+    pp_word name = {0};
+    if (!pp_scan_name(&self->scanner, &name))
+        REFUSE(self, keyword, "an output needs a name and its stages, as in 'output level = abs'");
+    const pp_word first = scan_first_word(self, &name);
+    if (failed(self)) return;
+    self->is_in_output = true;
+    const pp_wire *wire = parse_segments(self, first);
+    self->is_in_output = false;
+    if (wire && wire == self->indexed) refuse_early_indices(self);
+    if (!failed(self)) add_port(self, name, wire);
+}
+
+static void parse_statement(parser *self) {
+    pp_word name = {0};
+    const bool named = pp_scan_name(&self->scanner, &name);
+    const pp_word first = scan_first_word(self, named ? &name : NULL);
     if (failed(self)) return;
 
     if (!named && pp_word_is(first, "param")) {
         parse_param(self, first);
-        return;
+    } else if (!named && pp_word_is(first, "input")) {
+        parse_input(self, first);
+    } else if (!named && pp_word_is(first, "output")) {
+        parse_output(self, first);
+    } else {
+        self->output = parse_segments(self, first);
+        if (named) pp_names_set(&self->names, name, self->output);
     }
-    self->output = parse_segments(self, first);
-    if (named) pp_names_set(&self->names, name, self->output);
 }
 
 static void parse_statements(parser *self) {
-    size_t most_names = 1; /* `in`, and at most one more for each = in the text */
+    size_t most_names = PP_MAX_PORTS + 1; /* the inputs, and at most one for each = */
     for (const char *c = self->scanner.next; *c; c++)
         most_names += *c == '=';
     if (!pp_names_create(&self->names, most_names)) {
@@ -195,8 +269,11 @@ static void parse_statements(parser *self) {
 
     if (!self->output)
         pp_report_plain(self->report, PP_ERROR_CHAIN,
-                        "the chain has no stage; write one, such as 'max k=3', or 'in' to copy "
-                        "the input");
+                        self->builder->plan.first_port
+                            ? "the chain has no main output; add a statement that is not a param, "
+                              "an input or an output, such as 'in'"
+                            : "the chain has no stage; write one, such as 'max k=3', or 'in' to "
+                              "copy the input");
     if (self->indexed && self->indexed != self->output) refuse_early_indices(self);
 }
 
@@ -206,16 +283,35 @@ static bool is_too_long(const char *chain) {
     return true;
 }
 
+static const char *past_byte_order_mark(const char *chain) {
+    static const char mark[] = "\xEF\xBB\xBF";
+    return strncmp(chain, mark, sizeof mark - 1) == 0 ? chain + sizeof mark - 1 : chain;
+}
+
+const char *pp_chain_input(const char *chain, int index, size_t *bytes) {
+    if (!chain || !bytes) return NULL;
+    pp_report ignored = {.text = past_byte_order_mark(chain)};
+    pp_scanner scanner = {.next = ignored.text, .report = &ignored};
+    while (pp_scan_to_statement(&scanner)) {
+        const bool is_input = pp_word_is(pp_scan_word(&scanner), "input");
+        const pp_word name = pp_scan_word(&scanner);
+        if (is_input && pp_word_is_name(name) && index-- == 0) {
+            *bytes = name.bytes;
+            return name.start;
+        }
+        scanner.next += strcspn(scanner.next, ";#\r\n");
+    }
+    return NULL;
+}
+
 static const pp_wire *parse_text(pp_builder *builder, const pp_wire *source, const char *chain,
                                  pp_report *report) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
     if (is_too_long(chain)) {
         pp_report_plain(report, PP_ERROR_LIMIT,
                         "the chain is longer than the limit of 64 KiB (65536 bytes); shorten it");
         return NULL;
     }
-    if (strncmp(chain, byte_order_mark, sizeof byte_order_mark - 1) == 0)
-        chain += sizeof byte_order_mark - 1;
+    chain = past_byte_order_mark(chain);
     report->text = chain;
     parser self = {.builder = builder,
                    .report = report,

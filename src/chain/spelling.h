@@ -9,7 +9,7 @@ typedef struct pp_spelling {
     pp_word typed;
     size_t edits;   /* from `typed` to the word in `hint` */
     char hint[64];  /* " (did you mean 'max'?)", or empty if nothing is near */
-    char list[288]; /* "max, min, sum" */
+    char list[400]; /* "max, min, sum" */
 } pp_spelling;
 
 /* Considers a word for the hint. */

@@ -98,7 +98,8 @@ static bool make_section(pp_builder *builder, pp_node *const *nodes, int count) 
     pp_plan *plan = &builder->plan;
     for (int i = 0; section && i < count; i++) {
         nodes[i]->section = section;
-        nodes[i]->band_rows = choose_band_rows(builder, nodes, count, nodes[i]);
+        const size_t band_rows = choose_band_rows(builder, nodes, count, nodes[i]);
+        nodes[i]->band_rows = (uint16_t)pp_min_size(band_rows, UINT16_MAX);
         const int64_t stride =
             pp_min(pp_first_absorbed(nodes[i])->inputs[0]->timing.stride, nodes[i]->timing.stride);
         plan->block_frames = pp_at_most(plan->block_frames, stride);
@@ -113,7 +114,8 @@ bool pp_find_sections(pp_builder *builder) {
     for (pp_node *node = builder->plan.graph.input->next; node; node = node->next) {
         if (!has_step(node)) continue;
         const bool is_member = can_be_member(builder, node);
-        if (!is_member || count == PP_MOST_MEMBERS) {
+        if (!is_member || count == PP_MOST_MEMBERS ||
+            (count && node->sits_out != nodes[0]->sits_out)) {
             found |= make_section(builder, nodes, count);
             count = 0;
         }

@@ -98,13 +98,27 @@ static bool size_frame(pp_builder *builder, pp_facts *facts) {
 
 /* The input */
 
+bool pp_builder_set_frame(pp_builder *builder, pp_facts *facts, pp_dtype dtype, int rank,
+                          const int64_t *shape) {
+    if (!pp_builder_check_dtype(builder, dtype, NULL)) return false;
+    const char *fault = rank < 0 || rank > PP_MAX_RANK ? "frame must have 0 to 7 axes" : NULL;
+    for (int axis = 0; !fault && axis < PP_MAX_RANK; axis++) {
+        if (axis < rank && shape[axis] < 1)
+            fault = "frame must have at least one cell on each axis";
+        if (axis >= rank && shape[axis]) fault = "shape has more axes than its rank says";
+        facts->shape[axis] = shape[axis];
+        facts->frame_strides[axis] = axis < rank;
+    }
+    if (fault) return pp_builder_fail(builder, PP_ERROR_ARGUMENT, NULL, "the input's %s", fault);
+    facts->dtype = dtype;
+    facts->rank = rank;
+    return size_frame(builder, facts);
+}
+
 static bool check_input(pp_builder *builder, const pp_input *input) {
     if (!pp_builder_check_struct(builder, input)) return false;
-    if (!pp_builder_check_dtype(builder, input->dtype, NULL)) return false;
     const char *fault = NULL;
-    if (input->rank < 0 || input->rank > PP_MAX_RANK) {
-        fault = "frame must have 0 to 7 axes";
-    } else if (!(input->rate >= 0 && isfinite(input->rate)) || input->rate_divisor < 0) {
+    if (!(input->rate >= 0 && isfinite(input->rate)) || input->rate_divisor < 0) {
         fault = "rate must be finite and positive, or 0 if it is unknown";
     } else if (input->pulse < 0) {
         fault = "pulse must not be negative";
@@ -112,12 +126,6 @@ static bool check_input(pp_builder *builder, const pp_input *input) {
         fault = "length must be from 0 to 2^62";
     } else if (!input->has_length && input->length) {
         fault = "length counts only with has_length set";
-    }
-    for (int axis = 0; !fault && axis < PP_MAX_RANK; axis++) {
-        if (axis < input->rank && input->shape[axis] < 1)
-            fault = "frame must have at least one cell on each axis";
-        if (axis >= input->rank && input->shape[axis])
-            fault = "shape has more axes than its rank says";
     }
     return !fault || pp_builder_fail(builder, PP_ERROR_ARGUMENT, NULL, "the input's %s", fault);
 }
@@ -139,17 +147,12 @@ static void add_input(pp_builder *builder, const pp_input *input) {
     builder->input.rate_divisor = pp_max(input->rate_divisor, 1);
     if (input->pulse == 0) builder->input.pulse = DEFAULT_PULSE;
     pp_facts *facts = &builder->plan.info.input;
-    *facts = (pp_facts){.dtype = input->dtype,
-                        .rank = input->rank,
-                        .rate = input->rate / (double)builder->input.rate_divisor,
-                        .stride = 1,
-                        .has_length = input->has_length,
-                        .length = input->has_length ? input->length : 0};
-    for (int axis = 0; axis < input->rank; axis++) {
-        facts->shape[axis] = input->shape[axis];
-        facts->frame_strides[axis] = 1;
-    }
-    pp_node *node = size_frame(builder, facts) ? pp_builder_allocate(builder, sizeof *node) : NULL;
+    facts->rate = input->rate / (double)builder->input.rate_divisor;
+    facts->stride = 1;
+    facts->has_length = input->has_length;
+    facts->length = input->length;
+    if (!pp_builder_set_frame(builder, facts, input->dtype, input->rank, input->shape)) return;
+    pp_node *node = pp_builder_allocate(builder, sizeof *node);
     if (!node) return;
     *node = (pp_node){.facts = facts, .timing = pp_timing_start(1), .owner = builder, .stage = -1};
     builder->plan.graph = (pp_graph){.input = node, .last = node};
@@ -212,6 +215,11 @@ void *pp_node_open(pp_builder *builder, size_t bytes, const pp_operation *operat
 
 void pp_node_join(pp_node *node, const pp_node *operand) {
     node->inputs[1] = (pp_node *)operand;
+    if (pp_meets_summary(node)) {
+        node->timing.may_be_empty = true;
+        if (operand->facts->length == 0) node->facts->length = 0;
+        return;
+    }
     node->timing = pp_timing_after_join(node->timing, operand->timing);
     node->facts->length = pp_min(node->facts->length, operand->facts->length);
 }

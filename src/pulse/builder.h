@@ -77,6 +77,10 @@ bool pp_builder_check_dtype(pp_builder *builder, pp_dtype dtype, const char *arg
                               sizeof(pointer)->reserved / sizeof(uint64_t))
 bool pp_builder_check_reserved(pp_builder *builder, const uint64_t *reserved, size_t count);
 
+/** That a caller's type and shape make a frame, which it then gives to `facts`. */
+bool pp_builder_set_frame(pp_builder *builder, pp_facts *facts, pp_dtype dtype, int rank,
+                          const int64_t *shape);
+
 /** That `operand` is a stream that can be joined with `source`, but for its shape. */
 bool pp_builder_check_join(pp_builder *builder, const pp_node *source, const pp_node *operand);
 
@@ -94,7 +98,7 @@ void *pp_node_create(pp_builder *builder, size_t bytes, const pp_operation *oper
 void *pp_node_open(pp_builder *builder, size_t bytes, const pp_operation *operation,
                    const pp_node *source, const char *name);
 
-/** Makes an open node pair its frames with those of `operand`. */
+/** Makes an open node pair its frames with those of `operand`, or each with a summary's one. */
 void pp_node_join(pp_node *node, const pp_node *operand);
 
 /** Makes `param` the next input of an open node, after any pp_node_join. Its step reads it with

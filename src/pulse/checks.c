@@ -67,6 +67,22 @@ bool pp_builder_admit(pp_builder *builder, const pp_wire *source) {
                            PP_MAX_STAGES);
 }
 
+/* One side flows, and the other comes only at the end. */
+static bool check_whole_signal(pp_builder *builder, const pp_node *source, const pp_node *operand) {
+    const char *other_way = "";
+    if (pp_timing_is_summary(operand->timing)) {
+        if (builder->options.rewinds && !builder->options.clocked) return true;
+        other_way = "; or read the input twice, which needs a whole signal and no clock";
+    } else if (pp_timing_is_summary(source->timing)) {
+        other_way = "; or swap the sides, as a summary may be the operand of a flowing stream";
+    }
+    return pp_builder_fail(
+        builder, PP_ERROR_CHAIN, "operand",
+        "one side comes from k=all, and so only at the end, which is too late to join the other; "
+        "with pad=causal, k=all gives the running result, except of a median%s",
+        other_way);
+}
+
 bool pp_builder_check_join(pp_builder *builder, const pp_node *source, const pp_node *operand) {
     if (source->facts->dtype != operand->facts->dtype) {
         return pp_builder_fail(
@@ -74,13 +90,9 @@ bool pp_builder_check_join(pp_builder *builder, const pp_node *source, const pp_
             "the operand is %s and the stream is %s; cast one to the other's type",
             pp_dtype_name(operand->facts->dtype), pp_dtype_name(source->facts->dtype));
     }
-    if (source->timing.only_at_end != operand->timing.only_at_end) {
-        return pp_builder_fail(
-            builder, PP_ERROR_CHAIN, "operand",
-            "one side comes from k=all, and so only at the end, which is too late "
-            "to join the other; with pad=causal, k=all gives the running result, except of a "
-            "median");
-    }
+    if (pp_timing_is_summary(source->timing) && pp_timing_is_summary(operand->timing)) return true;
+    if (source->timing.only_at_end != operand->timing.only_at_end)
+        return check_whole_signal(builder, source, operand);
     if (source->timing.stride == operand->timing.stride) return true;
     return pp_builder_fail(
         builder, PP_ERROR_CHAIN, "operand",

@@ -2,143 +2,219 @@
 
 #include <assert.h>
 
+#include "pulse/counts.h"
 #include "pulse/drain.h"
 
-/* One call's outputs, and where a pass writes each of them. */
-typedef struct delivery {
-    pp_stream *stream;
-    pp_host_call *call;
-    bool is_direct; /* to the caller's buffers, rather than to the staging */
-} delivery;
-
-static delivery delivery_for(pp_stream *stream, pp_host_call *call) {
-    bool is_direct = call->room > 0;
-    for (int i = 0; is_direct && i < call->output_count; i++)
-        is_direct = pp_view_is_direct(&call->out[i]);
-    return (delivery){.stream = stream, .call = call, .is_direct = is_direct};
+static int outputs_of(const pp_stream *stream) {
+    return pp_output_count(&stream->plan->graph);
 }
 
-static size_t frame_bytes_of(const pp_stream *stream, int output) {
-    return stream->plan->graph.outputs[output]->facts->frame_bytes;
+static const pp_node *node_of(const pp_stream *stream, int output) {
+    return stream->plan->graph.outputs[output].node;
 }
 
 static char *staging_of(pp_stream *stream, int output) {
-    return (char *)stream + stream->plan->out_staging[output];
+    return (char *)stream + stream->plan->graph.outputs[output].staging;
 }
 
-static size_t staging_frames(const pp_plan *plan) {
-    return (size_t)pp_frames_in_block(plan->graph.outputs[0], plan->staged_frames);
+static size_t staging_frames(const pp_stream *stream, int output) {
+    return (size_t)pp_frames_in_block(node_of(stream, output), stream->plan->staged_frames);
 }
 
-static char *target_of(const delivery *to, int output) {
-    if (!to->is_direct) return staging_of(to->stream, output);
-    return pp_view_start(&to->call->out[output]) +
-           to->call->written * frame_bytes_of(to->stream, output);
+/* Where the next frames of an output are to be written. `outlet` is NULL if it is skipped. */
+static char *target_of(pp_stream *stream, int output, const pp_outlet *outlet) {
+    if (!outlet || !outlet->is_direct) return staging_of(stream, output);
+    return pp_view_start(&outlet->view) + outlet->written * outlet->view.facts->frame_bytes;
 }
 
-/* Hands over `count` frames that were written to the targets, from frame `first` there on. */
-static void hand_over(const delivery *to, size_t first, size_t count) {
-    pp_host_call *call = to->call;
-    assert(count <= call->room - call->written);
-    for (int i = 0; !to->is_direct && i < call->output_count; i++) {
-        pp_view_write(&call->out[i], call->written, count,
-                      staging_of(to->stream, i) + first * frame_bytes_of(to->stream, i));
+/* Hands over `count` frames that were written to the target, from frame `first` there on. */
+static void hand_over(pp_stream *stream, int output, pp_outlet *outlet, size_t first,
+                      size_t count) {
+    if (!outlet) return;
+    assert(count <= outlet->room - outlet->written);
+    if (!outlet->is_direct) {
+        pp_view_write(&outlet->view, outlet->written, count,
+                      staging_of(stream, output) + first * outlet->view.facts->frame_bytes);
     }
-    call->written += count;
+    outlet->written += count;
 }
 
-/* A clocked plan starts with frames of 0, whose indices are -1. Gives those that are `due` by now.
- */
-static void give_zeros(const delivery *to, int64_t due) {
-    pp_progress *now = &to->stream->progress;
-    while (now->zeros < due) {
-        const size_t count = pp_at_most(staging_frames(to->stream->plan), due - now->zeros);
-        for (int i = 0; i < to->call->output_count; i++)
-            memset(target_of(to, i), i ? 0xff : 0, count * frame_bytes_of(to->stream, i));
-        hand_over(to, 0, count);
-        now->zeros += (int64_t)count;
+static bool is_indices(const pp_stream *stream, int output) {
+    return PP_WITH_INDICES && output == 1 && stream->plan->info.has_indices;
+}
+
+/* A clocked plan starts with frames of 0, whose indices are -1. */
+static void give_zeros(pp_stream *stream, int output, pp_outlet *outlet, int64_t zeros) {
+    for (size_t count; outlet && zeros > 0; zeros -= (int64_t)count) {
+        count = pp_at_most(staging_frames(stream, output), zeros);
+        memset(target_of(stream, output, outlet), is_indices(stream, output) ? 0xff : 0,
+               count * outlet->view.facts->frame_bytes);
+        hand_over(stream, output, outlet, 0, count);
     }
 }
 
-/* Returns the frames that it wrote to the targets. */
-static size_t run_pass(const delivery *to, const char *in, size_t frames) {
-    pp_stream *stream = to->stream;
-    const bool wants_indices = PP_WITH_INDICES && to->call->output_count > 1;
-    if (wants_indices) pp_lend_for_indices(stream, target_of(to, 1));
-    const size_t count = pp_run_pass(stream, in, frames, target_of(to, 0),
-                                     stream->progress.is_steady ? NULL : pp_drain_step);
-    if (wants_indices) pp_collect_indices(stream);
-    return count;
+/* Leaves the frames at their targets, and their counts in the outputs' pulses. */
+static void run_pass(pp_stream *stream, const pp_host_call *call, const char *in, size_t frames) {
+    for (int i = 1; i < outputs_of(stream); i++)
+        pp_lend_buffer(stream, i, target_of(stream, i, pp_outlet_of(call, i)));
+    pp_run_pass(stream, in, frames, target_of(stream, 0, pp_outlet_of(call, 0)),
+                stream->progress.is_steady ? NULL : pp_drain_step);
+    for (int i = 1; i < outputs_of(stream); i++)
+        pp_collect_output(stream, i);
 }
 
-static void give_pass(const delivery *to, const char *in, size_t frames) {
-    const size_t count = run_pass(to, in, frames);
-    hand_over(to, 0, count);
-    to->stream->progress.given += (int64_t)count;
+static size_t frames_of_pass(const pp_stream *stream, int output) {
+    return stream->pulses[node_of(stream, output)->wire].frames;
+}
+
+/* Push */
+
+static void give_pass(pp_stream *stream, const pp_host_call *call, const char *in, size_t frames) {
+    run_pass(stream, call, in, frames);
+    for (int i = 0; i < call->output_count; i++)
+        hand_over(stream, i, pp_outlet_of(call, i), 0, frames_of_pass(stream, i));
+    stream->progress.given += (int64_t)stream->values->frames;
 }
 
 /* A block at the start of a stream, with the zeros and the padding that it sets off. */
-static void give_opening_block(const delivery *to, const char *in, size_t frames) {
-    pp_stream *stream = to->stream;
+static void give_opening_block(pp_stream *stream, const pp_host_call *call, const char *in,
+                               size_t frames) {
     const pp_plan *plan = stream->plan;
     pp_progress *now = &stream->progress;
-    const int64_t delay = plan->info.clocked ? plan->info.delay : 0;
-    give_zeros(to, pp_min(delay, (now->arrived + (int64_t)frames) / plan->info.output.stride));
+    for (int i = 0; i < call->output_count; i++) {
+        give_zeros(stream, i, pp_outlet_of(call, i),
+                   pp_zeros_due(plan, i, now->arrived + (int64_t)frames) -
+                       pp_zeros_due(plan, i, now->arrived));
+    }
     while (now->arrived == 0 && pp_choose_front_drain(stream))
-        give_pass(to, in, 0);
+        give_pass(stream, call, in, 0);
     pp_choose_no_drain(stream, frames);
-    give_pass(to, in, frames);
+    give_pass(stream, call, in, frames);
     while (pp_choose_front_drain(stream))
-        give_pass(to, in, 0);
-    now->is_steady = now->arrived > plan->settled && now->zeros == delay;
+        give_pass(stream, call, in, 0);
+    now->is_steady = now->arrived > plan->settled;
 }
 
-void pp_deliver_push(pp_stream *stream, pp_host_call *call) {
-    const pp_plan *plan = stream->plan;
-    const delivery to = delivery_for(stream, call);
-    /* In place, a block is copied before its results overwrite it: the clock keeps them behind. */
-    const bool is_staged = call->in_place || !pp_view_is_direct(&call->in);
-    char *staging = (char *)stream + plan->in_staging.offset;
-    for (size_t fed = 0, count; fed < call->frames; fed += count) {
-        const bool is_steady = stream->progress.is_steady;
-        count = pp_min_size(call->frames - fed,
-                            is_steady && to.is_direct ? plan->block_frames : plan->staged_frames);
-        const char *in = staging;
-        if (is_staged) {
-            count = pp_min_size(count, plan->in_staging.frames);
-            pp_view_read(&call->in, fed, count, staging);
-        } else {
-            in = pp_view_start(&call->in) + fed * plan->info.input.frame_bytes;
-        }
-        (is_steady ? give_pass : give_opening_block)(&to, in, count);
+/* Where the steps find `count` frames of an input, from frame `first` on. In place, a block is
+ * copied before its results overwrite it. */
+static const char *fetch(const pp_inlet *inlet, size_t first, size_t count, char *staging) {
+    if (!inlet->is_staged)
+        return pp_view_start(&inlet->view) + first * inlet->view.facts->frame_bytes;
+    pp_view_read(&inlet->view, first, count, staging);
+    return staging;
+}
+
+static void fetch_side_inputs(pp_stream *stream, const pp_inlet *inlet, size_t first,
+                              size_t count) {
+    for (const pp_port *port = stream->plan->first_port; (port = pp_input_from(port));
+         port = port->next, inlet++) {
+        if (!port->node->step) continue;
+        pp_pulse *pulse = &stream->pulses[port->node->wire];
+        pulse->data = fetch(inlet, first, count, pulse->buffer);
     }
 }
 
-void pp_deliver_flush(pp_stream *stream, pp_host_call *call) {
+void pp_deliver_push(pp_stream *stream, const pp_host_call *call) {
     const pp_plan *plan = stream->plan;
-    pp_progress *now = &stream->progress;
-    if (!now->ended) pp_accounts_end(stream);
-    delivery to = delivery_for(stream, call);
-    if (plan->info.clocked)
-        give_zeros(&to,
-                   now->zeros + (int64_t)pp_at_most(call->room, plan->info.delay - now->zeros));
+    const pp_outlet *main = pp_outlet_of(call, 0);
+    for (size_t fed = 0, count; fed < call->frames; fed += count) {
+        const bool is_steady = stream->progress.is_steady;
+        const bool is_direct = is_steady && main && main->is_direct;
+        count =
+            pp_min_size(call->frames - fed, is_direct ? plan->block_frames : plan->staged_frames);
+        if (call->in[0].is_staged) count = pp_min_size(count, plan->in_staging.frames);
+        const char *in = fetch(&call->in[0], fed, count, (char *)stream + plan->in_staging.offset);
+        fetch_side_inputs(stream, &call->in[1], fed, count);
+        (is_steady ? give_pass : give_opening_block)(stream, call, in, count);
+    }
+}
 
-    while (call->written < call->room) {
+/* Flush */
+
+/* No input comes any more, so no pulse may point at the caller's. */
+static void end_input(pp_stream *stream) {
+    for (const pp_port *port = stream->plan->first_port; (port = pp_input_from(port));
+         port = port->next) {
+        pp_pulse *pulse = &stream->pulses[port->node->wire];
+        if (port->node->step) pulse->data = pulse->buffer;
+    }
+    pp_accounts_end(stream);
+}
+
+static void begin_flush(pp_stream *stream) {
+    for (int i = 0; i < outputs_of(stream); i++) {
+        const int64_t zeros =
+            pp_zeros_of(stream->plan, i) - pp_zeros_due(stream->plan, i, stream->progress.arrived);
+        const int64_t results = pp_flush_count_of(stream, i) - zeros;
+        pp_remainders(stream)[i] = (pp_remainder){.zeros = zeros, .results = results};
+    }
+    end_input(stream);
+}
+
+static bool run_draining_pass(pp_stream *stream, const pp_host_call *call) {
+    if (!pp_choose_front_drain(stream) && !pp_choose_tail_drain(stream)) return false;
+    run_pass(stream, call, (char *)stream + stream->plan->in_staging.offset, 0);
+    return true;
+}
+
+/* Gives what there is room for, of an output's zeros and of the results that wait. */
+static void give_remainder(pp_stream *stream, int output, pp_outlet *outlet) {
+    pp_remainder *rest = &pp_remainders(stream)[output];
+    if (!outlet && is_indices(stream, output)) {
+        /* They stay in step with the values, in case the next call wants them. */
+        const pp_remainder *values = pp_remainders(stream);
+        if (rest->zeros >= values->zeros && rest->results >= values->results) *rest = *values;
+        return;
+    }
+    const int64_t zeros =
+        outlet ? (int64_t)pp_at_most(outlet->room - outlet->written, rest->zeros) : rest->zeros;
+    give_zeros(stream, output, outlet, zeros);
+    rest->zeros -= zeros;
+    const size_t count =
+        pp_min_size(rest->unsent, outlet ? outlet->room - outlet->written : SIZE_MAX);
+    hand_over(stream, output, outlet, rest->sent, count);
+    rest->sent += count;
+    rest->unsent -= count;
+    rest->results -= (int64_t)count;
+}
+
+/* A pass is of use if an output wants more, and possible once all the stagings are free. */
+static bool needs_pass(pp_stream *stream, const pp_host_call *call) {
+    bool is_wanted = false;
+    for (int i = 0; i < outputs_of(stream); i++) {
+        const pp_remainder *rest = &pp_remainders(stream)[i];
+        const pp_outlet *outlet = pp_outlet_of(call, i);
+        if (rest->unsent || rest->zeros) return false;
+        is_wanted |= outlet && rest->results && outlet->written < outlet->room;
+    }
+    return is_wanted;
+}
+
+void pp_deliver_flush(pp_stream *stream, const pp_host_call *call) {
+    if (!stream->progress.ended) begin_flush(stream);
+    for (int i = 0; i < call->output_count; i++)
+        call->out[i].is_direct &= pp_remainders(stream)[i].unsent == 0;
+    for (;;) {
+        for (int i = 0; i < outputs_of(stream); i++)
+            give_remainder(stream, i, pp_outlet_of(call, i));
+        if (!needs_pass(stream, call)) return;
         /* A pass cannot stop half way, so what may not fit waits in the staging. */
-        const size_t room = call->room - call->written;
-        const bool fits = now->unsent == 0 && room >= staging_frames(plan);
-        const delivery next = {.stream = stream, .call = call, .is_direct = to.is_direct && fits};
-        if (now->unsent == 0) {
-            const bool owes = pp_choose_front_drain(stream) || pp_choose_tail_drain(stream);
-            assert(owes);
-            if (!owes) return;
-            now->unsent = run_pass(&next, (char *)stream + plan->in_staging.offset, 0);
-            now->sent = 0;
+        for (int i = 0; i < call->output_count; i++)
+            call->out[i].is_direct &=
+                call->out[i].room - call->out[i].written >= staging_frames(stream, i);
+        const bool has_run = run_draining_pass(stream, call);
+        assert(has_run);
+        if (!has_run) return;
+        for (int i = 0; i < outputs_of(stream); i++) {
+            pp_remainders(stream)[i].unsent = frames_of_pass(stream, i);
+            pp_remainders(stream)[i].sent = 0;
         }
-        const size_t count = pp_min_size(now->unsent, room);
-        hand_over(&next, now->sent, count);
-        now->sent += count;
-        now->unsent -= count;
-        now->given += (int64_t)count;
+    }
+}
+
+void pp_deliver_nothing(pp_stream *stream) {
+    const pp_host_call call = {.output_count = 0};
+    end_input(stream);
+    while (run_draining_pass(stream, &call)) {
     }
 }

@@ -6,20 +6,41 @@
 #include "pulse/loop.h"
 #include "pulse/transfer.h"
 
-/** The buffers of one push or flush. */
+/** One input of a push. */
+typedef struct pp_inlet {
+    pp_view view;
+    bool is_staged; /**< its layout asks for that, or an output shares its memory */
+} pp_inlet;
+
+/** One output of a push or a flush. */
+typedef struct pp_outlet {
+    pp_view view;
+    size_t room;
+    size_t written; /**< frames so far */
+    bool is_skipped;
+    bool is_direct; /**< the next pass writes to the caller's buffer, and not to the staging */
+} pp_outlet;
+
+/** The buffers of one push or flush. A push has all the plan's inputs. */
 typedef struct pp_host_call {
-    pp_view in;
-    pp_view out[PP_GRAPH_OUTPUTS];
-    int output_count; /**< 1 if indices are not wanted */
-    size_t frames, room;
-    size_t written; /**< frames of output so far */
-    bool in_place;
+    pp_inlet *in;
+    pp_outlet *out;
+    int output_count; /**< the plan's others are skipped */
+    size_t frames;
 } pp_host_call;
 
-/** Takes all the input. There must be room for what it brings out. */
-void pp_deliver_push(pp_stream *stream, pp_host_call *call);
+/** The outlet of an output; NULL if it is skipped. */
+static inline pp_outlet *pp_outlet_of(const pp_host_call *call, int output) {
+    return output < call->output_count && !call->out[output].is_skipped ? &call->out[output] : NULL;
+}
 
-/** Ends the input if need be, and fills the room. That many frames must remain. */
-void pp_deliver_flush(pp_stream *stream, pp_host_call *call);
+/** Takes all the input. There must be room for what it brings out. */
+void pp_deliver_push(pp_stream *stream, const pp_host_call *call);
+
+/** Ends the input if need be, and goes on until an output is full or all have ended. */
+void pp_deliver_flush(pp_stream *stream, const pp_host_call *call);
+
+/** Ends the input, and drains the steps to no output. */
+void pp_deliver_nothing(pp_stream *stream);
 
 #endif

@@ -6,10 +6,17 @@ static int64_t count_of(const pp_step *step, const int64_t *arrived, bool ended)
     return step->kind->count ? step->kind->count(step, arrived, ended) : arrived[step->inputs[0]];
 }
 
-void pp_count_wires(const pp_plan *plan, int64_t *counts, int64_t arrived, bool ended) {
+/* A step that has had its reading has all its frames, whatever has arrived in this one. */
+static bool is_kept(const pp_stream *stream, const pp_step *step) {
+    return PP_WITH_READINGS && stream->progress.reading > 0 && pp_sits_out(stream, step->output) &&
+           stream->plan->wires[step->output].node->operation->outlasts_reading;
+}
+
+void pp_count_wires(pp_stream *stream, int64_t *counts, int64_t arrived, bool ended) {
     counts[0] = arrived;
-    for (pp_step *const *step = plan->steps; *step; step++) {
-        const int64_t count = count_of(*step, counts, ended);
+    for (pp_step *const *step = stream->plan->steps; *step; step++) {
+        const int64_t count = is_kept(stream, *step) ? *(int64_t *)pp_history_of(stream, *step)
+                                                     : count_of(*step, counts, ended);
         for (unsigned i = 0; i < (*step)->output_count; i++)
             counts[(*step)->output + i] = count;
     }
@@ -25,8 +32,8 @@ void pp_accounts_reset(pp_stream *stream) {
 void pp_accounts_end(pp_stream *stream) {
     const pp_plan *plan = stream->plan;
     int64_t *given = pp_accounts(stream, PP_GIVEN);
-    if (stream->progress.is_steady) pp_count_wires(plan, given, stream->progress.arrived, false);
-    pp_count_wires(plan, pp_accounts(stream, PP_TOTAL), stream->progress.arrived, true);
+    if (stream->progress.is_steady) pp_count_wires(stream, given, stream->progress.arrived, false);
+    pp_count_wires(stream, pp_accounts(stream, PP_TOTAL), stream->progress.arrived, true);
     for (unsigned wire = 0; wire < plan->wire_count; wire++) {
         const pp_timing *timing = &plan->wires[wire].node->timing;
         pp_accounts(stream, PP_DUE)[wire] =
@@ -41,7 +48,7 @@ static bool is_finished(pp_stream *stream, unsigned wire) {
 }
 
 static int64_t owed_by(pp_stream *stream, const pp_step *step, bool may_have_ended) {
-    if (!step->kind->drain) return 0;
+    if (!step->kind->drain || pp_sits_out(stream, step->output)) return 0;
     const int64_t *given = pp_accounts(stream, PP_GIVEN);
     const bool ended = may_have_ended && is_finished(stream, step->inputs[step->input_count - 1]);
     return count_of(step, given, ended) - given[step->output];
@@ -73,15 +80,17 @@ bool pp_choose_front_drain(pp_stream *stream) {
     return true;
 }
 
-/* Marks the wires whose further frames can reach an output. The longer side of a join that has
- * ended is not one of them, however much padding it has left. */
+/* Marks the wires whose further frames can reach an output, or outlast the reading. The longer side
+ * of a join that has ended is not one of them, however much padding it has left. */
 static void mark_wanted(pp_stream *stream, int64_t *wanted) {
     const pp_plan *plan = stream->plan;
-    for (int i = 0; i < PP_GRAPH_OUTPUTS && plan->graph.outputs[i]; i++)
-        wanted[plan->graph.outputs[i]->wire] = true;
+    for (int i = 0; pp_is_last_reading(stream) && i < pp_output_count(&plan->graph); i++)
+        wanted[plan->graph.outputs[i].node->wire] = true;
     for (const pp_node *node = plan->graph.last; node; node = node->previous) {
         const pp_step *step = node->step;
         if (!step) continue;
+        if (PP_WITH_READINGS && node->operation->outlasts_reading)
+            wanted[step->output] = !pp_sits_out(stream, step->output);
         wanted[step->output] &= !is_finished(stream, step->output);
         for (unsigned i = 0; i < step->input_count; i++)
             wanted[step->inputs[i]] |= wanted[step->output];

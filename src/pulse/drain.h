@@ -10,7 +10,7 @@
 #include "pulse/loop.h"
 
 /** Fills `counts` with the frames that each wire owes in all, once `arrived` have come in. */
-void pp_count_wires(const pp_plan *plan, int64_t *counts, int64_t arrived, bool ended);
+void pp_count_wires(pp_stream *stream, int64_t *counts, int64_t arrived, bool ended);
 
 void pp_accounts_reset(pp_stream *stream);
 

@@ -4,6 +4,7 @@
 #define PP_PULSE_GRAPH_H
 
 #include "core/step.h"
+#include "pulse/parts.h"
 #include "pulse/timing.h"
 
 /** To callers, a node is the wire that carries its output. */
@@ -42,12 +43,15 @@ typedef struct pp_operation {
     void (*describe)(const pp_node *node, pp_stage_info *info);
     bool stores_pulse;         /**< its history grows with the block, as a buffer does */
     bool follows_second_input; /**< that brings it no frames, and only says when to give them */
+    bool is_aligned;           /**< its inputs need no Delay, whatever their timing */
+    /** A rewind leaves its history, which starts with the count of frames that it has taken. */
+    bool outlasts_reading;
 } pp_operation;
 
 /** The `reads_rows` of a stage that treats each row by itself. */
 bool pp_row_by_row(const pp_node *host, const pp_window **window);
 
-enum { PP_NODE_INPUTS = 3, PP_GRAPH_OUTPUTS = 2 };
+enum { PP_NODE_INPUTS = 3 };
 
 /** Each kind of node is a struct that starts with this one, and goes on with its arguments. Nodes
  *  with the same operation, inputs, output type and bytes of arguments are merged, so the arguments
@@ -68,25 +72,42 @@ struct pp_wire {
     bool needs_length_limit; /**< it has room for no longer a stream than that */
 
     /* Set by the passes and the schedule. */
-    int readers;
-    int stage;     /**< its index in pp_plan_stage */
-    unsigned wire; /**< its output's index among a stream's pulses, unless it is absorbed */
-    pp_node *host; /**< the later node that has absorbed it, or NULL */
+    uint16_t readers, band_rows;
+    int stage;         /**< its index in pp_plan_stage */
+    unsigned wire;     /**< its output's index among a stream's pulses, unless it is absorbed */
+    uint32_t sits_out; /**< a bit for each reading of the input in which it does not run */
+    pp_node *host;     /**< the later node that has absorbed it, or NULL */
     pp_step *step;
     struct pp_section *section; /**< in which its step runs, or NULL */
-    size_t band_rows;
-    const char *method;   /**< as pp_stage_info has it; NULL for none */
-    size_t history_bytes; /**< for an absorbed node, its share of the host's history */
+    const char *method;         /**< as pp_stage_info has it; NULL for none */
+    size_t history_bytes;       /**< for an absorbed node, its share of the host's history */
 };
+
+/** A node whose frames go to the caller. */
+typedef struct pp_output {
+    pp_node *node;
+    const pp_node *result; /**< `node` as the caller made it, before any Delay for the clock */
+    const char *name;
+    size_t staging; /**< an offset in the stream, of room for its frames */
+} pp_output;
 
 typedef struct pp_graph {
     pp_node *input; /**< the first node */
     pp_node *last;
-    pp_node *outputs[PP_GRAPH_OUTPUTS]; /**< the values, and then the indices or NULL */
+    pp_output *outputs; /**< the main one, any indices, and then the others */
+    int output_count;
 } pp_graph;
 
+/** A constant in builds that have only the main output, so that the loops over outputs fold. */
+static inline int pp_output_count(const pp_graph *graph) {
+    return PP_WITH_PORTS || PP_WITH_INDICES ? graph->output_count : 1;
+}
+
 static inline bool pp_is_output(const pp_graph *graph, const pp_node *node) {
-    return node == graph->outputs[0] || node == graph->outputs[1];
+    for (int i = 0; i < pp_output_count(graph); i++) {
+        if (graph->outputs[i].node == node) return true;
+    }
+    return false;
 }
 
 /** Puts `node` just before `reader`, or last if that is NULL. */
@@ -100,6 +121,13 @@ static inline void pp_graph_insert(pp_graph *graph, pp_node *node, pp_node *read
 static inline void pp_graph_remove(pp_graph *graph, pp_node *node) {
     node->previous->next = node->next;
     *(node->next ? &node->next->previous : &graph->last) = node->previous;
+}
+
+/** Whether the node joins a flowing stream with a summary: see summaries.h. */
+static inline bool pp_meets_summary(const pp_node *node) {
+    const pp_node *operand = node->inputs[1];
+    return PP_WITH_READINGS && operand && !operand->is_operand && operand->timing.only_at_end &&
+           !node->inputs[0]->timing.only_at_end;
 }
 
 /** The earliest of the nodes that run in the step of `host`. */

@@ -16,18 +16,24 @@
 /** How far a stream has come. */
 typedef struct pp_progress {
     int64_t arrived;
-    int64_t given; /**< results handed to the caller */
-    int64_t zeros; /**< of a clocked plan's delay, handed over before them */
-    /** Results in the staging for which a flush had no room, and how many before them it had. */
-    size_t unsent, sent;
+    int64_t given;  /**< the main output's results so far, until the flush */
+    int64_t length; /**< of the first reading, once that is over */
+    int reading;    /**< of the input, from 0: see summaries.h */
     bool ended;
     bool is_steady; /**< nothing is owed at the start any more, and no flush has begun */
 } pp_progress;
 
+/** What an output has yet to give, once the flush has begun. */
+typedef struct pp_remainder {
+    int64_t zeros, results;
+    /** Results in the staging for which a flush had no room, and how many before them it had. */
+    size_t unsent, sent;
+} pp_remainder;
+
 /** The head of a stream's memory. The plan has the offsets of the rest. */
 struct pp_stream {
     const pp_plan *plan;
-    pp_step *const *loop; /**< the plan's */
+    pp_step *const *loop; /**< the plan's, for this reading */
     char *scratch;
     pp_pulse *values;              /**< the pulse of the plan's first output */
     void *heap_memory;             /**< what to free, if anything */
@@ -49,6 +55,19 @@ static inline int64_t *pp_accounts(pp_stream *stream, pp_account_row row) {
     return (int64_t *)((char *)stream + stream->plan->accounts) + row * stream->plan->wire_count;
 }
 
+static inline pp_remainder *pp_remainders(pp_stream *stream) {
+    return (pp_remainder *)((char *)stream + stream->plan->remainders);
+}
+
+static inline bool pp_is_last_reading(const pp_stream *stream) {
+    return !PP_WITH_READINGS || stream->progress.reading == stream->plan->info.passes - 1;
+}
+
+static inline bool pp_sits_out(const pp_stream *stream, unsigned wire) {
+    return PP_WITH_READINGS &&
+           stream->plan->wires[wire].node->sits_out >> stream->progress.reading & 1;
+}
+
 /** Scratch for one more such row. */
 static inline int64_t *pp_tallies(pp_stream *stream) {
     return (int64_t *)((char *)stream + stream->plan->tallies);
@@ -65,17 +84,19 @@ PP_HOT void pp_pulse_gather(pp_pulse *pulse, size_t frame_bytes) {
     pulse->data = pulse->buffer;
 }
 
-/** Makes the next pass write its indices to `out`. Otherwise they go to the staging. */
-static inline void pp_lend_for_indices(pp_stream *stream, char *out) {
-    pp_pulse *indices = &stream->pulses[stream->plan->graph.outputs[1]->wire];
-    indices->data = indices->buffer = out;
+/** Makes the next pass write a further output to `out`. Otherwise it goes to its staging. */
+static inline void pp_lend_buffer(pp_stream *stream, int output, char *out) {
+    pp_pulse *pulse = &stream->pulses[stream->plan->graph.outputs[output].node->wire];
+    pulse->data = pulse->buffer = out;
 }
 
-/** After that pass: leaves the indices there, and lets go of the buffer. */
-static inline void pp_collect_indices(pp_stream *stream) {
-    const pp_node *indices = stream->plan->graph.outputs[1];
-    pp_pulse_gather(&stream->pulses[indices->wire], indices->facts->frame_bytes);
-    pp_lend_for_indices(stream, (char *)stream + stream->plan->out_staging[1]);
+/** After that pass: leaves the frames there, and lets go of the buffer. Returns how many. */
+static inline size_t pp_collect_output(pp_stream *stream, int output) {
+    const pp_output *port = &stream->plan->graph.outputs[output];
+    pp_pulse *pulse = &stream->pulses[port->node->wire];
+    pp_pulse_gather(pulse, port->node->facts->frame_bytes);
+    pp_lend_buffer(stream, output, (char *)stream + port->staging);
+    return pulse->frames;
 }
 
 /** What a pass does after each step, at the ends of a stream. */

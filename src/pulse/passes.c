@@ -5,8 +5,8 @@
 void pp_drop_dead_nodes(pp_graph *graph) {
     for (pp_node *node = graph->input; node; node = node->next)
         node->readers = 0;
-    for (int i = 0; i < PP_GRAPH_OUTPUTS && graph->outputs[i]; i++)
-        graph->outputs[i]->readers++;
+    for (int i = 0; i < pp_output_count(graph); i++)
+        graph->outputs[i].node->readers++;
     for (pp_node *node = graph->last; node != graph->input; node = node->previous) {
         if (node->readers == 0) pp_graph_remove(graph, node);
         for (int i = 0; node->readers && i < PP_NODE_INPUTS && node->inputs[i]; i++)
@@ -37,7 +37,8 @@ void pp_merge_repeated_nodes(pp_graph *graph) {
         if (twin == node) continue;
         for (pp_node *reader = node->next; reader; reader = reader->next)
             redirect(reader->inputs, PP_NODE_INPUTS, node, twin);
-        redirect(graph->outputs, PP_GRAPH_OUTPUTS, node, twin);
+        for (int i = 0; i < pp_output_count(graph); i++)
+            redirect(&graph->outputs[i].node, 1, node, twin);
         pp_graph_remove(graph, node);
     }
 }

@@ -40,15 +40,43 @@ pp_status pp_plan_stage(const pp_plan *plan, int index, pp_stage_info *stage) {
     return PP_OK;
 }
 
-int64_t pp_plan_push_room(const pp_plan *plan, size_t frames) {
-    if (!plan) return 0;
+int64_t pp_zeros_of(const pp_plan *plan, int output) {
+    return plan->info.clocked ? pp_timing_delay(plan->graph.outputs[output].result->timing) : 0;
+}
+
+int64_t pp_push_room_of(const pp_plan *plan, int output, size_t frames) {
+    const pp_timing *timing = &plan->graph.outputs[output].result->timing;
     const int64_t count = (int64_t)pp_at_most(frames, INT64_MAX);
-    if (plan->info.clocked) return pp_ceil_div(count, plan->info.output.stride);
-    return pp_timing_burst(plan->graph.outputs[0]->timing, count);
+    return plan->info.clocked ? pp_ceil_div(count, timing->stride)
+                              : pp_timing_burst(*timing, count);
+}
+
+int64_t pp_flush_room_of(const pp_plan *plan, int output) {
+    const pp_timing timing = plan->graph.outputs[output].result->timing;
+    const int64_t room = pp_plus(timing.early, timing.only_at_end ? 0 : timing.tail);
+    if (!plan->info.clocked) return room;
+    const int64_t held = pp_timing_lead(timing, pp_timing_clock(timing));
+    return pp_plus(room, pp_plus(pp_zeros_of(plan, output), held));
+}
+
+pp_facts pp_facts_of_output(const pp_plan *plan, int output) {
+    pp_facts facts = *plan->graph.outputs[output].result->facts;
+    if (facts.has_length) facts.length = pp_plus(facts.length, pp_zeros_of(plan, output));
+    return facts;
+}
+
+bool pp_stays_behind_input(const pp_plan *plan, int output) {
+    const pp_timing *timing = &plan->graph.outputs[output].result->timing;
+    return plan->info.clocked || timing->only_at_end ||
+           (timing->early == 0 && timing->latest <= timing->lookahead);
+}
+
+int64_t pp_plan_push_room(const pp_plan *plan, size_t frames) {
+    return plan ? pp_push_room_of(plan, 0, frames) : 0;
 }
 
 int64_t pp_plan_flush_room(const pp_plan *plan) {
-    return plan ? plan->flush_room : 0;
+    return plan ? pp_flush_room_of(plan, 0) : 0;
 }
 
 int pp_plan_find_param(const pp_plan *plan, const char *name) {

@@ -77,10 +77,11 @@ void pp_pulsify(pp_builder *builder) {
         pp_window_request request;
         if (node->operation->reads_window && node->operation->reads_window(node, &request))
             pulsify_window(builder, node, &request);
-        if (node->inputs[1] && !node->operation->follows_second_input) align_inputs(builder, node);
+        if (node->inputs[1] && !node->operation->follows_second_input &&
+            !node->operation->is_aligned)
+            align_inputs(builder, node);
     }
     /* Backwards, so that the values come last in the plan. */
-    for (int i = PP_GRAPH_OUTPUTS - 1; builder->options.clocked && i >= 0; i--) {
-        if (graph->outputs[i]) align_with_clock(builder, &graph->outputs[i]);
-    }
+    for (int i = pp_output_count(graph) - 1; builder->options.clocked && i >= 0; i--)
+        align_with_clock(builder, &graph->outputs[i].node);
 }

@@ -7,6 +7,7 @@
 #include "pulse/loop.h"
 #include "pulse/lower.h"
 #include "pulse/stripes.h"
+#include "pulse/summaries.h"
 
 enum { MOST_BATCH_BYTES = 16 * PP_BLOCK_BYTES };
 
@@ -27,7 +28,7 @@ static size_t block_for(const pp_builder *builder, const pp_node *node, size_t m
 /* The values go straight to the caller as a rule, so a chain of one step needs no blocks. */
 static void choose_block_within(pp_builder *builder, int64_t buffer_bytes) {
     pp_plan *plan = &builder->plan;
-    const pp_node *values = plan->graph.outputs[0];
+    const pp_node *values = plan->graph.outputs[0].node;
     plan->block_frames = INT32_MAX;
     for (const pp_node *node = plan->graph.input->next; node; node = node->next) {
         if (!node->host && !node->is_operand && (node != values || node->operation->stores_pulse))
@@ -105,8 +106,11 @@ static void size_buffers(pp_plan *plan) {
 /* A buffer is in use until its last reader has run, or that of a step that lends its frames on.
  * The members of a section all run until its end. */
 static void find_last_readers(pp_plan *plan, unsigned running_count) {
-    for (int i = 0; i < PP_GRAPH_OUTPUTS && plan->graph.outputs[i]; i++)
-        plan->wires[plan->graph.outputs[i]->wire].last_reader = UINT_MAX;
+    for (int i = 0; i < pp_output_count(&plan->graph); i++)
+        plan->wires[plan->graph.outputs[i].node->wire].last_reader = UINT_MAX;
+    for (const pp_port *port = plan->first_port; (port = pp_input_from(port)); port = port->next) {
+        if (port->node->step) plan->wires[port->node->wire].last_reader = UINT_MAX;
+    }
     const struct pp_section *later = NULL;
     for (unsigned index = running_count, end = 0; index--;) {
         const pp_step *step = plan->running[index];
@@ -157,7 +161,9 @@ static void place_history(pp_plan *plan, pp_state_layout *layout) {
     /* Only what kernels touch needs aligning, so the stream's own small parts are packed. */
     plan->accounts = sizeof(pp_stream) + plan->wire_count * sizeof(pp_pulse);
     plan->params = plan->accounts + PP_ACCOUNT_ROWS * plan->wire_count * sizeof(int64_t);
-    pp_reserve(layout, 1, plan->params + (size_t)plan->info.param_count * sizeof(double));
+    plan->remainders = plan->params + (size_t)plan->info.param_count * sizeof(double);
+    pp_reserve(layout, 1,
+               plan->remainders + (size_t)plan->info.output_count * sizeof(pp_remainder));
     for (pp_node *node = plan->graph.input->next; node; node = node->next) {
         pp_step *step = node->step;
         if (!step) continue;
@@ -176,11 +182,11 @@ static void place_history(pp_plan *plan, pp_state_layout *layout) {
 
 static void place_scratch(pp_builder *builder, pp_state_layout *layout) {
     pp_plan *plan = &builder->plan;
-    for (int i = 0; i < PP_GRAPH_OUTPUTS && plan->graph.outputs[i]; i++) {
-        const pp_node *output = plan->graph.outputs[i];
-        /* Indices that the caller does not want land here, whatever the block. */
+    for (int i = 0; i < pp_output_count(&plan->graph); i++) {
+        const pp_node *output = plan->graph.outputs[i].node;
+        /* Further outputs that the caller skips land here, whatever the block. */
         const size_t block = i ? plan->block_frames : plan->staged_frames;
-        plan->wires[output->wire].buffer = plan->out_staging[i] =
+        plan->wires[output->wire].buffer = plan->graph.outputs[i].staging =
             pp_reserve(layout, pp_frames_in_block(output, block), output->facts->frame_bytes);
     }
     /* A transpose may read a little past the staging. */
@@ -222,5 +228,6 @@ int64_t pp_schedule(pp_builder *builder) {
     pp_state_layout layout = {0};
     place_history(plan, &layout);
     place_scratch(builder, &layout);
+    if (PP_WITH_READINGS && plan->info.passes > 1) pp_divide_loop(builder);
     return pp_plus(layout.bytes, PP_ALIGNMENT - 1);
 }

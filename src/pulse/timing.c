@@ -63,7 +63,8 @@ pp_timing pp_timing_after_join(pp_timing a, pp_timing b) {
                        .settled = pp_max(a.settled, b.settled),
                        .undrained = pp_max(a.undrained, b.undrained),
                        .tail = pp_max(a.tail, b.tail),
-                       .only_at_end = a.only_at_end};
+                       .only_at_end = a.only_at_end,
+                       .may_be_empty = a.may_be_empty || b.may_be_empty};
 }
 
 pp_timing pp_timing_after_repeat(pp_timing in, int64_t times, int64_t lookahead) {
@@ -90,12 +91,15 @@ pp_timing pp_timing_of_param(pp_timing reader) {
 }
 
 bool pp_timing_can_lead(pp_timing side, pp_timing other) {
+    if (other.may_be_empty && pp_plus(other.early, other.tail) > 0) return true;
     return side.early > 0 || (!side.only_at_end && other.undrained > side.lookahead);
 }
 
 int64_t pp_timing_lead(pp_timing side, pp_timing other) {
     if (side.only_at_end) return side.early;
-    return pp_max(side.early, pp_ceil_div(pp_plus(other.latest, -side.lookahead), side.stride));
+    const int64_t padding = other.may_be_empty ? pp_plus(other.early, other.tail) : 0;
+    return pp_max(pp_max(side.early, padding),
+                  pp_ceil_div(pp_plus(other.latest, -side.lookahead), side.stride));
 }
 
 int64_t pp_timing_delay(pp_timing timing) {

@@ -19,6 +19,8 @@ typedef struct pp_timing {
     int64_t tail; /**< a flush adds at most this many frames, those in front aside */
     /** The frames wait for the flush. None is ever due, and `early` bounds how many there are. */
     bool only_at_end;
+    /** It rests on a summary. If that has no frame, only padding comes, however long the input. */
+    bool may_be_empty;
 } pp_timing;
 
 /** That of a stream's input, or of a value sampled every `stride` frames of it. */
@@ -35,6 +37,11 @@ pp_timing pp_timing_after_repeat(pp_timing in, int64_t times, int64_t lookahead)
 
 /** That of a param as `reader` samples it: a frame for each of the reader's, from the input. */
 pp_timing pp_timing_of_param(pp_timing reader);
+
+/** Whether the wire has one frame at most, which stands for the whole signal. */
+static inline bool pp_timing_is_summary(pp_timing timing) {
+    return timing.only_at_end && timing.early <= 1;
+}
 
 /** Whether `side` can give a frame before `other` gives its partner, even within a push. */
 bool pp_timing_can_lead(pp_timing side, pp_timing other);

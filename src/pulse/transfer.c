@@ -2,15 +2,11 @@
 
 #include "core/copy.h"
 
-static size_t channels_of(const pp_view *view) {
-    return view->facts->rank ? (size_t)view->facts->shape[view->facts->rank - 1] : 1;
-}
-
 bool pp_view_is_valid(const pp_view *view) {
     if ((unsigned)view->layout > PP_STRIDED || !view->data) return false;
     if (view->layout != PP_STRIDED && view->strides && (view->strides[0] | view->strides[1]))
         return false;
-    return view->layout != PP_PLANAR || pp_planes_are_there(view->data, channels_of(view));
+    return view->layout != PP_PLANAR || pp_planes_are_there(view->data, pp_view_channels(view));
 }
 
 bool pp_view_is_writable(const pp_view *view, size_t frames) {
@@ -37,7 +33,7 @@ static bool has_dense_strides(const pp_view *view) {
 
 bool pp_view_is_direct(const pp_view *view) {
     if ((uintptr_t)pp_view_start(view) & (view->cell_bytes - 1)) return false;
-    if (view->layout == PP_PLANAR) return channels_of(view) == 1;
+    if (view->layout == PP_PLANAR) return pp_view_channels(view) == 1;
     return view->layout == PP_DENSE || has_dense_strides(view);
 }
 
@@ -50,9 +46,9 @@ static bool find_planes(const pp_view *view, size_t first, size_t count, pp_plan
                           .cells = count,
                           .isa = view->isa};
     if (view->layout == PP_PLANAR) {
-        const size_t frame_cells = facts->rank > 1 ? planes->channels / channels_of(view) : 1;
+        const size_t frame_cells = facts->rank > 1 ? planes->channels / pp_view_channels(view) : 1;
         planes->pointers = view->data;
-        planes->channels = channels_of(view);
+        planes->channels = pp_view_channels(view);
         planes->first *= frame_cells;
         planes->cells *= frame_cells;
         return true;

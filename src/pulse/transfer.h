@@ -16,6 +16,11 @@ typedef struct pp_view {
     pp_isa isa;
 } pp_view;
 
+/** The planes that it has, if it is planar. */
+static inline size_t pp_view_channels(const pp_view *view) {
+    return view->facts->rank ? (size_t)view->facts->shape[view->facts->rank - 1] : 1;
+}
+
 /** Whether a planar buffer has its array of pointers, and none of them is null. */
 static inline bool pp_planes_are_there(const void *pointers, size_t channels) {
     if (!pointers) return false;

@@ -2,7 +2,7 @@
 add_library(test_oracle STATIC
             cell.c chain.c chain_build.c chain_text.c oracle.c pointwise.c pool.c statistics.c timing.c
             dice.c generate.c generate_chain.c generate_pool.c generate_signal.c
-            guarded.c host_buffer.c trial.c trial_judge.c trial_stream.c)
+            guarded.c host_buffer.c trial.c trial_judge.c trial_ports.c trial_stream.c)
 target_include_directories(test_oracle PUBLIC ${PROJECT_SOURCE_DIR}/tests
                            PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(test_oracle PUBLIC _DEFAULT_SOURCE)

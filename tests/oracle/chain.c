@@ -46,15 +46,23 @@ static bool apply_pool(wire_form *form, const pp_pool *pool) {
         form->extent[axis] = windows_on_axis(pool, axis, form->extent[axis]).count;
     form->stride *= pool->stride[0];
     if (pool->kernel[0] == PP_ALL && pool->padding[0] != PP_PADDING_CAUSAL)
-        form->only_at_end = true;
+        form->only_at_end = form->is_summary = true;
+    else if (pool->kernel[0] != 1)
+        form->is_summary = false;
     return frame_cells(form) > 0;
 }
 
 static bool apply_pairing(wire_form *form, const wire_form *other, bool concat) {
-    if (form->dtype != other->dtype || form->axes != other->axes || form->stride != other->stride ||
-        form->only_at_end != other->only_at_end)
+    const bool recalls = other->is_summary && !form->only_at_end;
+    const bool keep_time = form->stride == other->stride && form->only_at_end == other->only_at_end;
+    if (form->dtype != other->dtype || form->axes != other->axes ||
+        !(keep_time || recalls || (form->is_summary && other->is_summary)))
         return false;
-    form->extent[0] = smaller(form->extent[0], other->extent[0]);
+    if (!recalls || other->extent[0] == 0)
+        form->extent[0] = smaller(form->extent[0], other->extent[0]);
+    form->is_summary &= other->is_summary;
+    form->is_paced |= other->is_paced && !recalls;
+    form->rewinds = (int)larger(form->rewinds, other->rewinds + recalls);
     if (concat && form->axes == 1) {
         form->extent[form->axes++] = 2;
         return true;
@@ -79,10 +87,21 @@ static bool derive_form(struct chain *chain, int index) {
     case STEP_POOL: return apply_pool(form, &step->pool);
     case STEP_PAD:
     case STEP_DELAY:
+        form->is_summary = false;
         if (form->extent[0] > 0 || step->pad.mode == PP_PAD_CONSTANT)
             form->extent[0] += step->pad.before + step->pad.after;
         return true;
     case STEP_SKIP: form->extent[0] = larger(form->extent[0] - step->from, 0); return true;
+    case STEP_REPEAT:
+        form->extent[0] *= step->times;
+        form->stride /= step->times;
+        form->is_summary = false;
+        form->is_paced = true;
+        return true;
+    case STEP_INPUT:
+        form->dtype = step->dtype;
+        if (step->is_narrow && form->axes > 1) form->extent[form->axes - 1] = 1;
+        return true;
     case STEP_CAST: form->dtype = step->dtype; return true;
     case STEP_SLICE: {
         if (form->axes == 1) return false;
@@ -121,6 +140,16 @@ bool chain_needs_length(const struct chain *chain) {
             return true;
     }
     return false;
+}
+
+wire_form chain_outputs(const struct chain *chain) {
+    wire_form all = chain->wires[chain_main_wire(chain)];
+    for (int i = 0; i < chain->step_count; i++) {
+        if (!chain->steps[i].is_output) continue;
+        all.only_at_end |= chain->wires[i + 1].only_at_end;
+        all.rewinds = (int)larger(all.rewinds, chain->wires[i + 1].rewinds);
+    }
+    return all;
 }
 
 pp_input chain_input(const struct chain *chain) {

@@ -14,6 +14,8 @@ typedef enum step_kind {
     STEP_PAD,
     STEP_DELAY,
     STEP_SKIP,
+    STEP_REPEAT,
+    STEP_INPUT,
     STEP_ABS,
     STEP_SQUARE,
     STEP_SQRT,
@@ -49,6 +51,9 @@ struct step {
     double number;   /* pow's p, the floor of log and db, decay's factor, smooth's init */
     double up, down; /* smooth */
     bool amplitude;  /* db */
+    int64_t times;   /* repeat */
+    bool is_narrow;  /* an input has `dtype`, and the main one's shape but for a last axis of 1 */
+    bool is_output;  /* its wire also comes out, by its name in the text */
 };
 
 /* A wire as a whole array. */
@@ -58,10 +63,14 @@ typedef struct wire_form {
     int64_t extent[PP_MAX_AXES]; /* time first */
     int64_t stride;              /* input frames per frame */
     bool only_at_end;
+    bool is_summary;
+    bool is_paced; /* it comes of a repeat, and so may leave later than its taps allow */
+    int rewinds;   /* before it can be worked out */
 } wire_form;
 
 struct chain {
     int step_count, param_count;
+    int main_wire; /* if the last step `is_output`, this is the plan's main output in its place */
     struct step steps[CHAIN_MAX_STEPS];
     wire_form wires[CHAIN_MAX_STEPS + 1];
     double params[CHAIN_MAX_PARAMS]; /* what each starts at */
@@ -96,6 +105,21 @@ static inline bool chain_has_indices(const struct chain *chain) {
     return chain->step_count > 0 && chain->steps[chain->step_count - 1].pool.indices;
 }
 
+/* Whether `step` pairs each of its frames with the one of a summary. */
+static inline bool meets_summary(const struct chain *chain, const struct step *step) {
+    return step->operands[0].kind == OPERAND_WIRE &&
+           chain->wires[step->operands[0].index].is_summary &&
+           !chain->wires[step->source].only_at_end;
+}
+
+static inline int chain_main_wire(const struct chain *chain) {
+    const bool is_named = chain->step_count > 0 && chain->steps[chain->step_count - 1].is_output;
+    return is_named ? chain->main_wire : chain->step_count;
+}
+
+/* What holds for all that comes out of the chain: `rewinds`, and whether any is `only_at_end`. */
+wire_form chain_outputs(const struct chain *chain);
+
 static inline int64_t frame_cells(const wire_form *form) {
     int64_t cells = 1;
     for (int axis = 1; axis < form->axes; axis++)
@@ -114,7 +138,8 @@ static inline int64_t smaller(int64_t a, int64_t b) {
 /* What a plan is told of the input, its length included. */
 pp_input chain_input(const struct chain *chain);
 
-/* The two ways to hand a chain to the library. */
+/* The two ways to hand a chain to the library. The text needs its further inputs added first. */
+void chain_add_inputs(const struct chain *chain, pp_builder *builder);
 void chain_print(const struct chain *chain, char text[CHAIN_TEXT_BYTES]);
 const pp_wire *chain_build(const struct chain *chain, pp_builder *builder);
 

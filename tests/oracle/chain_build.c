@@ -1,7 +1,25 @@
 /* A chain as calls to the typed builder. */
 #include "oracle/chain.h"
 
+#include <stdio.h>
+
+static const pp_wire *add_input(const struct chain *chain, int wire, pp_builder *builder) {
+    const wire_form *form = &chain->wires[wire];
+    char name[16];
+    snprintf(name, sizeof name, "w%d", wire);
+    pp_side_input input = {.name = name, .dtype = form->dtype, .rank = form->axes - 1};
+    for (int axis = 1; axis < form->axes; axis++)
+        input.shape[axis - 1] = form->extent[axis];
+    return pp_add_input(builder, &input);
+}
+
+void chain_add_inputs(const struct chain *chain, pp_builder *builder) {
+    for (int i = 0; i < chain->step_count; i++)
+        if (chain->steps[i].kind == STEP_INPUT) add_input(chain, i + 1, builder);
+}
+
 struct built {
+    const struct chain *chain;
     pp_builder *builder;
     const pp_wire *wires[CHAIN_MAX_STEPS + 1];
     const pp_wire *params[CHAIN_MAX_PARAMS];
@@ -29,6 +47,8 @@ static const pp_wire *build_step(const struct built *built, const struct step *s
     case STEP_PAD: return pp_add_pad(builder, source, &step->pad);
     case STEP_DELAY: return pp_add_delay(builder, source, step->pad.before);
     case STEP_SKIP: return pp_add_skip(builder, source, step->from);
+    case STEP_REPEAT: return pp_add_repeat(builder, source, step->times);
+    case STEP_INPUT: return add_input(built->chain, (int)(step - built->chain->steps) + 1, builder);
     case STEP_ABS: return pp_add_abs(builder, source);
     case STEP_SQUARE: return pp_add_square(builder, source);
     case STEP_SQRT: return pp_add_sqrt(builder, source);
@@ -47,12 +67,16 @@ static const pp_wire *build_step(const struct built *built, const struct step *s
 }
 
 const pp_wire *chain_build(const struct chain *chain, pp_builder *builder) {
-    struct built built = {.builder = builder, .wires = {pp_builder_input(builder)}};
+    struct built built = {.chain = chain, .builder = builder, .wires = {pp_builder_input(builder)}};
     for (int i = 0; i < chain->param_count; i++) {
         const char name[] = {'p', (char)('0' + i), '\0'};
         built.params[i] = pp_add_param(builder, name, chain->params[i]);
     }
-    for (int i = 0; i < chain->step_count; i++)
+    for (int i = 0; i < chain->step_count; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "w%d", i + 1);
         built.wires[i + 1] = build_step(&built, &chain->steps[i]);
-    return built.wires[chain->step_count];
+        if (chain->steps[i].is_output) pp_add_output(builder, name, built.wires[i + 1]);
+    }
+    return built.wires[chain_main_wire(chain)];
 }

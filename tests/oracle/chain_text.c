@@ -81,6 +81,8 @@ static void print_step(FILE *text, const struct step *step, int axes) {
     case STEP_PAD: print_pad(text, &step->pad); break;
     case STEP_DELAY: fprintf(text, "delay n=%" PRId64, step->pad.before); break;
     case STEP_SKIP: fprintf(text, "skip n=%" PRId64, step->from); break;
+    case STEP_REPEAT: fprintf(text, "repeat n=%" PRId64, step->times); break;
+    case STEP_INPUT: break;
     case STEP_ABS: fputs("abs", text); break;
     case STEP_SQUARE: fputs("square", text); break;
     case STEP_SQRT: fputs("sqrt", text); break;
@@ -118,10 +120,19 @@ void chain_print(const struct chain *chain, char text[CHAIN_TEXT_BYTES]) {
         fprintf(file, "param p%d=%.17g\n", i, chain->params[i]);
     for (int i = 0; i < chain->step_count; i++) {
         const struct step *step = &chain->steps[i];
-        fprintf(file, "w%d =", i + 1);
+        if (step->kind == STEP_INPUT) {
+            fprintf(file, "input w%d # %s%s\n", i + 1, pp_dtype_name(step->dtype),
+                    step->is_narrow ? ", narrow" : "");
+            continue;
+        }
+        fprintf(file, "%sw%d =", step->is_output ? "output " : "", i + 1);
         print_wire(file, step->source);
         fputs(" | ", file);
         print_step(file, step, chain->wires[step->source].axes);
+        fputc('\n', file);
+    }
+    if (chain_main_wire(chain) != chain->step_count) {
+        print_wire(file, chain_main_wire(chain));
         fputc('\n', file);
     }
     fclose(file);

@@ -1,6 +1,7 @@
 /* An example's frames, length and turns. */
 #include "oracle/generate.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 pp_dtype draw_dtype(struct dice *dice) {
@@ -100,6 +101,21 @@ static void draw_turns(struct dice *dice, struct example *example) {
     }
 }
 
+static void draw_side_inputs(struct dice *dice, struct example *example) {
+    const struct chain *chain = &example->chain;
+    for (int wire = 1; wire <= chain->step_count; wire++) {
+        if (chain->steps[wire - 1].kind != STEP_INPUT) continue;
+        const size_t start = input_offset(chain, wire), end = input_offset(chain, wire + 1);
+        unsigned char *all = allocate((int64_t)end, 1),
+                      *own = draw_signal(dice, &chain->wires[wire]);
+        memcpy(all, example->input, start);
+        memcpy(all + start, own, end - start);
+        free(own);
+        free(example->input);
+        example->input = all;
+    }
+}
+
 void draw_example(struct dice *dice, const struct scope *scope, struct example *example) {
     memset(example, 0, sizeof *example);
     example->forcing = scope->forcing;
@@ -112,6 +128,7 @@ void draw_example(struct dice *dice, const struct scope *scope, struct example *
     if (length > most_frames) length = larger(roll(dice, most_frames * 3 / 4, most_frames), 4);
     chain_set_length(chain, length);
     example->input = draw_signal(dice, &chain->wires[0]);
+    draw_side_inputs(dice, example);
     bool skips_nan = false;
     for (int i = 0; i < chain->step_count; i++)
         skips_nan |= chain->steps[i].pool.skipnan;

@@ -30,9 +30,12 @@ struct scope {
     pool_kind pool_kind;
     pp_dtype dtype; /* of the input; 0 for any */
     bool params;
-    bool time_only;       /* pools leave the frame's axes alone */
-    bool sums_only;       /* no max or min */
-    bool indices_only;    /* pools are max or min, and the last has indices */
+    bool repeats;      /* some shifts are repeats, and so are some branches that are to be joined */
+    bool ports;        /* further inputs and outputs; the result may be any output */
+    bool summaries;    /* some joins have a summary as their operand */
+    bool time_only;    /* pools leave the frame's axes alone */
+    bool sums_only;    /* no max or min */
+    bool indices_only; /* pools are max or min, and the last has indices */
     bool short_integers;  /* the input has 8 or 16 bits, as images and PCM do */
     int64_t least_frames; /* for most streams; a few are always very short */
     int64_t most_cells;   /* in the whole input */

@@ -26,8 +26,20 @@ static int add_pool(struct author *author, int source, pp_pool pool) {
     return add(author, (struct step){.kind = STEP_POOL, .source = source, .pool = pool});
 }
 
+/* Back to the input's rate, or part of the way. */
+static int add_repeat(struct author *author, int source) {
+    const int64_t stride = form_of(author, source)->stride;
+    int64_t times =
+        chance(author->dice, 50) ? stride : roll(author->dice, 1, smaller(stride, 1000));
+    while (stride % times != 0)
+        times--;
+    return add(author, (struct step){.kind = STEP_REPEAT, .source = source, .times = times});
+}
+
 static int add_shift(struct author *author, int source) {
     struct dice *dice = author->dice;
+    if (author->scope->repeats && form_of(author, source)->stride > 1 && chance(dice, 50))
+        return add_repeat(author, source);
     int64_t most = larger(author->scope->most_shift, 4), frames = roll_size(dice, 0, most);
     struct step step = {
         .kind = PICK(dice, step_kind, STEP_PAD, STEP_PAD, STEP_PAD, STEP_DELAY, STEP_SKIP),
@@ -166,25 +178,75 @@ static int fit_to(struct author *author, int wire, int other, bool concat) {
     return changes ? add_pool(author, wire, pool) : wire;
 }
 
+static int count_inputs(const struct chain *chain) {
+    int count = 1;
+    for (int i = 0; i < chain->step_count; i++)
+        count += chain->steps[i].kind == STEP_INPUT;
+    return count;
+}
+
+static int draw_branch_start(struct author *author, int newest) {
+    struct dice *dice = author->dice;
+    if (!author->scope->ports || count_inputs(author->chain) == PP_MAX_PORTS || chance(dice, 40))
+        return (int)roll(dice, 0, newest);
+    const pp_dtype dtype = chance(dice, 60) ? form_of(author, 0)->dtype : draw_dtype(dice);
+    return add(author,
+               (struct step){.kind = STEP_INPUT, .dtype = dtype, .is_narrow = chance(dice, 40)});
+}
+
+static int add_meeting(struct author *author, int source, int other) {
+    struct dice *dice = author->dice;
+    const wire_form *form = form_of(author, source);
+    const bool concat =
+        chance(dice, 20) && frame_cells(form) <= 2 * frame_cells(form_of(author, 0));
+    pp_pool total = unit_pool((pp_pool_op)roll(dice, PP_POOL_MAX, PP_POOL_AVG));
+    total.kernel[0] = PP_ALL;
+    for (int axis = 1; axis < form->axes; axis++)
+        if (form_of(author, other)->extent[axis] != form->extent[axis] || chance(dice, 30))
+            total.kernel[axis] = PP_ALL;
+    const int summary = add_pool(author, other, total);
+    return add(author, (struct step){.kind = concat ? STEP_CONCAT : STEP_JOIN,
+                                     .source = source,
+                                     .op = draw_join_op(dice, form->dtype),
+                                     .operands = {{.kind = OPERAND_WIRE, .index = summary}}});
+}
+
 /* Joins `source` with a branch that grows from any earlier wire. */
 static int add_pairing(struct author *author, int source) {
     struct dice *dice = author->dice;
-    int other = (int)roll(dice, 0, source);
+    int other = draw_branch_start(author, source);
     for (int64_t moves = roll(dice, 0, 2); moves > 0; moves--)
         other = add_unary(author, other);
     const wire_form *form = form_of(author, source);
     if (form_of(author, other)->axes != form->axes) other = source;
     if (form_of(author, other)->dtype != form->dtype) other = add_cast(author, other, form->dtype);
+    if (author->scope->summaries && chance(dice, 50)) return add_meeting(author, source, other);
+    if (author->scope->repeats && chance(dice, 60)) other = add_repeat(author, other);
+    if (author->scope->repeats && chance(dice, 40)) source = add_repeat(author, source);
 
     bool concat = chance(dice, 25) && frame_cells(form) <= 2 * frame_cells(form_of(author, 0));
     other = fit_to(author, other, source, concat);
     source = fit_to(author, source, other, concat);
     bool swap = chance(dice, 50);
+    if (!author->scope->summaries &&
+        form_of(author, source)->only_at_end != form_of(author, other)->only_at_end)
+        return source;
     return add(author,
                (struct step){.kind = concat ? STEP_CONCAT : STEP_JOIN,
                              .source = swap ? other : source,
                              .op = draw_join_op(dice, form->dtype),
                              .operands = {{.kind = OPERAND_WIRE, .index = swap ? source : other}}});
+}
+
+/* Names some wires as outputs. If the last is one of them, an earlier one is the main output. */
+static void draw_outputs(struct dice *dice, struct chain *chain) {
+    const int last = chain->step_count - 1;
+    for (int64_t left = roll(dice, 0, PP_MAX_PORTS - 2); left > 0; left--) {
+        const int index = (int)roll(dice, 0, last);
+        chain->steps[index].is_output = index < last && chain->steps[index].kind != STEP_INPUT;
+    }
+    chain->steps[last].is_output = !chain_has_indices(chain) && chance(dice, 60);
+    chain->main_wire = (int)roll(dice, 0, last);
 }
 
 void draw_chain(struct dice *dice, const struct scope *scope, struct chain *chain) {
@@ -194,9 +256,12 @@ void draw_chain(struct dice *dice, const struct scope *scope, struct chain *chai
     for (int64_t moves = roll(dice, (most_moves + 2) / 3, most_moves); moves > 0; moves--)
         (roll(dice, 1, all_odds) <= scope->joins ? add_pairing : add_unary)(&author,
                                                                             chain->step_count);
+    while (chain->step_count > 0 && chain->steps[chain->step_count - 1].kind == STEP_INPUT)
+        chain->step_count--;
     if (chain->step_count == 0) add(&author, (struct step){.kind = STEP_ABS});
 
     pp_pool *last = &chain->steps[chain->step_count - 1].pool;
     last->indices = (last->op == PP_POOL_MAX || last->op == PP_POOL_MIN) && !last->skipnan &&
                     !last->min_count && (scope->indices_only || chance(dice, 35));
+    if (scope->ports) draw_outputs(dice, chain);
 }

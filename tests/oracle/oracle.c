@@ -38,7 +38,7 @@ static cell broadcast_cell(const struct series *in, const wire_form *out, int64_
         offset /= out->extent[axis];
         step_cells *= in->form.extent[axis];
     }
-    return in->cells[offset * step_cells + at];
+    return in->cells[(in->form.is_summary ? 0 : offset) * step_cells + at];
 }
 
 static int64_t row_cells(const wire_form *form) {
@@ -48,8 +48,9 @@ static int64_t row_cells(const wire_form *form) {
 static cell concat_cell(const struct series *left, const struct series *right, int64_t offset) {
     int64_t on_left = row_cells(&left->form), on_right = row_cells(&right->form);
     int64_t row = offset / (on_left + on_right), column = offset % (on_left + on_right);
-    return column < on_left ? left->cells[row * on_left + column]
-                            : right->cells[row * on_right + column - on_left];
+    if (column < on_left) return left->cells[row * on_left + column];
+    int64_t at = row * on_right + column - on_left;
+    return right->cells[right->form.is_summary ? at % frame_cells(&right->form) : at];
 }
 
 /* Turns a param into the number that was in force when `input_frame` arrived. */
@@ -84,6 +85,7 @@ static void evaluate_frame(const struct example *example, const struct step *ste
             break;
         }
         case STEP_SKIP: *y = in->cells[at + step->from * cells]; break;
+        case STEP_REPEAT: *y = in->cells[at + (frame / step->times - frame) * cells]; break;
         case STEP_SLICE: {
             int64_t kept = row_cells(&out->form);
             *y = in->cells[at / kept * row_cells(&in->form) + step->from + at % kept];
@@ -102,23 +104,35 @@ static void evaluate_frame(const struct example *example, const struct step *ste
     }
 }
 
-static struct series load_input(const struct example *example) {
-    struct series in = series_create(&example->chain.wires[0], false);
-    size_t count = (size_t)(in.form.extent[0] * frame_cells(&in.form));
+size_t input_offset(const struct chain *chain, int wire) {
+    size_t offset = 0;
+    for (int earlier = 0; earlier < wire; earlier++) {
+        const wire_form *form = &chain->wires[earlier];
+        if (earlier == 0 || chain->steps[earlier - 1].kind == STEP_INPUT)
+            offset += (size_t)(form->extent[0] * frame_cells(form)) * cell_bytes(form->dtype);
+    }
+    return offset;
+}
+
+static void load_input(const struct example *example, int wire, struct series *in) {
+    const unsigned char *bytes = example->input + input_offset(&example->chain, wire);
+    size_t count = (size_t)(in->form.extent[0] * frame_cells(&in->form));
     for (size_t i = 0; i < count; i++)
-        in.cells[i] = cell_load(in.form.dtype, example->input + i * cell_bytes(in.form.dtype));
-    return in;
+        in->cells[i] = cell_load(in->form.dtype, bytes + i * cell_bytes(in->form.dtype));
 }
 
 struct series oracle_evaluate(const struct example *example) {
     const struct chain *chain = &example->chain;
     struct series wires[CHAIN_MAX_STEPS + 1];
-    wires[0] = load_input(example);
+    wires[0] = series_create(&chain->wires[0], false);
+    load_input(example, 0, &wires[0]);
     for (int i = 0; i < chain->step_count; i++) {
         const struct step *step = &chain->steps[i];
         struct series *out = &wires[i + 1];
         *out = series_create(&chain->wires[i + 1], step->pool.indices);
-        if (step->kind == STEP_POOL)
+        if (step->kind == STEP_INPUT)
+            load_input(example, i + 1, out);
+        else if (step->kind == STEP_POOL)
             oracle_pool(&step->pool, &wires[step->source], out);
         else if (step->kind == STEP_SMOOTH || step->kind == STEP_DECAY)
             oracle_follow(step, &wires[step->source], out);

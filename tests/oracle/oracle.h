@@ -26,11 +26,14 @@ struct forcing {
 /* A chain and all that it is fed. */
 struct example {
     struct chain chain;
-    unsigned char *input; /* dense frames, from malloc */
+    unsigned char *input; /* from malloc: the dense frames of each input in turn */
     int turn_count;
     param_turn turns[EXAMPLE_MAX_TURNS]; /* in order of time */
     struct forcing forcing;
 };
+
+/* Where the frames of an input's wire start in `input`. Past the last wire, where they all end. */
+size_t input_offset(const struct chain *chain, int wire);
 
 /* Its chain as text, with comments on the input and the turns. */
 void example_print(const struct example *example, FILE *file);

@@ -1,5 +1,7 @@
 #include "oracle/timing.h"
 
+#define WAITS_FOR_THE_END INT64_MAX
+
 enum { NO_FRAME = -1 };
 
 /* The newest frame of its source that a step needs for its outputs up to `frame`. */
@@ -17,11 +19,35 @@ static int64_t awaited_source(const struct step *step, const wire_form *source, 
         if (step->pad.mode == PP_PAD_REFLECT) return larger(unpadded, step->pad.before);
         return larger(unpadded, step->pad.mode == PP_PAD_EDGE ? 0 : NO_FRAME);
     case STEP_SKIP: return frame + step->from;
+    case STEP_REPEAT: return frame / step->times;
     default: return frame;
     }
 }
 
-int64_t awaited_input(const struct chain *chain, int64_t frame) {
+/* Each wire's look-ahead, by adding up those of the steps. */
+static void add_up_lookaheads(const struct chain *chain, int64_t *lookaheads) {
+    lookaheads[0] = 0;
+    for (int wire = 1; wire <= chain->step_count; wire++) {
+        const struct step *step = &chain->steps[wire - 1];
+        const wire_form *source = &chain->wires[step->source];
+        int64_t frames = step->kind == STEP_SKIP ? step->from : -step->pad.before;
+        if (step->kind == STEP_POOL)
+            frames = chain->wires[wire].only_at_end ? 0 : awaited_source(step, source, 0);
+        lookaheads[wire] = lookaheads[step->source] + frames * source->stride;
+        for (size_t i = 0; i < sizeof step->operands / sizeof *step->operands; i++) {
+            const struct operand *operand = &step->operands[i];
+            if (operand->kind == OPERAND_PARAM) lookaheads[wire] = larger(lookaheads[wire], 0);
+            if (operand->kind == OPERAND_WIRE && !meets_summary(chain, step))
+                lookaheads[wire] = larger(lookaheads[wire], lookaheads[operand->index]);
+        }
+    }
+}
+
+/* `knows_length` says whether a summary can be seen to have no frame. */
+static int64_t awaited_input(const struct chain *chain, int64_t frame, frame_time time,
+                             bool knows_length) {
+    int64_t lookaheads[CHAIN_MAX_STEPS + 1];
+    add_up_lookaheads(chain, lookaheads);
     /* The newest frame wanted of each wire. Even a constant waits for input 0. */
     int64_t wanted[CHAIN_MAX_STEPS + 1] = {0};
     for (int wire = 1; wire <= chain->step_count; wire++)
@@ -34,9 +60,15 @@ int64_t awaited_input(const struct chain *chain, int64_t frame) {
         int64_t of_source = awaited_source(step, &chain->wires[step->source], wanted[wire]);
         if (of_source == WAITS_FOR_THE_END) return WAITS_FOR_THE_END;
         wanted[step->source] = larger(wanted[step->source], of_source);
-        for (int i = 0; i < 2; i++) {
+        if (time == AT_THE_LATEST && chain->wires[wire].is_paced)
+            wanted[0] =
+                larger(wanted[0], wanted[wire] * chain->wires[wire].stride + lookaheads[wire]);
+        const bool is_recalled = meets_summary(chain, step);
+        if (is_recalled && knows_length && chain->wires[step->operands[0].index].extent[0] == 0)
+            return WAITS_FOR_THE_END;
+        for (size_t i = 0; i < sizeof step->operands / sizeof *step->operands; i++) {
             const struct operand *operand = &step->operands[i];
-            if (operand->kind == OPERAND_WIRE)
+            if (operand->kind == OPERAND_WIRE && !is_recalled)
                 wanted[operand->index] = larger(wanted[operand->index], wanted[wire]);
             if (operand->kind == OPERAND_PARAM)
                 wanted[0] = larger(wanted[0], wanted[wire] * chain->wires[wire].stride);
@@ -45,11 +77,11 @@ int64_t awaited_input(const struct chain *chain, int64_t frame) {
     return wanted[0];
 }
 
-int64_t frames_due(const struct chain *chain, int64_t arrived) {
+int64_t frames_due(const struct chain *chain, int64_t arrived, frame_time time) {
     int64_t low = 0, high = chain_output(chain)->extent[0];
     while (low < high) {
         int64_t middle = low + (high - low) / 2;
-        if (awaited_input(chain, middle) < arrived)
+        if (awaited_input(chain, middle, time, true) < arrived)
             low = middle + 1;
         else
             high = middle;
@@ -61,19 +93,22 @@ int64_t frames_due(const struct chain *chain, int64_t arrived) {
 static int64_t first_steady_frame(const struct chain *chain) {
     int64_t frame = 0;
     for (int i = 0; i < chain->step_count; i++)
-        frame += 2 * chain->steps[i].pad.before;
+        frame += 2 * chain->steps[i].pad.before *
+                 (chain_output(chain)->is_paced ? chain->wires[i + 1].stride : 1);
     return frame;
 }
 
 int64_t steady_lookahead(const struct chain *chain) {
     int64_t frame = first_steady_frame(chain);
-    return awaited_input(chain, frame) - frame * chain_output(chain)->stride;
+    return awaited_input(chain, frame, AT_THE_LATEST, false) - frame * chain_output(chain)->stride;
 }
 
 int64_t least_delay(const struct chain *chain) {
     /* The clock calls for frame j + delay once input (j + delay + 1) * stride - 1 is in. */
     int64_t delay = 0;
     for (int64_t frame = first_steady_frame(chain); frame >= 0; frame--)
-        delay = larger(delay, awaited_input(chain, frame) / chain_output(chain)->stride - frame);
+        delay = larger(delay, awaited_input(chain, frame, AT_THE_LATEST, false) /
+                                      chain_output(chain)->stride -
+                                  frame);
     return delay;
 }

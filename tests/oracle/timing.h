@@ -4,14 +4,12 @@
 
 #include "oracle/chain.h"
 
-#define WAITS_FOR_THE_END INT64_MAX
-
-/* The last input frame that output `frame` depends on. If the stream has no such frame, the output
- * waits for the flush. */
-int64_t awaited_input(const struct chain *chain, int64_t frame);
+/* A frame leaves with the last input that it depends on. Only after a repeat may it leave later, up
+ * to when it is due. */
+typedef enum frame_time { AT_THE_EARLIEST, AT_THE_LATEST } frame_time;
 
 /* Frames that have left in the eager mode once `arrived` have come in. */
-int64_t frames_due(const struct chain *chain, int64_t arrived);
+int64_t frames_due(const struct chain *chain, int64_t arrived, frame_time time);
 
 /* For a chain whose output does not come only at the end: */
 int64_t steady_lookahead(const struct chain *chain);

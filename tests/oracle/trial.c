@@ -23,7 +23,11 @@ static struct setup draw_setup(struct trial *trial, pp_isa isa) {
     setup.input.pulse = roll_size(dice, 0, 100000);
     setup.input.has_length = chance(dice, 30) || chain_needs_length(chain);
     if (!setup.input.has_length) setup.input.length = 0;
-    setup.options.clocked = chance(dice, 45) && !chain_output(chain)->only_at_end;
+    const wire_form outputs = chain_outputs(chain);
+    /* A join that leads to no output is checked all the same. */
+    for (int wire = 1; wire <= chain->step_count; wire++)
+        setup.options.rewinds |= chain->wires[wire].rewinds;
+    setup.options.clocked = chance(dice, 45) && !outputs.only_at_end && !setup.options.rewinds;
     setup.from_text = chance(dice, 40);
     setup.in_our_memory = chance(dice, 20);
     setup.forcing = trial->example->forcing;
@@ -63,6 +67,7 @@ static pp_plan *make_plan(struct trial *trial, const struct setup *setup, size_t
     if (status == PP_OK && setup->from_text) {
         char text[CHAIN_TEXT_BYTES];
         chain_print(&trial->example->chain, text);
+        chain_add_inputs(&trial->example->chain, builder);
         status = pp_builder_parse(builder, pp_builder_input(builder), text, &output, &error);
         if (status != PP_OK) pp_builder_destroy(builder);
     } else if (status == PP_OK) {
@@ -90,12 +95,17 @@ static bool delay_is_right(struct trial *trial, int64_t delay) {
            plan_says(trial, "delay", delay, least);
 }
 
-static bool plan_is_truthful(struct trial *trial, const struct setup *setup,
-                             const pp_plan_info *info) {
+static bool plan_is_truthful(struct trial *trial, const struct setup *setup, const pp_plan *plan) {
     const struct chain *chain = &trial->example->chain;
     const wire_form *out = chain_output(chain);
-    const pp_facts *facts = &info->output;
+    const pp_plan_info *info = pp_plan_describe(plan);
+    const int output = output_on_trial(chain, plan);
+    pp_port_info port = {0};
+    pp_plan_output(plan, output, &port);
+    const pp_facts *facts = output ? &port.facts : &info->output;
+    const int64_t delay = output ? port.delay : info->delay;
     bool ok =
+        plan_says(trial, "passes", info->passes, chain_outputs(chain).rewinds + 1) &&
         plan_says(trial, "type", facts->dtype, out->dtype) &&
         plan_says(trial, "rank", facts->rank, out->axes - 1) &&
         plan_says(trial, "frame_cells", facts->frame_cells, frame_cells(out)) &&
@@ -111,10 +121,10 @@ static bool plan_is_truthful(struct trial *trial, const struct setup *setup,
         ok = plan_says(trial, "shape", facts->shape[axis - 1], out->extent[axis]);
     if (ok && !out->only_at_end)
         ok = plan_says(trial, "lookahead", facts->lookahead, steady_lookahead(chain)) &&
-             delay_is_right(trial, info->delay);
+             delay_is_right(trial, delay);
     if (ok && facts->has_length)
-        ok = plan_says(trial, "length", facts->length,
-                       out->extent[0] + (info->clocked ? info->delay : 0));
+        ok =
+            plan_says(trial, "length", facts->length, out->extent[0] + (info->clocked ? delay : 0));
     return ok;
 }
 
@@ -129,7 +139,7 @@ static bool run_passes(struct trial *trial, pp_isa isa) {
     if (!plan) return false;
     /* Threads share a plan, so nothing may write to it. */
     if (setup.in_our_memory) guarded_set_read_only(&trial->plan_memory, true);
-    bool ok = plan_is_truthful(trial, &setup, pp_plan_describe(plan)) && drive_stream(trial, plan);
+    bool ok = plan_is_truthful(trial, &setup, plan) && drive_stream(trial, plan);
     if (setup.in_our_memory) guarded_set_read_only(&trial->plan_memory, false);
     pp_plan_destroy(plan);
     if (ok && setup.in_our_memory && !guarded_margins_are_untouched(&trial->plan_memory))
@@ -173,6 +183,10 @@ bool trial_matches(const struct example *example, const struct series *expected,
     host_free(&trial.in);
     host_free(&trial.out);
     host_free(&trial.indices);
+    for (size_t i = 0; i < COUNT_OF(trial.side_inputs); i++)
+        host_free(&trial.side_inputs[i]);
+    for (size_t i = 0; i < COUNT_OF(trial.other_outputs); i++)
+        host_free(&trial.other_outputs[i]);
     return ok;
 }
 

@@ -16,12 +16,16 @@ struct driver {
     const struct example *example;
     const pp_plan *plan;
     const pp_plan_info *info;
+    int output; /* the one on trial */
+    pp_port_info port;
+    bool is_rehearsing; /* it is in a pass before the last */
     pp_stream *stream;
     int slot; /* which of the trial's two memories it has, unless it is on the heap */
     bool on_heap;
     int64_t delay, length, total; /* `total` frames come out, the delay included */
     int64_t arrived, delivered;
     int next_turn;
+    bool has_fault;
     int copies_left, dense_percent;
 };
 
@@ -88,11 +92,11 @@ static pp_layout draw_layout(struct driver *driver) {
     return PICK(driver->dice, pp_layout, PP_PLANAR, PP_STRIDED, PP_STRIDED);
 }
 
-static bool allows_in_place(const pp_plan_info *info) {
-    return info->clocked && info->output.stride == 1 && info->output.dtype == info->input.dtype &&
-           info->output.rank == info->input.rank &&
-           memcmp(info->output.shape, info->input.shape,
-                  (size_t)info->input.rank * sizeof(int64_t)) == 0;
+static bool allows_in_place(const struct driver *driver) {
+    const pp_facts *in = &driver->info->input, *out = &driver->port.facts;
+    return driver->info->clocked && out->stride == 1 && out->dtype == in->dtype &&
+           out->rank == in->rank &&
+           memcmp(out->shape, in->shape, (size_t)in->rank * sizeof(int64_t)) == 0;
 }
 
 static const unsigned char *next_input(const struct driver *driver) {
@@ -111,8 +115,8 @@ static void arrange_buffers(struct driver *driver, struct call *call) {
     host_arrange(&trial->in, &driver->example->chain.wires[0], call->frames, draw_layout(driver),
                  dice);
     host_write(&trial->in, next_input(driver));
-    call->in_place = !call->is_flush && call->room == call->frames &&
-                     allows_in_place(driver->info) && chance(dice, 60);
+    call->in_place = !call->is_flush && call->room == call->frames && allows_in_place(driver) &&
+                     chance(dice, 60);
     if (!call->in_place) host_arrange(&trial->out, &out, call->room, draw_layout(driver), dice);
     call->takes_indices = driver->info->has_indices && chance(dice, 85);
     out.dtype = PP_I64;
@@ -123,12 +127,28 @@ static void arrange_buffers(struct driver *driver, struct call *call) {
                      chance(dice, 70);
 }
 
+/* Whether 1.0's calls can reach the output on trial. */
+static bool is_main_only(const struct driver *driver) {
+    return driver->output == 0 && driver->info->input_count == 1;
+}
+
 static pp_status invoke(struct driver *driver, const struct call *call, size_t *produced) {
     pp_in_buffer in = host_as_input(&driver->trial->in);
     pp_out_buffer outs[2] = {host_as_output(values_buffer(driver, call)),
                              host_as_output(&driver->trial->indices)};
     size_t frames = (size_t)call->frames, room = (size_t)call->room;
     int outputs = call->takes_indices ? 2 : 1;
+    if (!is_main_only(driver) || (outs[0].data && chance(driver->dice, 15))) {
+        struct port_call on_ports = {.in = call->is_flush ? NULL : &in,
+                                     .first = driver->arrived,
+                                     .frames = call->frames,
+                                     .outs = outs,
+                                     .out_count = outputs,
+                                     .room = room};
+        driver->has_fault = !call_on_ports(driver->trial, driver->plan, driver->stream, &on_ports);
+        *produced = on_ports.produced;
+        return on_ports.status;
+    }
     if (call->is_flush)
         return call->is_plain
                    ? pp_stream_flush(driver->stream, outs[0].data, room, produced)
@@ -161,8 +181,9 @@ static bool judge_buffers(struct driver *driver, const struct call *call, int64_
 static bool call_gives(struct driver *driver, struct call call, pp_status status, int64_t frames) {
     arrange_buffers(driver, &call);
     size_t produced = SIZE_MAX;
-    if (!agree(driver, call.is_flush ? "a flush's status" : "a push's status",
-               invoke(driver, &call, &produced), status) ||
+    const pp_status got = invoke(driver, &call, &produced);
+    if (driver->has_fault ||
+        !agree(driver, call.is_flush ? "a flush's status" : "a push's status", got, status) ||
         !agree(driver, "the count produced", (int64_t)produced, frames) ||
         !judge_buffers(driver, &call, frames))
         return false;
@@ -175,24 +196,52 @@ static bool covers(struct driver *driver, const char *what, int64_t room, int64_
     return room >= needed || agree(driver, what, room, needed);
 }
 
+static int64_t push_count(const struct driver *driver, int64_t frames) {
+    return driver->output
+               ? pp_stream_port_push_count(driver->stream, driver->output, (size_t)frames)
+               : pp_stream_push_count(driver->stream, (size_t)frames);
+}
+
+static int64_t flush_count(const struct driver *driver) {
+    return driver->output ? pp_stream_port_flush_count(driver->stream, driver->output)
+                          : pp_stream_flush_count(driver->stream);
+}
+
 /* What would be left if the input ended here, which is not where the example ends. */
 static bool flush_count_is_right(struct driver *driver) {
-    if (driver->info->needs_length && driver->arrived != driver->length) return true;
+    if (driver->is_rehearsing) return agree(driver, "flush_count", flush_count(driver), 0);
+    if ((driver->info->needs_length || driver->info->passes > 1) &&
+        driver->arrived != driver->length)
+        return true;
     struct chain cut = driver->example->chain;
     chain_set_length(&cut, driver->arrived);
     int64_t left = chain_output(&cut)->extent[0] + driver->delay - driver->delivered;
-    return agree(driver, "flush_count", pp_stream_flush_count(driver->stream), left) &&
-           covers(driver, "flush_room", pp_plan_flush_room(driver->plan), left);
+    return agree(driver, "flush_count", flush_count(driver), left) &&
+           covers(driver, "flush_room",
+                  driver->output ? driver->port.flush_room : pp_plan_flush_room(driver->plan),
+                  left);
+}
+
+/* Where the oracle leaves the moment open, the plan's own count stands if it lies within bounds. */
+static int64_t frames_owed(const struct driver *driver, int64_t frames) {
+    const struct chain *chain = &driver->example->chain;
+    const int64_t arrived = driver->arrived + frames;
+    if (driver->is_rehearsing) return 0;
+    if (driver->info->clocked) return arrived / driver->port.facts.stride - driver->delivered;
+    const int64_t most = frames_due(chain, arrived, AT_THE_EARLIEST) - driver->delivered;
+    if (!chain_output(chain)->is_paced) return most;
+    const int64_t least = frames_due(chain, arrived, AT_THE_LATEST) - driver->delivered;
+    return larger(least, smaller(push_count(driver, frames), most));
 }
 
 static bool push(struct driver *driver, int64_t frames) {
     struct dice *dice = driver->dice;
-    int64_t arrived = driver->arrived + frames;
-    int64_t due = driver->info->clocked ? arrived / driver->info->output.stride
-                                        : frames_due(&driver->example->chain, arrived);
-    due -= driver->delivered;
-    if (!agree(driver, "push_count", pp_stream_push_count(driver->stream, (size_t)frames), due) ||
-        !covers(driver, "push_room", pp_plan_push_room(driver->plan, (size_t)frames), due))
+    const int64_t due = frames_owed(driver, frames);
+    const int64_t room = driver->output
+                             ? pp_plan_port_room(driver->plan, driver->output, (size_t)frames)
+                             : pp_plan_push_room(driver->plan, (size_t)frames);
+    if (!agree(driver, "push_count", push_count(driver, frames), due) ||
+        !covers(driver, "push_room", room, due))
         return false;
     if (due > 0 && chance(dice, 4) &&
         !call_gives(driver, (struct call){.frames = frames, .room = due - 1}, PP_ERROR_ROOM, 0))
@@ -240,9 +289,8 @@ static bool push_until(struct driver *driver, int64_t end) {
 static bool meddle_with_flush(struct driver *driver) {
     struct dice *dice = driver->dice;
     if (driver->info->param_count > 0 && !set_param(driver, 0, 77)) return false;
-    if (chance(dice, 30) &&
-        !(agree(driver, "push_count", pp_stream_push_count(driver->stream, 5), 0) &&
-          call_gives(driver, (struct call){.room = 1}, PP_ERROR_ENDED, 0)))
+    if (chance(dice, 30) && !(agree(driver, "push_count", push_count(driver, 5), 0) &&
+                              call_gives(driver, (struct call){.room = 1}, PP_ERROR_ENDED, 0)))
         return false;
     return maybe_move_to_a_copy(driver, 15);
 }
@@ -261,24 +309,44 @@ static bool flush_until(struct driver *driver, int64_t end) {
         struct call call = {.is_flush = true, .room = usual + roll(dice, 0, 1)};
         if (!call_gives(driver, call, PP_OK, smaller(call.room, left))) return false;
         left = driver->total - driver->delivered;
-        if (!agree(driver, "flush_count", pp_stream_flush_count(driver->stream), left) ||
-            !meddle_with_flush(driver))
+        if (!agree(driver, "flush_count", flush_count(driver), left) || !meddle_with_flush(driver))
             return false;
     } while (driver->delivered < end);
     return left > 0 ||
            call_gives(driver, (struct call){.is_flush = true, .room = roll(dice, 0, 1)}, PP_OK, 0);
 }
 
+static bool put_params_back(struct driver *driver) {
+    for (int i = 0; i < driver->example->chain.param_count; i++)
+        if (!set_param(driver, i, driver->example->chain.params[i])) return false;
+    driver->arrived = driver->delivered = driver->next_turn = 0;
+    return true;
+}
+
+/* The passes before the last. The params stay at their last turn until the pass has ended. */
+static bool rehearse(struct driver *driver) {
+    driver->is_rehearsing = true;
+    for (int64_t pass = 1; pass < driver->info->passes; pass++) {
+        if (!push_until(driver, driver->length) ||
+            !call_gives(driver, (struct call){.is_flush = true, .room = 1}, PP_ERROR_PASSES, 0) ||
+            !agree(driver, "rewind's status", pp_stream_rewind(driver->stream), PP_OK) ||
+            !put_params_back(driver))
+            return false;
+    }
+    driver->is_rehearsing = false;
+    return agree(driver, "a last rewind's status", pp_stream_rewind(driver->stream),
+                 PP_ERROR_PASSES);
+}
+
 /* Goes part or all of the way, then resets. The params are put back first: a reset keeps them. */
 static bool make_a_false_start(struct driver *driver) {
     struct dice *dice = driver->dice;
     bool flushes = chance(dice, 50);
+    if (!rehearse(driver)) return false;
     if (!push_until(driver, flushes ? driver->length : roll(dice, 0, driver->length))) return false;
     if (flushes && !flush_until(driver, roll(dice, driver->delivered, driver->total))) return false;
-    for (int i = 0; i < driver->example->chain.param_count; i++)
-        if (!set_param(driver, i, driver->example->chain.params[i])) return false;
-    driver->arrived = driver->delivered = driver->next_turn = 0;
-    return agree(driver, "reset's status", pp_stream_reset(driver->stream), PP_OK);
+    return put_params_back(driver) &&
+           agree(driver, "reset's status", pp_stream_reset(driver->stream), PP_OK);
 }
 
 bool drive_stream(struct trial *trial, const pp_plan *plan) {
@@ -289,12 +357,14 @@ bool drive_stream(struct trial *trial, const pp_plan *plan) {
                             .plan = plan,
                             .info = info,
                             .copies_left = 2};
-    driver.delay = info->clocked ? info->delay : 0;
+    driver.output = output_on_trial(&trial->example->chain, plan);
+    pp_plan_output(plan, driver.output, &driver.port);
+    driver.delay = info->clocked ? driver.port.delay : 0;
     driver.length = trial->example->chain.wires[0].extent[0];
     driver.total = trial->expected->form.extent[0] + driver.delay;
     driver.dense_percent = PICK(trial->dice, int, 100, 100, 70, 20);
     if (!open_stream(&driver)) return false;
-    bool ok = (chance(trial->dice, 75) || make_a_false_start(&driver)) &&
+    bool ok = (chance(trial->dice, 75) || make_a_false_start(&driver)) && rehearse(&driver) &&
               push_until(&driver, driver.length) && flush_until(&driver, driver.total);
     return close_stream(&driver) && ok;
 }

@@ -17,7 +17,10 @@ static pp_graph *build(const char *chain) {
     ck_assert_msg(pp_builder_parse(builder, pp_builder_input(builder), chain, &output, &error) ==
                       PP_OK,
                   "%s", error.message);
-    builder->plan.graph.outputs[0] = (pp_node *)output;
+    static pp_output only;
+    only = (pp_output){.node = (pp_node *)output, .result = output};
+    builder->plan.graph.outputs = &only;
+    builder->plan.graph.output_count = 1;
     return &builder->plan.graph;
 }
 

@@ -146,8 +146,8 @@ START_TEST(a_descriptor_that_means_nothing_is_refused) {
 }
 END_TEST
 
-START_TEST(in_place_is_refused_unless_the_plan_is_clocked) {
-    ASSERT_FAILS(pp_stream_push(stream, out, 2, out, 4, &produced), PP_ERROR_ARGUMENT);
+START_TEST(an_output_ahead_of_its_input_is_refused) {
+    ASSERT_FAILS(pp_stream_push(stream, out, 2, out + 1, 3, &produced), PP_ERROR_ARGUMENT);
 }
 END_TEST
 
@@ -222,7 +222,7 @@ START_TEST(a_stream_that_is_under_way_refuses_the_same_mistakes) {
     ck_assert_int_eq(pp_stream_push(running, in, 3, out, 4, &produced), PP_OK);
     ASSERT_FAILS(pp_stream_push(running, NULL, 1, out, 4, &produced), PP_ERROR_ARGUMENT);
     ASSERT_FAILS(pp_stream_push(running, in, 1, NULL, 4, &produced), PP_ERROR_ARGUMENT);
-    ASSERT_FAILS(pp_stream_push(running, out, 1, out, 4, &produced), PP_ERROR_ARGUMENT);
+    ASSERT_FAILS(pp_stream_push(running, out, 2, out + 1, 3, &produced), PP_ERROR_ARGUMENT);
     ASSERT_FAILS(pp_stream_push(running, in, 2, out, 1, &produced), PP_ERROR_ROOM);
 
     float left[2] = {4}, right[2] = {-4}, results[2][2];
@@ -232,12 +232,10 @@ START_TEST(a_stream_that_is_under_way_refuses_the_same_mistakes) {
     const pp_out_buffer good_out = {.layout = PP_PLANAR, .data = to};
     const pp_in_buffer wrong_in[] = {{.layout = PP_PLANAR},
                                      {.layout = PP_PLANAR, .data = one_missing},
-                                     {.layout = PP_PLANAR, .data = to},
                                      {.layout = PP_PLANAR, .data = from, .strides = {4}},
                                      {.layout = PP_PLANAR, .data = from, .reserved = {1}}};
     const pp_out_buffer wrong_out[] = {{.layout = PP_PLANAR},
                                        {.layout = PP_PLANAR, .data = one_missing},
-                                       {.layout = PP_PLANAR, .data = from},
                                        {.layout = PP_PLANAR, .data = to, .strides = {4}},
                                        {.layout = PP_PLANAR, .data = to, .reserved = {1}}};
     for (size_t i = 0; i < COUNT_OF(wrong_in); i++) {
@@ -272,7 +270,7 @@ Suite *test_suite(void) {
     tcase_add_test(tcase, missing_or_surplus_descriptors_are_refused);
     tcase_add_test(tcase, a_descriptor_that_means_nothing_is_refused);
     tcase_add_test(tcase, forgotten_strides_and_layouts_are_refused);
-    tcase_add_test(tcase, in_place_is_refused_unless_the_plan_is_clocked);
+    tcase_add_test(tcase, an_output_ahead_of_its_input_is_refused);
     tcase_add_test(tcase, a_stream_that_is_under_way_refuses_the_same_mistakes);
     tcase_add_test(tcase, an_unknown_param_or_a_nan_is_refused);
     tcase_add_test(tcase, a_copy_from_another_plans_stream_is_refused);
