@@ -26,6 +26,9 @@ static void refuse_unknown(const pp_call *call, const pp_argument *argument, pp_
     if (pp_syntax_find(argument->word))
         PP_CALL_REFUSE(call, argument, "this is a stage, not an option of %s; put a | before it",
                        syntax->name);
+    else if (syntax->has_operand && spelling.list[0])
+        PP_CALL_REFUSE(call, argument, "%s has no such option%s; it takes one operand, and %s",
+                       syntax->name, spelling.hint, spelling.list);
     else if (syntax->has_operand)
         PP_CALL_REFUSE(call, argument, "%s takes one operand and no options, as in '%s %s'",
                        syntax->name, syntax->name, syntax->example);

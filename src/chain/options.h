@@ -34,4 +34,14 @@ static inline int64_t count_or(const pp_call *call, const char *name, int forms,
     return argument ? pp_value_count(call, argument, argument->value, forms) : fallback;
 }
 
+static inline int64_t axis_or(const pp_call *call, int64_t fallback) {
+    const pp_argument *argument = pp_call_find(call, "axis");
+    return argument ? pp_value_axis(call, argument) : fallback;
+}
+
+/* A number, a param or a stream; NULL if the option is absent. */
+static inline const pp_wire *operand(const pp_call *call, const char *name) {
+    return pp_value_operand(call, pp_call_find(call, name));
+}
+
 #endif

@@ -1,6 +1,7 @@
 #include "chain/values.h"
 
 #include "chain/number.h"
+#include "pointwise/knob.h"
 #include "pulsepool/pool.h"
 
 #include <math.h>
@@ -9,15 +10,17 @@
 #define A_NUMBER "a number such as 2, -0.5 or 1e-3"
 
 static bool is_param(const pp_call *call, pp_word word) {
-    const pp_wire *wire = pp_names_find(call->names, word);
+    const pp_wire *wire = call->names ? pp_names_find(call->names, word) : NULL;
     return wire && !pp_wire_facts(wire);
 }
 
 static void refuse_value(const pp_call *call, const pp_argument *argument, pp_word entry,
                          const char *expected, const char *more) {
-    PP_CALL_REFUSE(call, argument, "expected %s%s%s", expected, more,
-                   is_param(call, entry) ? "; a param can only be an operand or a bound of clamp"
-                                         : "");
+    PP_CALL_REFUSE(
+        call, argument, "expected %s%s%s", expected, more,
+        is_param(call, entry)
+            ? "; this option cannot be a param, since it is fixed when the chain is planned"
+            : "");
 }
 
 /* Counts */
@@ -107,11 +110,25 @@ static bool read_number(const pp_call *call, const pp_argument *argument, double
     return true;
 }
 
-double pp_value_number(const pp_call *call, const pp_argument *argument) {
+double pp_value_number_or(const pp_call *call, const pp_argument *argument,
+                          const char *alternative) {
     double number = 1;
     if (!read_number(call, argument, &number))
-        refuse_value(call, argument, argument->value, A_NUMBER, "");
+        refuse_value(call, argument, argument->value, A_NUMBER, alternative);
     return number;
+}
+
+double pp_value_number(const pp_call *call, const pp_argument *argument) {
+    return pp_value_number_or(call, argument, "");
+}
+
+int64_t pp_value_axis(const pp_call *call, const pp_argument *argument) {
+    double axis;
+    if (read_number(call, argument, &axis) && fabs(axis) <= PP_MAX_RANK && axis == floor(axis))
+        return (int64_t)axis;
+    refuse_value(call, argument, argument->value,
+                 "an axis: 0 for time, 1 for the frame's first, or -1 for its last", "");
+    return 1;
 }
 
 double pp_value_factor(const pp_call *call, const pp_argument *argument) {
@@ -125,8 +142,7 @@ double pp_value_factor(const pp_call *call, const pp_argument *argument) {
     /* The result is unused: the call makes the builder report a missing rate in its own words. */
     pp_builder_frames(call->builder, call->source, 0, 1);
     pp_call_report_builder(call, argument);
-    const double frames = pp_decimal_to_double(&seconds) * pp_wire_facts(call->source)->rate;
-    return frames > 0 ? -expm1(-1 / frames) : 1;
+    return pp_factor_of_time(pp_decimal_to_double(&seconds), pp_wire_facts(call->source)->rate);
 }
 
 /* Operands and words */
@@ -169,4 +185,12 @@ int pp_value_choice(const pp_call *call, const pp_argument *argument, const char
     }
     PP_CALL_REFUSE(call, argument, "unknown value%s; use one of %s", spelling.hint, spelling.list);
     return 0;
+}
+
+pp_dtype pp_value_dtype(const pp_call *call, const pp_argument *argument) {
+    enum { COUNT = PP_U64 - PP_F16 + 1 };
+    const char *names[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        names[i] = pp_dtype_name((pp_dtype)(PP_F16 + i));
+    return (pp_dtype)(PP_F16 + pp_value_choice(call, argument, names, COUNT));
 }

@@ -18,6 +18,15 @@ int64_t pp_value_count(const pp_call *call, const pp_argument *argument, pp_word
 /* A decimal, `inf` or `nan`. */
 double pp_value_number(const pp_call *call, const pp_argument *argument);
 
+/* Likewise; a refusal adds `alternative` to what it expected. */
+double pp_value_number_or(const pp_call *call, const pp_argument *argument,
+                          const char *alternative);
+
+/* A whole number that could be an axis of some stream. A negative one counts from the end. */
+int64_t pp_value_axis(const pp_call *call, const pp_argument *argument);
+
+pp_dtype pp_value_dtype(const pp_call *call, const pp_argument *argument);
+
 /* The factor of `smooth`: a number, or a duration T, which gives 1 - exp(-1 / (T * rate)). */
 double pp_value_factor(const pp_call *call, const pp_argument *argument);
 

@@ -1,4 +1,7 @@
-target_sources(pulsepool PRIVATE add_maps.c choice.c dispatch.c followers.c join.c map.c powers.c quarters.c)
+target_sources(pulsepool PRIVATE add_maps.c broadcast.c choice.c dispatch.c followers.c join.c knob.c map.c
+                                 powers.c quarters.c timers.c where.c)
 pulsepool_add_kernels(pointwise simd/kernels.c)
 pulsepool_add_kernels(fused simd/fused.c)
 pulsepool_add_kernels(pixel simd/pixels.c)
+pulsepool_add_kernels(power simd/powers.c)
+pulsepool_add_kernels(selection simd/selection.c)

@@ -1,6 +1,7 @@
 /** The maps that a caller can add: their checks, and which kernel each will take. */
 #include <math.h>
 
+#include "pointwise/knob.h"
 #include "pointwise/map.h"
 #include "pointwise/powers.h"
 
@@ -54,10 +55,38 @@ static pp_map_kernel *choose_pow(const pp_map_spec *spec, pp_dtype dtype, pp_isa
     return pp_pow_kernel(dtype, spec->number.value, isa);
 }
 
-const pp_wire *pp_add_pow(pp_builder *builder, const pp_wire *source, double p) {
-    if (!admit_float(builder, source, "pow") || !check_number(builder, p, "p")) return NULL;
+static const pp_node *add_pow(pp_builder *builder, const pp_node *source, double p) {
+    if (!check_number(builder, p, "p")) return NULL;
     return pp_map_add(builder, source, "pow",
                       (pp_map_spec){.choose = choose_pow, .number.value = p});
+}
+
+const pp_wire *pp_add_pow(pp_builder *builder, const pp_wire *source, double p) {
+    return admit_float(builder, source, "pow") ? add_pow(builder, source, p) : NULL;
+}
+
+static pp_map_kernel *choose_any_pow(const pp_map_spec *spec, pp_dtype dtype, pp_isa isa) {
+    (void)spec;
+    return pp_any_pow_kernel(dtype, isa);
+}
+
+const pp_wire *pp_add_pow_with(pp_builder *builder, const pp_wire *source, const pp_wire *p) {
+    if (!admit_float(builder, source, "pow")) return NULL;
+    const pp_operand *exponent = pp_knob_operand(builder, source, p, "p", false);
+    if (!exponent) return NULL;
+    if (exponent->param < 0) return add_pow(builder, source, exponent->number.value);
+    return pp_map_add_with_param(builder, source, "pow", (pp_map_spec){.choose = choose_any_pow},
+                                 exponent);
+}
+
+static pp_map_kernel *choose_exp(const pp_map_spec *spec, pp_dtype dtype, pp_isa isa) {
+    (void)spec;
+    return pp_exp_kernel(dtype, isa);
+}
+
+const pp_wire *pp_add_exp(pp_builder *builder, const pp_wire *source) {
+    if (!admit_float(builder, source, "exp")) return NULL;
+    return pp_map_add(builder, source, "exp", (pp_map_spec){.choose = choose_exp});
 }
 
 static pp_map_kernel *choose_log(const pp_map_spec *spec, pp_dtype dtype, pp_isa isa) {
@@ -84,7 +113,9 @@ const pp_wire *pp_add_db(pp_builder *builder, const pp_wire *source, double floo
 
 static bool check_bound(pp_builder *builder, const pp_wire *bound, const char *argument) {
     if (!bound) return true;
-    if (!pp_builder_check_wire(builder, bound, argument)) return false;
+    if (!pp_builder_check_wire(builder, bound, argument) ||
+        !pp_check_no_duration(builder, bound, argument))
+        return false;
     if (pp_as_operand(bound))
         return check_number(builder, pp_as_operand(bound)->number.value, argument);
     return pp_builder_fail(builder, PP_ERROR_CHAIN, argument,
@@ -102,8 +133,8 @@ const pp_wire *pp_add_clamp(pp_builder *builder, const pp_wire *source, const pp
         return pp_builder_fail(builder, PP_ERROR_CHAIN, "min",
                                "clamp's min must not be above its max");
     }
-    if (low) source = pp_map_add_operand(builder, source, PP_OP_AT_LEAST, low);
-    return high ? pp_map_add_operand(builder, source, PP_OP_AT_MOST, high) : source;
+    if (low) source = pp_map_add_operand(builder, source, PP_OP_AT_LEAST, low, "clamp min");
+    return high ? pp_map_add_operand(builder, source, PP_OP_AT_MOST, high, "clamp max") : source;
 }
 
 const pp_wire *pp_add_cast(pp_builder *builder, const pp_wire *source, pp_dtype to) {

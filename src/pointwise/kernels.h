@@ -7,8 +7,9 @@
 #include "core/number.h"
 #include "pulsepool/stages.h"
 
-/** The operations with two operands: those of pp_join_op, and the two halves of clamp. */
-enum { PP_OP_AT_LEAST = PP_JOIN_LE + 1, PP_OP_AT_MOST, PP_OP_COUNT };
+/** The operations with two operands: those of pp_join_op. With a number, its last two are the
+ *  halves of clamp. */
+enum { PP_OP_AT_LEAST = PP_JOIN_MAXIMUM, PP_OP_AT_MOST = PP_JOIN_MINIMUM, PP_OP_COUNT };
 
 typedef void pp_map_kernel(void *dst, const void *src, size_t cells, const pp_number *number);
 typedef void pp_pair_kernel(void *dst, const void *left, const void *right, size_t cells);
@@ -44,6 +45,7 @@ typedef struct pp_type_kernels {
     /** Wider sums of integers, to cells of this type. */
     pp_divide_kernel *mean_of_i16, *mean_of_i32, *mean_of_f64;
     pp_follow_kernel *smooth, *decay;
+    pp_follow_kernel *slow_smooth; /**< f32 cells, with levels in f64 */
 } pp_type_kernels;
 
 /** f16 has only `cast_from`: the planner computes it in f32. */

@@ -182,6 +182,14 @@ const pp_node *pp_map_add_widening(pp_builder *builder, const pp_node *source) {
     return is_half ? pp_map_add_cast(builder, source, PP_F32) : source;
 }
 
+const pp_node *pp_map_add_with_param(pp_builder *builder, const pp_node *source, const char *name,
+                                     pp_map_spec spec, const pp_operand *param) {
+    pp_map_node *map = open_map(builder, pp_map_add_widening(builder, source), name, spec);
+    if (!map) return NULL;
+    pp_node_take_param(&map->node, param);
+    return pp_map_add_cast(builder, pp_node_close(builder, &map->node), source->facts->dtype);
+}
+
 const pp_node *pp_map_add(pp_builder *builder, const pp_node *source, const char *name,
                           pp_map_spec spec) {
     pp_map_node *map = open_map(builder, pp_map_add_widening(builder, source), name, spec);
@@ -190,9 +198,9 @@ const pp_node *pp_map_add(pp_builder *builder, const pp_node *source, const char
 }
 
 const char *pp_op_name(int op) {
-    static const char *const names[PP_OP_COUNT] = {"",    "add",       "sub",      "absdiff", "mul",
-                                                   "div", "eq",        "gt",       "ge",      "lt",
-                                                   "le",  "clamp min", "clamp max"};
+    static const char *const names[PP_OP_COUNT] = {"",    "add",     "sub",    "absdiff", "mul",
+                                                   "div", "eq",      "gt",     "ge",      "lt",
+                                                   "le",  "maximum", "minimum"};
     return names[op];
 }
 
@@ -201,15 +209,14 @@ static pp_map_kernel *choose_with_number(const pp_map_spec *spec, pp_dtype dtype
 }
 
 const pp_node *pp_map_add_operand(pp_builder *builder, const pp_node *source, int op,
-                                  const pp_operand *operand) {
+                                  const pp_operand *operand, const char *name) {
     if (!source) return NULL;
     const bool is_half = source->facts->dtype == PP_F16;
     const pp_map_spec spec = {.choose = choose_with_number,
                               .variant = op,
                               .number = is_half ? rounded_to_half(operand->number.value)
                                                 : operand->number};
-    pp_map_node *map =
-        open_map(builder, pp_map_add_widening(builder, source), pp_op_name(op), spec);
+    pp_map_node *map = open_map(builder, pp_map_add_widening(builder, source), name, spec);
     if (!map) return NULL;
     map->op = op;
     map->rounds_param_to_half = is_half && operand->param >= 0;

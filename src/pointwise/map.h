@@ -10,9 +10,13 @@
 const pp_node *pp_map_add(pp_builder *builder, const pp_node *source, const char *name,
                           pp_map_spec spec);
 
+/** Likewise, where `param` stands in for the spec's number. */
+const pp_node *pp_map_add_with_param(pp_builder *builder, const pp_node *source, const char *name,
+                                     pp_map_spec spec, const pp_operand *param);
+
 /** `source` op `operand`. `op` is below PP_OP_COUNT. */
 const pp_node *pp_map_add_operand(pp_builder *builder, const pp_node *source, int op,
-                                  const pp_operand *operand);
+                                  const pp_operand *operand, const char *name);
 
 const pp_node *pp_map_add_square(pp_builder *builder, const pp_node *source);
 const pp_node *pp_map_add_sqrt(pp_builder *builder, const pp_node *source);

@@ -11,6 +11,7 @@ typedef struct pp_pixel_kernels {
     /** For wide frames. On integers it is `cast to=f32 | smooth`, and a cast back, for levels
      *  that lie within their range. */
     pp_follow_kernel *smooth[PP_DTYPE_COUNT];
+    pp_follow_kernel *slow_smooth[PP_DTYPE_COUNT]; /**< likewise for integers, with levels in f64 */
 } pp_pixel_kernels;
 
 PP_DECLARE_TABLES(pp_pixel_kernels);

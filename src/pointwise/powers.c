@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-/* f32 is computed in double too: an exponent rounded to f32 would break the error bound. */
-static double power(double x, double p) {
-    return pow(x, p);
+static double exponential(double x, double unused) {
+    (void)unused;
+    return exp(x);
 }
 
 static double floored_log(double x, double floor) {
@@ -28,17 +28,25 @@ static double amplitude_db(double x, double floor) {
         }                                                                                          \
     }
 
-MAP(power, float)
-MAP(power, double)
+MAP(exponential, double)
 MAP(floored_log, double)
 MAP(power_db, double)
 MAP(amplitude_db, double)
 
 pp_map_kernel *pp_pow_kernel(pp_dtype dtype, double p, pp_isa isa) {
-    /* These two have exactly rounded instructions. A square root differs from pow at -inf. */
+    /* These two can be fused with other maps. */
     if (p == -1) return pp_type_kernels_for(dtype, isa)->reciprocal;
     if (p == 2) return pp_type_kernels_for(dtype, isa)->square;
-    return dtype == PP_F32 ? power_float : power_double;
+    return pp_any_pow_kernel(dtype, isa);
+}
+
+pp_map_kernel *pp_any_pow_kernel(pp_dtype dtype, pp_isa isa) {
+    const pp_pow_kernels *kernels = PP_TABLE_FOR(pp_pow_kernels, isa);
+    return dtype == PP_F32 ? kernels->f32 : kernels->f64;
+}
+
+pp_map_kernel *pp_exp_kernel(pp_dtype dtype, pp_isa isa) {
+    return dtype == PP_F32 ? PP_TABLE_FOR(pp_exp_kernels, isa)->f32 : exponential_double;
 }
 
 pp_map_kernel *pp_log_kernel(pp_dtype dtype, pp_isa isa) {

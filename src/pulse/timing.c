@@ -40,12 +40,12 @@ pp_timing pp_timing_after_pad(pp_timing in, int64_t before, int64_t after, pp_pa
     out.tail = pp_plus(in.tail, after);
     if (mode == PP_PAD_CONSTANT || before == 0 || in.only_at_end) return out;
 
-    /* The first frame out is a copy of the first one in, or for reflect of frame `before`. */
-    const bool reflects = mode == PP_PAD_REFLECT;
-    out.latest = reflects ? shifted(in, before).latest : in.latest;
-    out.undrained = reflects ? shifted(in, before).undrained : in.undrained;
+    /* The first frame out is a copy of the last of those that the padding takes from. */
+    const pp_timing first = mode == PP_PAD_EDGE ? in : shifted(in, pp_pad_copies(mode, before) - 1);
+    out.latest = first.latest;
+    out.undrained = first.undrained;
     out.settled = pp_max(in.settled, out.latest);
-    out.tail = pp_plus(out.tail, pp_times(before, reflects ? 2 : 1));
+    out.tail = pp_plus(out.tail, pp_times(before, mode == PP_PAD_EDGE ? 1 : 2));
     return out;
 }
 

@@ -1,7 +1,7 @@
 /** When a wire's frames appear, and how each kind of stage changes that.
  *
  *  Frame j is due with input j stride + lookahead. Only near the start can a frame come at another
- *  time: early behind constant padding, or late where edge or reflect padding has to wait.
+ *  time: early behind constant padding, or late where padding that copies has to wait.
  *  The bounds here size every Delay. All arithmetic saturates. */
 #ifndef PP_PULSE_TIMING_H
 #define PP_PULSE_TIMING_H
@@ -25,6 +25,12 @@ typedef struct pp_timing {
 
 /** That of a stream's input, or of a value sampled every `stride` frames of it. */
 pp_timing pp_timing_start(int64_t stride);
+
+/** How many frames from one end of a stream go into `padding` frames at that end. */
+static inline int64_t pp_pad_copies(pp_pad_mode mode, int64_t padding) {
+    if (mode == PP_PAD_CONSTANT || padding == 0) return 0;
+    return mode == PP_PAD_EDGE ? 1 : padding + (mode == PP_PAD_REFLECT);
+}
 
 pp_timing pp_timing_after_window(pp_timing in, const pp_window *window);
 pp_timing pp_timing_after_total(pp_timing in);

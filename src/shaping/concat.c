@@ -1,6 +1,12 @@
-/** `concat`: a join that puts one frame after another along the last frame axis. */
+/** `concat`: a join that puts one frame after another along a frame axis. */
 #include "core/copy.h"
 #include "pulse/lower.h"
+#include "shaping/axis.h"
+
+typedef struct concat_node {
+    pp_node node;
+    int index; /* of its axis in the shape */
+} concat_node;
 
 typedef struct concat_step {
     pp_step step;
@@ -26,10 +32,9 @@ static pp_step *lower(pp_builder *builder, pp_node *node) {
     static const pp_step_kind kind = {.count = pp_count_pairs};
     concat_step *concat = pp_step_create(builder, sizeof *concat, node);
     if (!concat) return NULL;
-    const pp_facts *facts = node->facts;
     concat->step.kind = &kind;
     concat->step.process = process;
-    concat->frame_rows = (size_t)(facts->frame_cells / facts->shape[facts->rank - 1]);
+    concat->frame_rows = pp_lines_along(node->facts, ((const concat_node *)node)->index).lines;
     for (int side = 0; side < 2; side++)
         concat->row_bytes[side] = node->inputs[side]->facts->frame_bytes / concat->frame_rows;
     return &concat->step;
@@ -40,7 +45,28 @@ static pp_facts with_an_axis(pp_facts facts) {
     return facts;
 }
 
-const pp_wire *pp_add_concat(pp_builder *builder, const pp_wire *source, const pp_wire *operand) {
+static bool have_same_labels(const pp_facts *left, const pp_facts *right) {
+    for (int64_t i = 0; i < left->shape[left->rank - 1]; i++) {
+        if (strcmp(left->labels[i], right->labels[i]) != 0) return false;
+    }
+    return true;
+}
+
+/* Along the last axis the labels follow each other. Along another, both sides must agree. */
+static const char *const *joined_labels(pp_builder *builder, const pp_facts *left,
+                                        const pp_facts *right, int index) {
+    if (!left->labels || !right->labels) return NULL;
+    if (index < left->rank - 1) return have_same_labels(left, right) ? left->labels : NULL;
+    const size_t first = (size_t)left->shape[index], second = (size_t)right->shape[index];
+    if (first + second > PP_MAX_CHAIN_BYTES) return NULL; /* or each concat could double them */
+    const char **labels = pp_builder_allocate(builder, (first + second) * sizeof *labels);
+    for (size_t i = 0; labels && i < first + second; i++)
+        labels[i] = i < first ? left->labels[i] : right->labels[i - first];
+    return labels;
+}
+
+const pp_wire *pp_add_concat_axis(pp_builder *builder, const pp_wire *source, int64_t axis,
+                                  const pp_wire *operand) {
     static const pp_operation operation = {
         .kind = "Join", .reads_rows = pp_row_by_row, .lower = lower};
     if (!pp_builder_admit(builder, source) || !pp_builder_check_wire(builder, operand, "operand"))
@@ -51,15 +77,22 @@ const pp_wire *pp_add_concat(pp_builder *builder, const pp_wire *source, const p
     }
     const pp_facts left = with_an_axis(*source->facts);
     const pp_facts right = with_an_axis(*operand->facts);
-    const int last = left.rank - 1;
-    if (!pp_builder_check_join(builder, source, operand) ||
-        !pp_builder_check_shapes(builder, &left, &right, last, false))
-        return NULL;
+    const int index = pp_frame_axis(builder, &left, axis, "concat");
+    if (index < 0 || !pp_builder_check_join(builder, source, operand)) return NULL;
+    pp_facts expected = left; /* the two may differ only on the axis */
+    expected.shape[index] = right.shape[index];
+    if (!pp_builder_check_shapes(builder, &expected, &right, left.rank, false)) return NULL;
 
-    pp_node *node = pp_node_open(builder, sizeof *node, &operation, source, "concat");
-    if (!node) return NULL;
-    *node->facts = left;
-    node->facts->shape[last] += right.shape[last];
-    pp_node_join(node, operand);
-    return pp_node_close(builder, node);
+    concat_node *concat = pp_node_open(builder, sizeof *concat, &operation, source, "concat");
+    if (!concat) return NULL;
+    concat->index = index;
+    *concat->node.facts = left;
+    concat->node.facts->shape[index] += right.shape[index];
+    concat->node.facts->labels = joined_labels(builder, &left, &right, index);
+    pp_node_join(&concat->node, operand);
+    return builder->error.status == PP_OK ? pp_node_close(builder, &concat->node) : NULL;
+}
+
+const pp_wire *pp_add_concat(pp_builder *builder, const pp_wire *source, const pp_wire *operand) {
+    return pp_add_concat_axis(builder, source, -1, operand);
 }

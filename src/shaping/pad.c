@@ -6,6 +6,7 @@
 #include "pointwise/kernels.h"
 #include "pulse/lower.h"
 #include "pulse/pulse_pad.h"
+#include "shaping/frame_pad.h"
 
 typedef struct pad_node {
     pp_node node;
@@ -17,14 +18,13 @@ typedef struct pad_node {
 typedef struct pad_step {
     pp_step step;
     const pad_node *pad;
-    pp_ring newest;     /* for edge and reflect: the frames that the padding copies */
+    pp_ring newest;     /* unless the mode is constant: the frames that the padding copies */
     size_t kept_frames; /* how many of those the padding at the end needs */
 } pad_step;
 
 /* The frames that must arrive before the first one can leave. */
 static int64_t awaited_by(const pad_node *pad) {
-    if (pad->mode == PP_PAD_CONSTANT || pad->before == 0) return 0;
-    return pad->mode == PP_PAD_REFLECT ? pad->before + 1 : 1;
+    return pp_pad_copies(pad->mode, pad->before);
 }
 
 static int64_t padded_count(const pad_node *pad, int64_t arrived, bool ended) {
@@ -56,7 +56,7 @@ static pp_step *lower_constant(pp_builder *builder, pp_node *node) {
     return &pad->step;
 }
 
-/* Edge and reflect */
+/* The modes that copy */
 
 typedef struct pad_history {
     pp_ring_counts ring;
@@ -68,14 +68,6 @@ static void reset(const pp_step *step, char *history) {
     *(pad_history *)history = (pad_history){.taken = 0};
 }
 
-/* The input frame that stands at `position`, which may be outside the `length` that there are. */
-static int64_t source_of(pp_pad_mode mode, int64_t position, int64_t length) {
-    if (mode == PP_PAD_EDGE || length == 1) return pp_max(pp_min(position, length - 1), 0);
-    const int64_t period = 2 * (length - 1);
-    const int64_t phase = (position < 0 ? -position : position) % period;
-    return phase < length ? phase : period - phase;
-}
-
 static void drain_copies(const pp_step *step, char *history, char *scratch, pp_pulse *pulses,
                          size_t frames) {
     const pad_step *pad = (const pad_step *)step;
@@ -84,7 +76,8 @@ static void drain_copies(const pp_step *step, char *history, char *scratch, pp_p
     char *out = pp_output_end(step, pulses);
     (void)scratch;
     for (size_t i = 0; i < frames; i++, now->given++) {
-        const int64_t source = source_of(pad->pad->mode, now->given - pad->pad->before, now->taken);
+        const int64_t source =
+            pp_pad_source(pad->pad->mode, now->given - pad->pad->before, now->taken);
         memcpy(out + i * step->frame_bytes,
                pp_ring_at(&pad->newest, history, (size_t)(source - oldest), NULL),
                step->frame_bytes);
@@ -119,8 +112,7 @@ static pp_step *lower_copies(pp_builder *builder, pp_node *node) {
     pad_step *pad = pp_step_create(builder, sizeof *pad, node);
     if (!pad) return NULL;
     const pad_node *spec = (const pad_node *)node;
-    const int64_t for_end =
-        spec->mode == PP_PAD_REFLECT && spec->after ? spec->after + 1 : spec->after > 0;
+    const int64_t for_end = pp_pad_copies(spec->mode, spec->after);
     const int64_t for_front =
         spec->before ? awaited_by(spec) - 1 + pp_pulse_frames(builder, node) : 0;
     pad->step.kind = &kind;
@@ -144,9 +136,9 @@ static const pp_operation constant = {
 
 static const pp_node *add_pad(pp_builder *builder, const pp_operation *operation,
                               const pp_node *source, const pp_pad *spec) {
-    static const char *const modes[] = {"constant", "edge", "reflect"};
     if (spec->before == 0 && spec->after == 0) return source;
-    pad_node *pad = pp_node_open(builder, sizeof *pad, operation, source, modes[spec->mode]);
+    pad_node *pad =
+        pp_node_open(builder, sizeof *pad, operation, source, pp_pad_mode_name(spec->mode));
     if (!pad) return NULL;
     pad->before = spec->before;
     pad->after = spec->after;
@@ -168,10 +160,12 @@ const pp_wire *pp_add_pad(pp_builder *builder, const pp_wire *source, const pp_p
         !pp_builder_check_frames(builder, pad->after, "after")) {
         return NULL;
     }
-    if ((unsigned)pad->mode <= PP_PAD_REFLECT)
-        return add_pad(builder, pad->mode == PP_PAD_CONSTANT ? &constant : &copies, source, pad);
-    return pp_builder_fail(builder, PP_ERROR_ARGUMENT, "mode",
-                           "a pad's mode is constant, edge or reflect");
+    if ((unsigned)pad->mode > PP_PAD_SYMMETRIC) {
+        return pp_builder_fail(builder, PP_ERROR_ARGUMENT, "mode",
+                               "a pad's mode is constant, edge, reflect or symmetric");
+    }
+    if (pad->axis != 0) return pp_add_frame_pad(builder, source, pad);
+    return add_pad(builder, pad->mode == PP_PAD_CONSTANT ? &constant : &copies, source, pad);
 }
 
 const pp_wire *pp_add_delay(pp_builder *builder, const pp_wire *source, int64_t frames) {

@@ -1,6 +1,7 @@
 /** The stages that keep part of their input: `skip` in time, and `slice` in the frame. */
 #include "core/shuffle.h"
 #include "pulse/lower.h"
+#include "shaping/axis.h"
 
 /* skip */
 
@@ -72,6 +73,7 @@ const pp_wire *pp_add_skip(pp_builder *builder, const pp_wire *source, int64_t f
 typedef struct slice_node {
     pp_node node;
     int64_t from, to;
+    int index; /* of its axis in the shape */
 } slice_node;
 
 typedef struct slice_step {
@@ -95,34 +97,30 @@ static void process_slice(const pp_step *step, char *history, char *scratch, pp_
 
 static pp_step *lower_slice(pp_builder *builder, pp_node *node) {
     const slice_node *spec = (const slice_node *)node;
-    const pp_facts *source = node->inputs[0]->facts;
-    const size_t cell_bytes = pp_dtype_bytes(source->dtype);
-    const size_t row_bytes = (size_t)source->shape[source->rank - 1] * cell_bytes;
+    const pp_lines source = pp_lines_along(node->inputs[0]->facts, spec->index);
     slice_step *slice = pp_step_create(builder, sizeof *slice, node);
     if (!slice) return NULL;
     slice->step.process = process_slice;
-    slice->frame_rows = source->frame_bytes / row_bytes;
-    slice->skipped_bytes = (size_t)spec->from * cell_bytes;
-    slice->kept = pp_shuffle_decimate((size_t)(spec->to - spec->from) * cell_bytes, row_bytes,
-                                      builder->plan.info.isa);
+    slice->frame_rows = source.lines;
+    slice->skipped_bytes = (size_t)spec->from * source.item_bytes;
+    slice->kept = pp_shuffle_decimate((size_t)(spec->to - spec->from) * source.item_bytes,
+                                      source.line_bytes, builder->plan.info.isa);
     return &slice->step;
 }
 
-const pp_wire *pp_add_slice(pp_builder *builder, const pp_wire *source, int64_t from, int64_t to) {
+const pp_wire *pp_add_slice_axis(pp_builder *builder, const pp_wire *source, int64_t axis,
+                                 int64_t from, int64_t to) {
     static const pp_operation operation = {
         .kind = "Slice", .reads_rows = pp_row_by_row, .lower = lower_slice};
     if (!pp_builder_admit(builder, source)) return NULL;
-    const int last = source->facts->rank - 1;
-    if (last < 0)
-        return pp_builder_fail(builder, PP_ERROR_CHAIN, NULL,
-                               "slice needs a frame axis, and these frames are scalars");
-    const int64_t cells = source->facts->shape[last];
+    const int index = pp_frame_axis(builder, source->facts, axis, "slice");
+    if (index < 0) return NULL;
+    const int64_t cells = source->facts->shape[index];
     if (to == PP_ALL) to = cells;
     if (from < 0 || from >= to || to > cells) {
-        return pp_builder_fail(
-            builder, PP_ERROR_CHAIN, to > cells || to < 1 ? "to" : "from",
-            "the last frame axis has %lld cells, so slice needs 0 <= from < to <= %lld",
-            (long long)cells, (long long)cells);
+        return pp_builder_fail(builder, PP_ERROR_CHAIN, to > cells || to < 1 ? "to" : "from",
+                               "axis %d has %lld cells, so slice needs 0 <= from < to <= %lld",
+                               index + 1, (long long)cells, (long long)cells);
     }
     if (to - from == cells) return source;
 
@@ -130,6 +128,14 @@ const pp_wire *pp_add_slice(pp_builder *builder, const pp_wire *source, int64_t 
     if (!slice) return NULL;
     slice->from = from;
     slice->to = to;
-    slice->node.facts->shape[last] = to - from;
-    return pp_node_close(builder, &slice->node);
+    slice->index = index;
+    slice->node.facts->shape[index] = to - from;
+    const pp_node *closed = pp_node_close(builder, &slice->node);
+    if (source->facts->labels && index == source->facts->rank - 1)
+        slice->node.facts->labels = source->facts->labels + from;
+    return closed;
+}
+
+const pp_wire *pp_add_slice(pp_builder *builder, const pp_wire *source, int64_t from, int64_t to) {
+    return pp_add_slice_axis(builder, source, -1, from, to);
 }

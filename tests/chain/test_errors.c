@@ -91,7 +91,7 @@ static const refusal refusals[] = {
     {"level = abs; sqrt | level", "level", "not a stage"},
     {"in abs", "in", "with a | after it"},
     {"param g=1; g | abs", "g", "operand"},
-    {"param n=3; avg k=n", "k=n", "a param can only be"},
+    {"param n=3; avg k=n", "k=n", "cannot be a param"},
     {"param", "param", "'param gain=0.5'"},
     {"param gain", "gain", "'param gain=0.5'"},
     {"param g=loud; abs", "g=loud", "expected a number"},

@@ -166,7 +166,7 @@ static const pp_wire *make_wrong_call(int which, pp_builder *builder, const pp_w
     case 0: return pp_add_pool(builder, in, NULL);
     case 1: return pp_add_pad(builder, in, NULL);
     case 2: return pp_add_pad(builder, in, &(pp_pad){.after = -1});
-    case 3: return pp_add_pad(builder, in, &(pp_pad){.before = 1, .mode = (pp_pad_mode)3});
+    case 3: return pp_add_pad(builder, in, &(pp_pad){.before = 1, .mode = (pp_pad_mode)4});
     case 4: return pp_add_delay(builder, in, -1);
     case 5: return pp_add_skip(builder, in, -1);
     case 6: return pp_add_delay(builder, in, INT64_MAX);

@@ -98,6 +98,7 @@ PP_INLINE uint64_t lesser(uint64_t a, uint64_t b) {
 #define CELL float
 #define IS_STREAM 1
 #define LEAST_NORMAL FLT_MIN
+#define HAS_SLOW_SMOOTH
 #if PP_WITH_I32_LANES
 #define HAS_FLOAT_MEANS
 #endif

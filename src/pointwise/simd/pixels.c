@@ -1,9 +1,11 @@
 /** The pixel kernels of one instruction set. The build compiles this once for each, as PP_ISA. */
 #include "pointwise/pixels.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
+#include "core/simd/cells.h"
 #include "core/simd/vec.h"
 
 #if !VEC_IS_LANE && PP_WITH_ALL_TYPES
@@ -95,6 +97,26 @@ PP_INLINE void smooth(size_t i, size_t count, char *dst, const char *src, size_t
         }                                                                                          \
     }
 
+/* Returns the pixel for the level, which is never negative. */
+PP_INLINE int32_t smooth_slowly(double *level, double x, double up, double down) {
+    const double y = *level, next = y + (x > y ? up : down) * (x - y);
+    *level = next < (double)FLT_MIN ? 0 : next;
+    return (int32_t)((float)next + 0x1.fffffep-2F);
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define SLOW_SMOOTH(name, CELL)                                                                    \
+    static void name(void *restrict dst, const void *restrict src, size_t frames,                  \
+                     size_t frame_cells, void *restrict levels, const pp_follower *follower) {     \
+        const double up = follower->up, down = follower->down;                                     \
+        for (size_t at = 0; frames--; at += frame_cells) {                                         \
+            EACH_CELL_ONCE(                                                                        \
+                i, frame_cells, sizeof(CELL), const int32_t x = ((const CELL *)src)[at + i];       \
+                ((CELL *)dst)[at + i] = (CELL)smooth_slowly((double *)levels + i, x, up, down))    \
+        }                                                                                          \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
 CAST(u8_to_f32, 4, 1)
 CAST(u16_to_f32, 4, 2)
 CAST(u8_from_f32, 1, 4)
@@ -102,11 +124,14 @@ CAST(u16_from_f32, 2, 4)
 SMOOTH(smooth_u8, 1)
 SMOOTH(smooth_u16, 2)
 SMOOTH(smooth_f32, 4)
+SLOW_SMOOTH(slow_smooth_u8, uint8_t)
+SLOW_SMOOTH(slow_smooth_u16, uint16_t)
 
 const pp_pixel_kernels PP_PASTE(pp_pixel_kernels, PP_ISA) = {
     .to_f32 = {[PP_U8] = u8_to_f32, [PP_U16] = u16_to_f32},
     .from_f32 = {[PP_U8] = u8_from_f32, [PP_U16] = u16_from_f32},
-    .smooth = {[PP_U8] = smooth_u8, [PP_U16] = smooth_u16, [PP_F32] = smooth_f32}};
+    .smooth = {[PP_U8] = smooth_u8, [PP_U16] = smooth_u16, [PP_F32] = smooth_f32},
+    .slow_smooth = {[PP_U8] = slow_smooth_u8, [PP_U16] = slow_smooth_u16}};
 #else
 const pp_pixel_kernels PP_PASTE(pp_pixel_kernels, PP_ISA) = {.to_f32 = {NULL}};
 #endif

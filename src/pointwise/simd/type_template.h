@@ -4,6 +4,7 @@
  *    IS_STREAM          0 if it needs no arithmetic: f16, and types that are built only for sums
  *    HOLDS_SUMS         if pools keep both sums and means in it
  *    HAS_FLOAT_MEANS    if it is a float that sums of integers are divided into
+ *    HAS_SLOW_SMOOTH    if it is a float that a slow `smooth` cannot keep its levels in
  *    LEAST_NORMAL       for f32 and f64
  *    LOWEST, HIGHEST    for an integer
  *    REAL               for an integer, the float type that it is rounded from
@@ -59,6 +60,9 @@ static const pp_type_kernels FN(kernels) = {
     .square = FN(square), .sqrt = FN(sqrt), .reciprocal = FN(reciprocal),
     .smooth = FN(smooth), .decay = FN(decay),
 #endif
+#if IS_STREAM && defined(HAS_SLOW_SMOOTH)
+    .slow_smooth = FN(slow_smooth),
+#endif
 #ifdef HOLDS_SUMS
     .divide = FN(divide),
 #endif
@@ -95,4 +99,5 @@ static const pp_type_kernels FN(kernels) = {
 #undef WIDE
 #undef HOLDS_SUMS
 #undef HAS_MEANS
+#undef HAS_SLOW_SMOOTH
 #undef HAS_FLOAT_MEANS
