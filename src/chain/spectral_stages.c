@@ -30,7 +30,8 @@ static int read_numbers(const pp_call *call, const pp_argument *argument, double
 /* Time, if the option is absent. The builder refuses an axis that the stream lacks. */
 static int read_axis(const pp_call *call) {
     const pp_argument *argument = pp_call_find(call, "axis");
-    const double axis = argument ? pp_value_number(call, argument) : 0;
+    if (!argument) return 0;
+    const double axis = pp_value_number(call, argument);
     if (axis == floor(axis)) return (int)fmin(fmax(axis, -PP_MAX_AXES - 1), PP_MAX_AXES);
     PP_CALL_REFUSE(call, argument,
                    "expected a whole number: 0 is time, 1 the frame's first axis and -1 its last");
@@ -142,5 +143,5 @@ const pp_syntax pp_spectral_stages[] = {
     {"mel", .build = build_mel, .options = {"bands", "fmin", "fmax", "norm"},
      .flags = {"htk", "kaldi"}},
     {"dct", .build = build_dct, .options = {"n", "lifter"}},
-    {NULL},
+    {.name = NULL},
 };

@@ -27,11 +27,12 @@ typedef struct pp_line {
 typedef struct pp_fir_line {
     const pp_window *window;
     pp_weighted_sum_kernel *kernel;
-    pp_terms terms; /**< oldest tap first; its offsets are among the planes */
+    pp_terms terms; /**< with planes, ready for the kernel; otherwise just the design's weights */
     size_t cell_bytes, row_bytes;
     size_t planes;   /**< 0 if it goes a window at a time */
     size_t tap_rows; /**< between two taps of one plane */
     size_t plane_bytes;
+    size_t tile_rows;    /**< that make about one wide row, which the kernel takes at once */
     size_t most_windows; /**< that the planes have room for */
     size_t scratch;      /**< the offset of the planes, or of one window's offsets */
 } pp_fir_line;

@@ -11,8 +11,12 @@
 #include "core/config.h"
 #include "pulsepool/types.h"
 
+/** Unaligned loads limit a sum on AVX2. Two rows that are one of its vectors apart share theirs. */
+enum { PP_PAIR_BYTES = 32 };
+
 typedef struct pp_terms {
     size_t count;
+    size_t paired; /**< so many come first in pairs, whose second row is PP_PAIR_BYTES further */
     const void *weights;      /**< of the cells' type */
     const ptrdiff_t *offsets; /**< of each term's row from `src`, in bytes */
 } pp_terms;

@@ -99,7 +99,6 @@ static PP_NOINLINE void filter_around_gaps(const pp_cascade_run *run, size_t cel
  * whether the run must be done again, from the state that has not been overwritten yet. */
 PP_INLINE size_t filter(const pp_cascade_run *given, size_t cell, size_t count, bool is_f32) {
     const pp_cascade_run run = *given;
-    const size_t end = run.frames * run.frame_cells;
     coefficients c[PP_MOST_BIQUADS];
     EACH_VECTOR (i, count)
         c[i] = splat_biquad(&run.biquads[i]);
@@ -107,7 +106,8 @@ PP_INLINE size_t filter(const pp_cascade_run *given, size_t cell, size_t count, 
         past signals[PP_MOST_BIQUADS + 1];
         EACH_VECTOR (i, count + 1)
             signals[i] = load_past(&run, cell, i);
-        for (size_t at = cell; at < end; at += run.frame_cells) {
+        PP_UNROLLED_TWICE for (size_t left = run.frames, at = cell; left;
+                               left--, at += run.frame_cells) {
             vec x = load_cells(run.src, at, is_f32);
             EACH_VECTOR (i, count) {
                 const vec y = next_output(&c[i], x, signals[i], signals[i + 1]);

@@ -6,7 +6,27 @@
 #include "core/arithmetic.h"
 #include "core/simd/vec.h"
 
-enum { RUN_TERMS = 32, GROUP_TERMS = 16 * RUN_TERMS };
+enum { RUN_TERMS = 32, GROUP_TERMS = 16 * RUN_TERMS, CHUNK_BYTES = 1024 };
+
+/* Terms that are added one after another, and then to the `earlier` runs of their group. */
+typedef struct run {
+    char *dst;
+    const char *src, *earlier; /* `earlier` may be NULL, and is never `dst` */
+    pp_terms terms;
+} run;
+
+/* The vectors that are summed at once. They are consecutive, but the last starts at byte `last`. */
+typedef struct tile {
+    size_t width, last;
+    size_t part; /* its bytes if it is less than one vector, and otherwise 0 */
+} tile;
+
+/* Left alone, GCC loads shared cells twice, and keeps each sum both as integers and as floats. */
+#ifdef PP_FOR_avx2
+#define IN_REGISTER(v) __asm__ volatile("" : "+x"(v))
+#else
+#define IN_REGISTER(v) ((void)0)
+#endif
 
 #define TYPED(name) PP_PASTE(name, TYPE)
 

@@ -1,89 +1,115 @@
-/* A weighted sum of rows. Included once for each TYPE, whose C type is LANE.
- *
- * A tile is `width` vectors. `part` is 0, or the bytes of a tile that is less than one vector. */
+/* A weighted sum of rows. Included once for each TYPE, whose C type is LANE. */
 
-PP_INLINE vec TYPED(load)(const char *at, size_t part) {
+PP_INLINE vec TYPED(load)(const char *tile_start, tile shape, size_t i) {
 #if VEC_PERMUTES
-    if (part) return vec_load_part(at, part, (vec){0}, sizeof(LANE));
+    if (shape.part) return vec_load_part(tile_start, shape.part, (vec){0}, sizeof(LANE));
 #endif
-    (void)part;
-    return vec_load(at);
+    return vec_load(tile_start + (i + 1 < shape.width ? i * VEC_BYTES : shape.last));
 }
 
-/* The terms from `first` up to `end`, one after another. */
-PP_INLINE void TYPED(sum_run)(vec *sums, size_t width, size_t part, const char *src,
-                              const pp_terms *terms, size_t first, size_t end) {
-    EACH_VECTOR (i, width)
-        sums[i] = TYPED(vec_splat)(0);
-    for (size_t term = first; term < end; term++) {
-        const vec weight = TYPED(vec_splat)(((const LANE *)terms->weights)[term]);
-        const char *row = src + terms->offsets[term];
-        EACH_VECTOR (i, width) {
-            const vec cells = TYPED(load)(row + i * VEC_BYTES, part);
-            sums[i] = TYPED(vec_sum)(sums[i], TYPED(vec_mul)(cells, weight));
-        }
+PP_INLINE vec TYPED(add_term)(vec sum, vec cells, vec weight) {
+    sum = TYPED(vec_sum)(sum, TYPED(vec_mul)(cells, weight));
+    IN_REGISTER(sum);
+    return sum;
+}
+
+/* Two terms whose rows are a vector apart, in the order that they would take one by one. */
+PP_INLINE void TYPED(add_pair)(vec *sums, const char *row, const LANE *weights) {
+    const vec first = TYPED(vec_splat)(weights[0]), second = TYPED(vec_splat)(weights[1]);
+    EACH_VECTOR (i, VEC_TILE + 1) {
+        vec cells = vec_load(row + i * VEC_BYTES);
+        IN_REGISTER(cells);
+        if (i > 0) sums[i - 1] = TYPED(add_term)(sums[i - 1], cells, second);
+        if (i < VEC_TILE) sums[i] = TYPED(add_term)(sums[i], cells, first);
     }
 }
 
-PP_INLINE void TYPED(sum_groups)(vec *sums, size_t width, size_t part, const char *src,
-                                 const pp_terms *terms) {
-    vec group[VEC_TILE], run[VEC_TILE];
-    EACH_VECTOR (i, width)
-        sums[i] = TYPED(vec_splat)(0);
-    for (size_t first = 0; first < terms->count;) {
-        const size_t group_end = pp_min_size(first + GROUP_TERMS, terms->count);
-        EACH_VECTOR (i, width)
-            group[i] = TYPED(vec_splat)(0);
-        for (; first < group_end; first += RUN_TERMS) {
-            TYPED(sum_run)
-            (run, width, part, src, terms, first, pp_min_size(first + RUN_TERMS, group_end));
-            EACH_VECTOR (i, width)
-                group[i] = TYPED(vec_sum)(group[i], run[i]);
-        }
-        EACH_VECTOR (i, width)
-            sums[i] = TYPED(vec_sum)(sums[i], group[i]);
-    }
-}
-
-PP_INLINE void TYPED(sum_tile)(char *dst, size_t width, size_t part, const char *src,
-                               const pp_terms *terms) {
+PP_INLINE void TYPED(sum_tile)(const run *r, size_t at, tile shape) {
+    const LANE *weights = r->terms.weights;
+    const char *src = r->src + at;
     vec sums[VEC_TILE];
-    if (terms->count <= RUN_TERMS) {
-        TYPED(sum_run)(sums, width, part, src, terms, 0, terms->count);
-    } else {
-        TYPED(sum_groups)(sums, width, part, src, terms);
+    EACH_VECTOR (i, shape.width)
+        sums[i] = TYPED(vec_splat)(0);
+    size_t term = 0;
+    if (VEC_BYTES == PP_PAIR_BYTES && shape.width == VEC_TILE) {
+        for (; term < r->terms.paired; term += 2)
+            TYPED(add_pair)(sums, src + r->terms.offsets[term], weights + term);
     }
-    EACH_VECTOR (i, width)
-        vec_store_up_to(dst + i * VEC_BYTES, sums[i], part ? part : VEC_BYTES, sizeof(LANE));
+    for (; term < r->terms.count; term++) {
+        const vec weight = TYPED(vec_splat)(weights[term]);
+        const char *row = src + r->terms.offsets[term];
+        EACH_VECTOR (i, shape.width)
+            sums[i] = TYPED(add_term)(sums[i], TYPED(load)(row, shape, i), weight);
+    }
+    if (r->earlier) {
+        EACH_VECTOR (i, shape.width)
+            sums[i] = TYPED(vec_sum)(sums[i], TYPED(load)(r->earlier + at, shape, i));
+    }
+    EACH_VECTOR (i, shape.width) {
+        vec_store_up_to(r->dst + at + (i + 1 < shape.width ? i * VEC_BYTES : shape.last), sums[i],
+                        shape.part ? shape.part : VEC_BYTES, sizeof(LANE));
+    }
 }
 
-/* Covers the bytes from `at` on with tiles. The last may overlap cells that are done. */
-PP_INLINE void TYPED(sum_tiles)(char *dst, const char *src, size_t at, size_t bytes, size_t width,
-                                const pp_terms *terms) {
-    for (const size_t tile = width * VEC_BYTES; at < bytes; at += tile) {
-        at = pp_min_size(at, bytes - tile);
-        TYPED(sum_tile)(dst + at, width, 0, src + at, terms);
+static PP_NOINLINE void TYPED(sum_run)(const run *given, size_t bytes) {
+    const run r = *given;
+    size_t at = 0;
+    for (; at + VEC_TILE * VEC_BYTES <= bytes; at += VEC_TILE * VEC_BYTES)
+        TYPED(sum_tile)(&r, at, (tile){.width = VEC_TILE, .last = (VEC_TILE - 1) * VEC_BYTES});
+    if (VEC_PERMUTES && bytes < VEC_BYTES) {
+        TYPED(sum_tile)(&r, 0, (tile){.width = 1, .part = bytes});
+        return;
+    }
+    /* What is left goes in narrower tiles. The last vector may overlap cells that are done. */
+    while (VEC_TILE > 1 && at < bytes) {
+        at = pp_min_size(at, bytes - VEC_BYTES);
+        const size_t last = pp_min_size(bytes - VEC_BYTES - at, 3 * VEC_BYTES);
+        if (VEC_TILE > 4 && last > 2 * VEC_BYTES) {
+            TYPED(sum_tile)(&r, at, (tile){.width = 4, .last = last});
+        } else if (last > VEC_BYTES) {
+            TYPED(sum_tile)(&r, at, (tile){.width = 3, .last = last});
+        } else if (last > 0) {
+            TYPED(sum_tile)(&r, at, (tile){.width = 2, .last = last});
+        } else {
+            TYPED(sum_tile)(&r, at, (tile){.width = 1});
+        }
+        at += last + VEC_BYTES;
     }
 }
 
-static void TYPED(weighted_sum)(char *dst, const char *src, size_t bytes, const pp_terms *given) {
-    const pp_terms terms = *given;
-    const size_t tile = VEC_TILE * VEC_BYTES, half = (VEC_TILE + 1) / 2;
-    /* What is left after the whole tiles takes one more of them, or narrower ones if they do. */
-    const size_t rest = bytes % tile;
-    const size_t done = bytes > tile && rest > half * VEC_BYTES ? bytes : bytes - rest;
-    TYPED(sum_tiles)(dst, src, 0, done, VEC_TILE, &terms);
-    if (bytes >= half * VEC_BYTES) {
-        TYPED(sum_tiles)(dst, src, done, bytes, half, &terms);
-    } else if (VEC_TILE > 4 && bytes >= 2 * VEC_BYTES) {
-        TYPED(sum_tiles)(dst, src, done, bytes, 2, &terms);
-    } else if (VEC_IS_LANE || bytes >= VEC_BYTES) {
-        TYPED(sum_tiles)(dst, src, done, bytes, 1, &terms);
-    } else if (VEC_PERMUTES && bytes) {
-        TYPED(sum_tile)(dst, 1, bytes, src, &terms);
-    } else {
-        /* Without masks, part of a vector loads more slowly than its cells do. */
-        pp_weighted_sum_kernels_c.TYPE(dst, src, bytes, given);
+/* More terms than a run has, on a chunk of the cells. */
+static PP_NOINLINE void TYPED(sum_groups)(char *dst, const char *src, size_t bytes,
+                                          const pp_terms *terms) {
+    _Alignas(VEC_BYTES) LANE partial[2][CHUNK_BYTES / sizeof(LANE)];
+    run r = {.src = src};
+    for (size_t first = 0, turn = 0; first < terms->count; first += RUN_TERMS, turn = !turn) {
+        const size_t end = pp_min_size(first + RUN_TERMS, terms->count);
+        const bool ends_group = end % GROUP_TERMS == 0 || end == terms->count;
+        r.earlier = first % GROUP_TERMS ? r.dst : NULL;
+        r.dst = ends_group && first < GROUP_TERMS ? dst : (char *)partial[turn];
+        r.terms = (pp_terms){.count = end - first,
+                             .paired = pp_min_size(pp_max_size(terms->paired, first), end) - first,
+                             .weights = (const LANE *)terms->weights + first,
+                             .offsets = terms->offsets + first};
+        TYPED(sum_run)(&r, bytes);
+        if (!ends_group || r.dst == dst) continue;
+        PP_VECTORISED for (size_t i = 0; i < bytes / sizeof(LANE); i++)((LANE *)dst)[i] +=
+            partial[turn][i];
+    }
+}
+
+static void TYPED(weighted_sum)(char *dst, const char *src, size_t bytes, const pp_terms *terms) {
+    const size_t most = terms->count > RUN_TERMS ? CHUNK_BYTES : bytes;
+    for (size_t at = 0; at < bytes; at += most) {
+        const size_t some = pp_min_size(bytes - at, most);
+        if (!VEC_IS_LANE && !VEC_PERMUTES && some < VEC_BYTES) {
+            /* Without masks, part of a vector loads more slowly than its cells do. */
+            pp_weighted_sum_kernels_c.TYPE(dst + at, src + at, some, terms);
+        } else if (terms->count > RUN_TERMS) {
+            TYPED(sum_groups)(dst + at, src + at, some, terms);
+        } else {
+            TYPED(sum_run)(&(run){.dst = dst + at, .src = src + at, .terms = *terms}, some);
+        }
     }
 }
 
