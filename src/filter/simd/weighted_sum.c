@@ -48,5 +48,7 @@ const pp_weighted_sum_kernels PP_PASTE(pp_weighted_sum_kernels, PP_ISA) = {
 #endif
 #if PP_WITH_F64
     .f64 = weighted_sum_f64,
+#else
+    .f64 = NULL, /* an initialiser may not be empty */
 #endif
 };
