@@ -27,20 +27,9 @@ static int read_numbers(const pp_call *call, const pp_argument *argument, double
     return count;
 }
 
-/* Time, if the option is absent. The builder refuses an axis that the stream lacks. */
-static int read_axis(const pp_call *call) {
-    const pp_argument *argument = pp_call_find(call, "axis");
-    if (!argument) return 0;
-    const double axis = pp_value_number(call, argument);
-    if (axis == floor(axis)) return (int)fmin(fmax(axis, -PP_MAX_AXES - 1), PP_MAX_AXES);
-    PP_CALL_REFUSE(call, argument,
-                   "expected a whole number: 0 is time, 1 the frame's first axis and -1 its last");
-    return 0;
-}
-
 static const pp_wire *build_fir(const pp_call *call) {
     double taps[PP_MAX_FIR_TAPS];
-    pp_fir fir = {.taps = taps, .axis = read_axis(call)};
+    pp_fir fir = {.taps = taps, .axis = (int)axis_or(call, 0)};
     fir.tap_count = read_numbers(call, pp_call_find(call, "taps"), taps, PP_MAX_FIR_TAPS);
     /* Only time takes durations, and all the frame's axes are read alike. */
     const int place = fir.axis != 0 && fir.axis != -1 - pp_wire_facts(call->source)->rank;

@@ -144,5 +144,6 @@ const pp_wire *pp_add_mel(pp_builder *builder, const pp_wire *source, const pp_m
         return NULL;
     }
     node->node.facts->shape[0] = node->design.mel.bands;
+    if (source->facts->rank == 1) node->node.facts->labels = NULL;
     return pp_node_close(builder, &node->node);
 }

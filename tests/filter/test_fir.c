@@ -129,7 +129,7 @@ END_TEST
 
 /* Equal terms round the same way at every addition, so a serial sum would be far off. */
 START_TEST(the_longest_filters_keep_the_bound_on_a_constant) {
-    static const int64_t counts[] = {PP_MAX_FIR_TAPS, PP_MAX_FIR_TAPS - 1, 2049, 1000, 513, 512};
+    static const int64_t counts[] = {513, 512, 2049, 1000, PP_MAX_FIR_TAPS, PP_MAX_FIR_TAPS - 1};
     linear_case *c = case_create(_i + 1);
     fir f = {.count = counts[_i], .stride = 1 + _i % 2, .dilation = 1};
     c->input.dtype = _i == 2 ? PP_F64 : PP_F32;
@@ -150,7 +150,8 @@ Suite *test_suite(void) {
     tcase_add_test(tests, a_few_channels_in_time);
     tcase_add_test(tests, wide_frames_in_time);
     tcase_add_test(tests, any_axis_of_a_frame);
-    tcase_add_loop_test(tests, the_longest_filters_keep_the_bound_on_a_constant, 0, 6);
+    tcase_add_loop_test(tests, the_longest_filters_keep_the_bound_on_a_constant, 0,
+                        test_scale() < 1 ? 1 : 6);
     suite_add_tcase(suite, tests);
     return suite;
 }

@@ -195,7 +195,8 @@ Suite *test_suite(void) {
     Suite *suite = suite_create("recursive filters");
     TCase *tests = tcase_create("recursive");
     tcase_add_test(tests, any_filter_on_any_frame_with_gaps_and_silences);
-    tcase_add_loop_test(tests, poles_at_5_hz_and_192_khz_keep_the_bound, 0, 8);
+    tcase_add_loop_test(tests, poles_at_5_hz_and_192_khz_keep_the_bound, 0,
+                        test_scale() < 1 ? 1 : 8);
     tcase_add_loop_test(tests, silence_ends_in_zeros_with_no_subnormal_on_the_way, 0,
                         COUNT_OF(fading));
     tcase_add_test(tests, a_filter_that_has_overflowed_starts_again);
