@@ -142,7 +142,8 @@ static int64_t greatest_common_divisor(int64_t a, int64_t b) {
 static size_t pair_distance(const pp_fir_line *self, int64_t phases) {
     if (self->tap_rows > PP_PAIR_BYTES) return 0;
     const size_t tap_bytes = self->tap_rows * self->row_bytes;
-    return PP_PAIR_BYTES % tap_bytes ? 0 : PP_PAIR_BYTES / tap_bytes * (size_t)phases;
+    return tap_bytes && PP_PAIR_BYTES % tap_bytes == 0 ? PP_PAIR_BYTES / tap_bytes * (size_t)phases
+                                                       : 0;
 }
 
 /* Puts the taps that have a partner `distance` later first, each with that partner. The order of
