@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.21)
 project(pulsepool_firmware C)
 
 set(PULSEPOOL_TYPES f32 CACHE STRING "")
-set(PULSEPOOL_WITHOUT messages indices totals lp quantiles spreads gaps frame_pools CACHE STRING "")
+set(PULSEPOOL_WITHOUT messages indices totals lp quantiles spreads gaps frame_pools ports CACHE STRING "")
 # Only the target's library is optimised at link time, so that its size can be told from the demo's.
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ${CMAKE_CROSSCOMPILING})
 add_subdirectory(.. pulsepool)

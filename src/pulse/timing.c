@@ -55,10 +55,17 @@ pp_timing pp_timing_after_skip(pp_timing in, int64_t frames) {
     return out;
 }
 
+/* A pair is early only if the frame of the side that is due last is. */
+static int64_t early_pairs(pp_timing a, pp_timing b) {
+    if (a.only_at_end) return pp_max(a.early, b.early);
+    if (a.lookahead == b.lookahead) return pp_min(a.early, b.early);
+    return a.lookahead > b.lookahead ? a.early : b.early;
+}
+
 pp_timing pp_timing_after_join(pp_timing a, pp_timing b) {
     return (pp_timing){.stride = a.stride,
                        .lookahead = pp_max(a.lookahead, b.lookahead),
-                       .early = pp_max(a.early, b.early),
+                       .early = early_pairs(a, b),
                        .latest = pp_max(a.latest, b.latest),
                        .settled = pp_max(a.settled, b.settled),
                        .undrained = pp_max(a.undrained, b.undrained),
@@ -76,7 +83,9 @@ pp_timing pp_timing_after_repeat(pp_timing in, int64_t times, int64_t lookahead)
     }
     out.lookahead = lookahead;
     out.latest = pp_max(in.latest, lookahead);
-    out.undrained = pp_max(in.undrained, lookahead);
+    /* Until it is drained, a frame that came late waits for the clock's next call. */
+    const int64_t late = pp_ceil_div(pp_max(pp_plus(in.undrained, -lookahead), 0), out.stride);
+    out.undrained = pp_plus(lookahead, pp_times(late, out.stride));
     out.early = pp_ceil_div(pp_max(-lookahead, 0), out.stride);
     const int64_t held = pp_plus(pp_timing_lead(in, out), 1);
     out.tail = pp_times(pp_plus(in.tail, held), times);
