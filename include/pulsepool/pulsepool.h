@@ -11,6 +11,7 @@
 #include "pulsepool/plan.h"
 #include "pulsepool/pool.h"
 #include "pulsepool/ports.h"
+#include "pulsepool/require.h"
 #include "pulsepool/spectral.h"
 #include "pulsepool/stages.h"
 #include "pulsepool/stream.h"

@@ -8,9 +8,9 @@ static int inputs_of(const pp_stream *stream) {
 }
 
 static bool open_outlets(const pp_host_call *call) {
-    for (int i = 0; i < call->output_count; i++) {
+    for (int i = 0; i < pp_outlets_in(call); i++) {
         pp_outlet *outlet = &call->out[i];
-        if (outlet->is_skipped || outlet->room == 0) continue;
+        if (!pp_outlet_of(call, i) || outlet->room == 0) continue;
         if (!pp_view_is_writable(&outlet->view, outlet->room)) return false;
         outlet->is_direct = pp_view_is_direct(&outlet->view);
     }
@@ -61,8 +61,8 @@ pp_status pp_call_push(pp_stream *stream, pp_host_call *call) {
     if (call->frames > (uint64_t)((is_rereading ? now->length : plan->most_input) - now->arrived))
         return plan->limits_length || is_rereading ? PP_ERROR_LENGTH : PP_ERROR_LIMIT;
     if (!pp_is_last_reading(stream)) call->output_count = 0;
-    for (int i = 0; call->frames && i < call->output_count; i++) {
-        const pp_status status = call->out[i].is_skipped ? PP_OK : check_outlet(stream, call, i);
+    for (int i = 0; call->frames && i < pp_outlets_in(call); i++) {
+        const pp_status status = pp_outlet_of(call, i) ? check_outlet(stream, call, i) : PP_OK;
         if (status != PP_OK) return status;
     }
     pp_deliver_push(stream, call);
@@ -73,7 +73,7 @@ pp_status pp_call_flush(pp_stream *stream, const pp_host_call *call) {
     if (!open_outlets(call)) return PP_ERROR_ARGUMENT;
     if (!pp_is_last_reading(stream)) return PP_ERROR_PASSES;
     if (!pp_may_end_here(stream)) return PP_ERROR_LENGTH;
-    for (int i = 0; i < call->output_count; i++) {
+    for (int i = 0; i < pp_outlets_in(call); i++) {
         const pp_outlet *outlet = pp_outlet_of(call, i);
         if (outlet && outlet->room == 0 && pp_flush_count_of(stream, i) > 0) return PP_ERROR_ROOM;
     }

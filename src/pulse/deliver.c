@@ -71,7 +71,7 @@ static size_t frames_of_pass(const pp_stream *stream, int output) {
 
 static void give_pass(pp_stream *stream, const pp_host_call *call, const char *in, size_t frames) {
     run_pass(stream, call, in, frames);
-    for (int i = 0; i < call->output_count; i++)
+    for (int i = 0; i < pp_outlets_in(call); i++)
         hand_over(stream, i, pp_outlet_of(call, i), 0, frames_of_pass(stream, i));
     stream->progress.given += (int64_t)stream->values->frames;
 }
@@ -81,7 +81,7 @@ static void give_opening_block(pp_stream *stream, const pp_host_call *call, cons
                                size_t frames) {
     const pp_plan *plan = stream->plan;
     pp_progress *now = &stream->progress;
-    for (int i = 0; i < call->output_count; i++) {
+    for (int i = 0; i < pp_outlets_in(call); i++) {
         give_zeros(stream, i, pp_outlet_of(call, i),
                    pp_zeros_due(plan, i, now->arrived + (int64_t)frames) -
                        pp_zeros_due(plan, i, now->arrived));
@@ -192,14 +192,14 @@ static bool needs_pass(pp_stream *stream, const pp_host_call *call) {
 
 void pp_deliver_flush(pp_stream *stream, const pp_host_call *call) {
     if (!stream->progress.ended) begin_flush(stream);
-    for (int i = 0; i < call->output_count; i++)
+    for (int i = 0; i < pp_outlets_in(call); i++)
         call->out[i].is_direct &= pp_remainders(stream)[i].unsent == 0;
     for (;;) {
         for (int i = 0; i < outputs_of(stream); i++)
             give_remainder(stream, i, pp_outlet_of(call, i));
         if (!needs_pass(stream, call)) return;
         /* A pass cannot stop half way, so what may not fit waits in the staging. */
-        for (int i = 0; i < call->output_count; i++)
+        for (int i = 0; i < pp_outlets_in(call); i++)
             call->out[i].is_direct &=
                 call->out[i].room - call->out[i].written >= staging_frames(stream, i);
         const bool has_run = run_draining_pass(stream, call);

@@ -29,9 +29,16 @@ typedef struct pp_host_call {
     size_t frames;
 } pp_host_call;
 
+/** A constant in builds in which a call always has just the main output. */
+static inline int pp_outlets_in(const pp_host_call *call) {
+    return PP_WITH_PORTS || PP_WITH_INDICES || PP_WITH_READINGS ? call->output_count : 1;
+}
+
 /** The outlet of an output; NULL if it is skipped. */
 static inline pp_outlet *pp_outlet_of(const pp_host_call *call, int output) {
-    return output < call->output_count && !call->out[output].is_skipped ? &call->out[output] : NULL;
+    const bool is_skipped =
+        output >= pp_outlets_in(call) || (PP_WITH_PORTS && call->out[output].is_skipped);
+    return is_skipped ? NULL : &call->out[output];
 }
 
 /** Takes all the input. There must be room for what it brings out. */

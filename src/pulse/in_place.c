@@ -1,6 +1,7 @@
 #include "pulse/in_place.h"
 
 #include "core/arithmetic.h"
+#include "pulse/parts.h"
 
 /* Planes are compared in pairs, which would cost too much for all of a thousand. */
 enum { MOST_PAIRED_PLANES = 32 };
@@ -49,6 +50,8 @@ pp_sharing pp_sharing_of(const pp_view *in, size_t read, const pp_view *out, siz
     const size_t out_planes =
         in_planes == 1 ? planes_of(out) : pp_min_size(planes_of(out), MOST_PAIRED_PLANES);
     if (!stays_behind && pp_view_start(in) == pp_view_start(out)) return PP_OVERWRITING;
+    /* A lean build keeps the rule by copying all input, and refuses only that commonest breach. */
+    if (!PP_WITH_PORTS) return stays_behind ? PP_SHARED : PP_APART;
     pp_sharing sharing = PP_APART;
     for (size_t i = 0; i < in_planes; i++) {
         const extent from = extent_of(in, i, read);
