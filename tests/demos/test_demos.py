@@ -1,4 +1,4 @@
-"""Runs the demos: the live ones on the virtual sound card, and the plug-in in lv2apply."""
+"""Runs the demos: the live ones on the virtual sound card, and the plug-ins in LV2's own tools."""
 
 import os
 import re
@@ -102,6 +102,13 @@ class Demos(unittest.TestCase):
         played, _ = soundfile.read(self.folder / "out.wav", dtype="float32")
         self.assertGreater(np.count_nonzero(played), RATE)
         self.assertTrue(np.isin(played, after).all())
+
+    def test_both_plugins_pass_lv2_validate_and_state_their_versions(self):
+        for name in ["limiter", "compressor"]:
+            bundle = Path(os.environ["BUNDLE"]).parent / f"pulsepool-{name}.lv2"
+            self.assertIn("Found 0 errors", output_of("lv2_validate", *bundle.glob("*.ttl")))
+            description = (bundle / f"{name}.ttl").read_text("utf-8")
+            self.assertRegex(description, r"lv2:minorVersion \d+ ;\s+lv2:microVersion \d+ ;")
 
     def test_lv2apply_runs_the_plugin_on_a_file(self):
         host = {"env": {**os.environ, "LV2_PATH": str(Path(os.environ["BUNDLE"]).parent)}}

@@ -1,4 +1,4 @@
-/* Hosts the built LV2 plug-in as a DAW would: in place, at block sizes that keep changing. */
+/* Hosts the built LV2 limiter as a DAW would: in place, at block sizes that keep changing. */
 #include "limiter_chain.h"
 #include "oracle/dice.h"
 #include "support/running.h"
@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <lv2/core/lv2.h>
 #include <math.h>
+#include <string.h>
 
 enum { FRAMES = 30000, RATE = 44100, LATENCY_FRAMES = 220 };
 enum { IN_LEFT, OUT_LEFT = 2, CEILING = 4, LATENCY };
@@ -115,13 +116,27 @@ START_TEST(the_ceiling_follows_its_control_and_stays_in_range) {
 }
 END_TEST
 
+START_TEST(a_nan_or_an_infinity_costs_one_sample) {
+    static float clean[2][FRAMES];
+    samples[4000][1] = 0;
+    start();
+    run_block(0, FRAMES, 0);
+    memcpy(clean, planes, sizeof planes);
+    samples[4000][1] = _i ? NAN : -INFINITY;
+    start();
+    run_block(0, FRAMES, 0);
+    ck_assert_mem_eq(planes, clean, sizeof planes);
+}
+END_TEST
+
 Suite *test_suite(void) {
-    Suite *suite = suite_create("LV2 plug-in");
+    Suite *suite = suite_create("LV2 limiter");
     TCase *tests = tcase_create("hosted");
     tcase_add_checked_fixture(tests, load, unload);
     tcase_add_test(tests, uneven_blocks_in_place_give_the_offline_result_after_the_latency);
     tcase_add_test(tests, an_empty_block_reports_the_latency);
     tcase_add_loop_test(tests, the_ceiling_follows_its_control_and_stays_in_range, 0, 4);
+    tcase_add_loop_test(tests, a_nan_or_an_infinity_costs_one_sample, 0, 2);
     suite_add_tcase(suite, tests);
     return suite;
 }
