@@ -1,7 +1,7 @@
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 
-Python3_add_library(pulsepool_python MODULE src/module.c src/plan.c src/stream.c src/tensor.c
-                    src/threads.c)
+Python3_add_library(pulsepool_python MODULE src/describe.c src/module.c src/plan.c src/stream.c
+                    src/tensor.c src/threads.c)
 target_link_libraries(pulsepool_python PRIVATE pulsepool pulsepool_recipes)
 # With the stable ABI, one wheel serves every Python from 3.11 on.
 target_compile_definitions(pulsepool_python PRIVATE Py_LIMITED_API=0x030B0000)

@@ -33,6 +33,12 @@ def checked_axis(axis: int, ndim: int) -> int:
     return axis % ndim
 
 
+def nearest_axis(axis: int, ndim: int) -> int:
+    """Time's axis was chosen for the main input. An array with fewer axes, such as the result of
+    `mono`, has it on the nearest one."""
+    return min(max(axis + ndim if axis < 0 else axis, 0), max(ndim - 1, 0))
+
+
 def time_first(array: Array, axis: int) -> Array:
     """A view with `axis` first. Only a foreign byte order needs a copy."""
     if not array.dtype.isnative:
@@ -41,4 +47,4 @@ def time_first(array: Array, axis: int) -> Array:
 
 
 def time_back(array: Array, axis: int) -> Array:
-    return np.moveaxis(array, 0, axis) if axis else array
+    return np.moveaxis(array, 0, nearest_axis(axis, array.ndim)) if axis else array

@@ -20,6 +20,8 @@ class Facts:
     lookahead: int | None
     """Frame j waits for input j * stride + lookahead; None if it waits for the flush."""
     length: int | None
+    labels: tuple[str, ...] | None = None
+    """What `label` calls the cells of the last axis."""
 
     @classmethod
     def _read(cls, fields: dict[str, Any]) -> Self:
@@ -27,12 +29,21 @@ class Facts:
             "dtype": DTYPES[fields["dtype"]],
             "shape": tuple(fields["shape"]),
             "rate": fields["rate"] or None,
+            "labels": fields["labels"] and tuple(fields["labels"]),
         }
         return cls(**(fields | converted))
 
     def __str__(self) -> str:
         frame = f"{dtype_name(self.dtype)} [{','.join(map(str, self.shape))}]"
         return f"{frame} at {self.rate:.10g} Hz" if self.rate else frame
+
+
+@dataclass(frozen=True)
+class Output(Facts):
+    """One of a plan's outputs."""
+
+    delay: int | None = None
+    """Its frames of zeros first, if clocked; None if it waits for the flush."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +54,7 @@ class Stage:
     op: str
     method: str
     inputs: tuple[int, ...]
-    """The stages that feed it; -1 is the plan's input."""
+    """The stages that feed it; -1 is the plan's main input."""
     axis: int
     kernel: int
     """-1 is the whole of time."""

@@ -1,7 +1,7 @@
 """A chain fitted to its input."""
 
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 from types import MappingProxyType
@@ -12,10 +12,13 @@ from numpy.typing import DTypeLike
 
 from . import _core
 from ._arrays import dtype_name
-from ._facts import Facts, Stage
+from ._facts import Facts, Output, Stage
+from ._params import Param
 from ._recipes import chain_text
 
 Rate = float | Fraction | None
+Shape = int | Sequence[int]
+Frames = tuple[DTypeLike, Shape]
 
 ISAS = _core.isa_names()
 
@@ -31,23 +34,55 @@ class Options(TypedDict, total=False):
     """Share large frames among up to so many threads; 1 by default. Results do not depend on it."""
 
 
+def _as_tuple(shape: Shape) -> tuple[int, ...]:
+    return tuple(shape) if isinstance(shape, Sequence | np.ndarray) else (shape,)
+
+
+def _describe_inputs(
+    chain: str, inputs: Mapping[str, Frames]
+) -> tuple[tuple[str, str, tuple[int, ...]], ...]:
+    declared = _core.input_names(chain) if inputs else []
+    described = []
+    for name, frames in inputs.items():
+        if name not in declared:
+            raise _core.Error(
+                f"the chain has no further input {name!r}; it declares {', '.join(declared) or 'none'}"
+            )
+        if not isinstance(frames, tuple | list) or len(frames) != 2:
+            raise TypeError(f"describe the input {name!r} as (dtype, shape), such as ('f32', 2)")
+        described.append((name, dtype_name(frames[0]), _as_tuple(frames[1])))
+    return tuple(sorted(described, key=lambda port: declared.index(port[0])))
+
+
+def _further_outputs(outputs: Iterable[str] | None) -> tuple[str, ...] | None:
+    if outputs is None:
+        return None
+    names = dict.fromkeys([outputs] if isinstance(outputs, str) else outputs)
+    return tuple(name for name in names if name not in ("out", "indices"))
+
+
 class Plan:
     """A chain fitted to frames of one type and shape. It never changes, so threads may share it,
     and it pickles, so a cluster may.
 
     `shape` is a frame's: (2,) for stereo. Durations need a `rate`, and some `same` padding needs
     the stream's `length`. `pulse` is the frames in a usual push, and only sizes scratch memory.
+
+    `inputs` gives the (dtype, shape) of each `input NAME` that is not like the main one. `outputs`
+    names the `output`s to keep beside the main one; all by default.
     """
 
     def __init__(
         self,
         chain: str,
         dtype: DTypeLike = np.float32,
-        shape: int | Sequence[int] = (),
+        shape: Shape = (),
         *,
         rate: Rate = None,
         length: int | None = None,
         pulse: int | None = None,
+        inputs: Mapping[str, Frames] | None = None,
+        outputs: Iterable[str] | None = None,
         **options: Unpack[Options],
     ) -> None:
         for name in options.keys() - Options.__optional_keys__:
@@ -59,26 +94,28 @@ class Plan:
             raise _core.Error("max_state_bytes must be positive")
         if options.get("threads", 1) < 1:
             raise _core.Error("threads must be positive")
-        frame = tuple(shape) if isinstance(shape, Sequence | np.ndarray) else (shape,)
+        chain, frame = chain_text(chain), _as_tuple(shape)
+        further, kept = _describe_inputs(chain, inputs or {}), _further_outputs(outputs)
         exact = rate.as_integer_ratio() if isinstance(rate, Fraction) else (rate or 0, 1)
-        chain = chain_text(chain)
-        self._handle = _core.parse(
-            chain,
-            dtype_name(dtype),
-            frame,
-            *exact,
-            pulse or 0,
-            length is not None,
-            length or 0,
-            options.get("clocked", False),
+        main = (dtype_name(dtype), frame, *exact, pulse or 0, length is not None, length or 0)
+        clocked = options.get("clocked", False)
+        how = (
+            clocked,
             ISAS.index(isa),
             options.get("max_state_bytes", 0),
             options.get("threads", 1),
         )
+        self._parse: Callable[[bool], _core._Plan] = lambda rewinds: _core.parse(
+            chain, main, (*how, rewinds), further, kept
+        )
+        self._handle = self._parse(not clocked)
         self._chain = chain
         self._remake = partial(
             type(self), chain, dtype, frame, rate=rate, length=length, pulse=pulse, **options
         )
+        if further or kept is not None:
+            described = {name: (cell, sizes) for name, cell, sizes in further}
+            self._remake = partial(self._remake, inputs=described, outputs=kept)
         self._info = _core.describe(self._handle)
         for stage in self._info["stages"]:
             if stage["empty_bands"]:
@@ -99,12 +136,28 @@ class Plan:
         return self._chain
 
     @cached_property
+    def inputs(self) -> Mapping[str, Facts]:
+        """By name: "in", then each `input`."""
+        ports = self._info["inputs"]
+        return MappingProxyType({name: Facts._read(facts) for name, facts, _ in ports})
+
+    @cached_property
+    def outputs(self) -> Mapping[str, Output]:
+        """By name: "out", "indices" if the chain gives them, then each `output`."""
+        return MappingProxyType(
+            {
+                name: Output._read(facts | {"delay": None if facts["lookahead"] is None else delay})
+                for name, facts, delay in self._info["outputs"]
+            }
+        )
+
+    @cached_property
     def input(self) -> Facts:
-        return Facts._read(self._info["input"])
+        return self.inputs["in"]
 
     @cached_property
     def output(self) -> Facts:
-        return Facts._read(self._info["output"])
+        return Facts._read(self._info["outputs"][0][1])
 
     @cached_property
     def stages(self) -> tuple[Stage, ...]:
@@ -113,12 +166,26 @@ class Plan:
     @cached_property
     def params(self) -> Mapping[str, float]:
         """Each `param`, with the value that it starts at."""
-        return MappingProxyType(dict(self._info["params"]))
+        return MappingProxyType({name: value for name, value, _ in self._info["params"]})
+
+    @cached_property
+    def param_details(self) -> Mapping[str, Param]:
+        return MappingProxyType(
+            {
+                name: Param(name, value, is_duration, value)
+                for name, value, is_duration in self._info["params"]
+            }
+        )
 
     @property
     def delay(self) -> int | None:
         """The frames of zeros that clocked output starts with; None if output waits for the end."""
-        return None if self.output.lookahead is None else int(self._info["delay"])
+        return self.outputs["out"].delay
+
+    @property
+    def passes(self) -> int:
+        """How many times it reads its input. With more than 1, it serves `run` but no Stream."""
+        return int(self._info["passes"])
 
     @property
     def state_bytes(self) -> int:
@@ -143,11 +210,18 @@ class Plan:
     def __str__(self) -> str:
         rows = [
             ("input", self.input),
+            *(("input", f"{name}: {port}") for name, port in self.inputs.items() if name != "in"),
             *((f"#{index}", stage) for index, stage in enumerate(self.stages)),
             ("output", self.output),
             ("stride", self.output.stride),
             ("delay", "the whole input" if self.delay is None else self.delay),
-            *(("param", f"{name} = {value}") for name, value in self.params.items()),
+            *(
+                ("output", f"{name}: {port}")
+                for name, port in self.outputs.items()
+                if name not in ("out", "indices")
+            ),
+            *([("passes", self.passes)] if self.passes > 1 else []),
+            *(("param", param) for param in self.param_details.values()),
             ("state", f"{self.state_bytes} bytes"),
             ("isa", self.isa),
         ]

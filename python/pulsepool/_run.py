@@ -1,15 +1,17 @@
-"""A whole array: one push and a flush."""
+"""Whole arrays: a push for each pass, and a flush."""
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterable, Mapping
 from typing import Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _core
-from ._arrays import Array, time_back, time_first
+from ._arrays import Array, nearest_axis, time_first
 from ._plan import Options, Plan, Rate
-from ._stream import Stream
+from ._runner import Inputs, Runner, describe_lengths
+
+Params = Mapping[str, float | str] | None
 
 # Scratch memory of about this size stays in the cache.
 PULSE_BYTES = 65536
@@ -21,11 +23,34 @@ def run(
     axis: int = 0,
     rate: Rate = None,
     *,
-    params: Mapping[str, float] | None = None,
+    params: Params = None,
+    inputs: Inputs = None,
     **options: Unpack[Options],
 ) -> Array:
-    """Runs a chain on a whole array, whose `axis` is time. The result has time on that axis too."""
-    return _run(chain, array, axis, rate, params, options, indices=False)[0]
+    """Runs a chain on a whole array, whose `axis` is time. The result has time on that axis too.
+    `inputs` has an array for each of the chain's further inputs."""
+    runner, arrays = prepare(chain, array, axis, rate, params, inputs, (), options)
+    return runner.run(arrays, 1)[0]
+
+
+def run_ports(
+    chain: str | Plan,
+    array: ArrayLike,
+    axis: int = 0,
+    rate: Rate = None,
+    *,
+    params: Params = None,
+    inputs: Inputs = None,
+    outputs: Iterable[str] | None = None,
+    **options: Unpack[Options],
+) -> dict[str, Array]:
+    """As run, but returns the outputs by name. The main one is "out". `outputs` names the others to
+    keep; all by default."""
+    if isinstance(chain, Plan) and outputs is not None:
+        raise TypeError("a Plan has its outputs already")
+    runner, arrays = prepare(chain, array, axis, rate, params, inputs, outputs, options)
+    names = runner.plan.outputs
+    return dict(zip(names, runner.run(arrays, len(names)), strict=True))
 
 
 def run_with_indices(
@@ -34,46 +59,65 @@ def run_with_indices(
     axis: int = 0,
     rate: Rate = None,
     *,
-    params: Mapping[str, float] | None = None,
+    params: Params = None,
+    inputs: Inputs = None,
     **options: Unpack[Options],
 ) -> tuple[Array, Array]:
     """As run, for a chain that ends in `indices`: the values, and where they came from."""
-    values, indices = _run(chain, array, axis, rate, params, options, indices=True)
+    runner, arrays = prepare(chain, array, axis, rate, params, inputs, (), options)
+    runner.check_has_indices()
+    values, indices = runner.run(arrays, 2)
     return values, indices
 
 
-def _fit(chain: str, frames: Array, rate: Rate, options: Options) -> Plan:
-    pulse = min(len(frames), PULSE_BYTES // max(frames[:1].nbytes, 1)) or 1
+def _fit(
+    chain: str,
+    frames: Array,
+    further: Mapping[str, Array],
+    rate: Rate,
+    outputs: Iterable[str] | None,
+    options: Options,
+) -> Plan:
+    arrays = [frames, *further.values()]
+    length = min(map(len, arrays))
+    pulse = min(length, PULSE_BYTES // max(1, *(array[:1].nbytes for array in arrays))) or 1
     return Plan(
-        chain, frames.dtype, frames.shape[1:], rate=rate, length=len(frames), pulse=pulse, **options
+        chain,
+        frames.dtype,
+        frames.shape[1:],
+        rate=rate,
+        length=length,
+        pulse=pulse,
+        inputs={name: (array.dtype, array.shape[1:]) for name, array in further.items()},
+        outputs=outputs,
+        **options,
     )
 
 
-def _run(
+def prepare(
     chain: str | Plan,
     array: ArrayLike,
     axis: int,
     rate: Rate,
-    params: Mapping[str, float] | None,
+    params: Params,
+    inputs: Inputs,
+    outputs: Iterable[str] | None,
     options: Options,
-    indices: bool,
-) -> list[Array]:
+) -> tuple[Runner, list[Array]]:
+    """A runner with its params set, and its inputs, which are cut to the shortest."""
     if not isinstance(chain, Plan):
         array = np.asarray(array)
-        chain = _fit(chain, time_first(array, axis), rate, options)
+        given = inputs = {name: np.asarray(frames) for name, frames in (inputs or {}).items()}
+        further = {name: time_first(x, nearest_axis(axis, x.ndim)) for name, x in given.items()}
+        chain = _fit(chain, time_first(array, axis), further, rate, outputs, options)
     elif rate is not None or options:
         raise TypeError("a Plan has its rate and options already")
-    stream = Stream(chain, axis=axis)
+    runner = Runner(chain, axis)
     for name, value in (params or {}).items():
-        stream.set(name, value)
-    frames = stream._checked(array)
-
-    if chain.output.length is None or chain.input.length != len(frames):
-        pieces = zip(stream._push(array, indices), stream._flush(indices), strict=True)
-        return [np.concatenate(pair, axis) if pair[1].size else pair[0] for pair in pieces]
-    # The result's length is known, so both calls write into one array.
-    outputs = stream._allocate(chain.output.length, indices)
-    pushed = _core.push_count(stream._handle, len(frames))
-    _core.feed(stream._handle, frames, *outputs)
-    _core.feed(stream._handle, None, *(output[pushed:] for output in outputs))
-    return [time_back(output, axis) for output in outputs]
+        runner.set(name, value)
+    arrays = runner.checked(array, inputs)
+    length = min(map(len, arrays))
+    if any(len(frames) > length for frames in arrays):
+        lengths = describe_lengths(chain.inputs, arrays)
+        warnings.warn(f"the inputs end with the shortest; of frames, {lengths}", stacklevel=3)
+    return runner, [frames[:length] for frames in arrays]

@@ -1,16 +1,19 @@
 """One signal on its way through a plan."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from types import MappingProxyType
 from typing import Any, Self, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from . import _core
-from ._arrays import Array, checked_axis, time_back, time_first
+from ._arrays import Array, checked_axis
 from ._onnx import Node, onnx_chain
-from ._plan import Options, Plan, Rate
+from ._params import Param
+from ._plan import Frames, Options, Plan, Rate, Shape
+from ._runner import Inputs, Runner
 
 
 class Stream:
@@ -28,12 +31,14 @@ class Stream:
         self,
         chain: str,
         dtype: DTypeLike = np.float32,
-        shape: int | Sequence[int] = (),
+        shape: Shape = (),
         *,
         axis: int = 0,
         rate: Rate = None,
         length: int | None = None,
         pulse: int | None = None,
+        inputs: Mapping[str, Frames] | None = None,
+        outputs: Iterable[str] | None = None,
         **options: Unpack[Options],
     ) -> None: ...
 
@@ -42,10 +47,14 @@ class Stream:
             chain = Plan(chain, *frame, **planning)
         elif frame or planning:
             raise TypeError("a Plan has its frames and options already; only axis can be given")
-        for facts in (chain.input, chain.output):
-            checked_axis(axis, len(facts.shape) + 1)
-        self._plan, self._axis = chain, axis
-        self._handle = _core.create(chain._handle)
+        if chain.passes > 1:
+            # Planned for one pass, the library refuses it and shows the place.
+            try:
+                chain._parse(False)
+            except _core.Error as error:
+                raise _core.Error(f"{error}\nA Stream reads its input once; use `run`.") from None
+        self._plan = chain
+        self._runner = Runner(chain, axis)
 
     @classmethod
     def from_onnx(
@@ -76,41 +85,61 @@ class Stream:
         """The plan's delay, in output frames."""
         return self._plan.delay
 
-    def push(self, frames: ArrayLike) -> Array:
-        """Feeds frames, and returns every output frame that they complete."""
-        return self._push(frames, indices=False)[0]
+    @property
+    def params(self) -> Mapping[str, float]:
+        """Each `param`, with the value now in force."""
+        handle = self._runner.handle
+        names = self._plan.params
+        return MappingProxyType({name: _core.get(handle, at) for at, name in enumerate(names)})
+
+    @property
+    def param_details(self) -> Mapping[str, Param]:
+        details = self._plan.param_details
+        return MappingProxyType(
+            {name: replace(details[name], value=value) for name, value in self.params.items()}
+        )
+
+    def push(self, frames: ArrayLike, inputs: Inputs = None) -> Array:
+        """Feeds frames, and returns every output frame that they complete. `inputs` has as many
+        frames for each of the chain's further inputs."""
+        return self._runner.push(frames, inputs, 1)[0]
 
     def flush(self) -> Array:
         """Ends the input, and returns the frames that remain."""
-        return self._flush(indices=False)[0]
+        return self._runner.flush(1)[0]
 
-    def push_with_indices(self, frames: ArrayLike) -> tuple[Array, Array]:
+    def push_ports(self, frames: ArrayLike, inputs: Inputs = None) -> dict[str, Array]:
+        """As push, but returns every output by its name. The main one is "out"."""
+        names = self._plan.outputs
+        return dict(zip(names, self._runner.push(frames, inputs, len(names)), strict=True))
+
+    def flush_ports(self) -> dict[str, Array]:
+        names = self._plan.outputs
+        return dict(zip(names, self._runner.flush(len(names)), strict=True))
+
+    def push_with_indices(self, frames: ArrayLike, inputs: Inputs = None) -> tuple[Array, Array]:
         """As push, for a chain that ends in `indices`: the values, and where they came from."""
-        values, indices = self._push(frames, indices=True)
+        self._runner.check_has_indices()
+        values, indices = self._runner.push(frames, inputs, 2)
         return values, indices
 
     def flush_with_indices(self) -> tuple[Array, Array]:
-        values, indices = self._flush(indices=True)
+        self._runner.check_has_indices()
+        values, indices = self._runner.flush(2)
         return values, indices
 
     def reset(self) -> None:
         """Starts a new signal. Params keep their values."""
-        _core.reset(self._handle)
+        _core.reset(self._runner.handle)
 
-    def set(self, name: str, value: float) -> None:
-        """Changes a `param`, from the next input frame on."""
-        names = list(self._plan.params)
-        if name not in names:
-            declared = ", ".join(names) or "none"
-            raise _core.Error(f"the chain has no param {name!r}; it declares {declared}")
-        if math.isnan(value):
-            raise _core.Error(f"the param {name!r} cannot be NaN")
-        _core.set(self._handle, names.index(name), value)
+    def set(self, name: str, value: float | str) -> None:
+        """Changes a `param`, from the next input frame on. A duration takes seconds, or "10ms"."""
+        self._runner.set(name, value)
 
     def copy(self) -> Self:
         """A stream that carries on exactly as this one would."""
-        twin = type(self)(self._plan, axis=self._axis)
-        _core.copy(twin._handle, self._handle)
+        twin = type(self)(self._plan, axis=self._runner.axis)
+        _core.copy(twin._runner.handle, self._runner.handle)
         return twin
 
     __copy__ = copy
@@ -123,41 +152,3 @@ class Stream:
 
     def __repr__(self) -> str:
         return f"<pulsepool.Stream {self._plan.chain!r} on {self._plan.input}>"
-
-    def _checked(self, frames: ArrayLike) -> Array:
-        wanted = self._plan.input
-        # Python's own numbers have no type to keep; an array's is never changed silently.
-        array = np.asarray(frames, wanted.dtype if isinstance(frames, list | tuple) else None)
-        moved = time_first(array, self._axis)
-        if moved.dtype != wanted.dtype:
-            raise _core.Error(
-                f"the plan takes {wanted.dtype}, and the array is {array.dtype}; "
-                "convert it, or plan for its dtype"
-            )
-        if moved.shape[1:] != wanted.shape:
-            raise _core.Error(
-                f"the plan takes frames of shape {wanted.shape}, and along axis {self._axis} an "
-                f"array of shape {array.shape} has frames of shape {moved.shape[1:]}"
-            )
-        return moved
-
-    def _allocate(self, frames: int, indices: bool) -> list[Array]:
-        output = self._plan.output
-        shape = (frames, *output.shape)
-        if not indices:
-            return [np.empty(shape, output.dtype)]
-        if not self._plan.has_indices:
-            raise _core.Error("the chain gives no indices; end it with `max ... indices` or `min`")
-        return [np.empty(shape, output.dtype), np.empty(shape, np.int64)]
-
-    def _feed(self, frames: Array | None, outputs: list[Array]) -> list[Array]:
-        _core.feed(self._handle, frames, *outputs)
-        return [time_back(output, self._axis) for output in outputs] if self._axis else outputs
-
-    def _push(self, frames: ArrayLike, indices: bool) -> list[Array]:
-        array = self._checked(frames)
-        count = _core.push_count(self._handle, len(array))
-        return self._feed(array, self._allocate(count, indices))
-
-    def _flush(self, indices: bool) -> list[Array]:
-        return self._feed(None, self._allocate(_core.flush_count(self._handle), indices))

@@ -8,7 +8,7 @@
 
 #include <pulsepool/pulsepool.h>
 
-extern PyMethodDef plan_functions[], stream_functions[], tensor_functions[];
+extern PyMethodDef describe_functions[], plan_functions[], stream_functions[], tensor_functions[];
 
 /* Raises the exception for a status, and returns NULL. */
 PyObject *raise_status(PyObject *module, pp_status status, const char *message);

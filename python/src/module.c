@@ -19,6 +19,7 @@ PyMODINIT_FUNC PyInit__core(void) {
     PyObject *module = error ? PyModule_Create(&definition) : NULL;
     if (module && (PyModule_AddObjectRef(module, "Error", error) < 0 ||
                    PyModule_AddStringConstant(module, "version", pp_version()) < 0 ||
+                   PyModule_AddFunctions(module, describe_functions) < 0 ||
                    PyModule_AddFunctions(module, plan_functions) < 0 ||
                    PyModule_AddFunctions(module, stream_functions) < 0 ||
                    PyModule_AddFunctions(module, tensor_functions) < 0))

@@ -13,98 +13,116 @@ static void destroy(PyObject *capsule) {
 }
 
 /* A rank that is too high is left for the library to refuse. */
-static int take_shape(PyObject *shape, void *place) {
-    pp_input *input = place;
-    const Py_ssize_t rank = PyTuple_Size(shape);
-    input->rank = rank > PP_MAX_RANK ? PP_MAX_RANK + 1 : (int)rank;
-    for (int axis = 0; axis < rank && axis < PP_MAX_RANK && !PyErr_Occurred(); axis++)
-        input->shape[axis] = PyLong_AsLongLong(PyTuple_GetItem(shape, axis));
+static bool take_shape(PyObject *tuple, int *rank, int64_t shape[PP_MAX_RANK]) {
+    const Py_ssize_t size = PyTuple_Size(tuple);
+    *rank = size > PP_MAX_RANK ? PP_MAX_RANK + 1 : (int)size;
+    for (int axis = 0; axis < size && axis < PP_MAX_RANK && !PyErr_Occurred(); axis++)
+        shape[axis] = PyLong_AsLongLong(PyTuple_GetItem(tuple, axis));
     return !PyErr_Occurred();
 }
 
-static PyObject *parse(PyObject *module, PyObject *arguments) {
-    const char *chain, *dtype;
-    long long rate_divisor, pulse, length, max_state_bytes, workers;
-    int has_length, clocked, isa;
-    pp_input input = {0};
-    if (!PyArg_ParseTuple(arguments, "ssO&dLLpLpiLL", &chain, &dtype, take_shape, &input,
-                          &input.rate, &rate_divisor, &pulse, &has_length, &length, &clocked, &isa,
-                          &max_state_bytes, &workers))
-        return NULL;
-    input.dtype = pp_dtype_from_name(dtype);
-    input.rate_divisor = rate_divisor;
-    input.pulse = pulse;
-    input.has_length = has_length;
-    input.length = length;
-    const pp_options options = {.clocked = clocked,
-                                .isa = (pp_isa)isa,
-                                .max_state_bytes = (uint64_t)max_state_bytes,
-                                .workers = workers};
+/* (dtype, shape, rate, rate_divisor, pulse, has_length, length) */
+static int take_input(PyObject *tuple, void *place) {
+    const char *dtype;
+    PyObject *shape;
+    double rate;
+    long long rate_divisor, pulse, length;
+    int has_length;
+    if (!PyArg_ParseTuple(tuple, "sOdLLpL", &dtype, &shape, &rate, &rate_divisor, &pulse,
+                          &has_length, &length))
+        return 0;
+    pp_input *input = place;
+    *input = (pp_input){.dtype = pp_dtype_from_name(dtype),
+                        .rate = rate,
+                        .rate_divisor = rate_divisor,
+                        .pulse = pulse,
+                        .has_length = has_length,
+                        .length = length};
+    return take_shape(shape, &input->rank, input->shape);
+}
 
-    pp_plan *plan;
+/* (clocked, isa, max_state_bytes, workers, rewinds) */
+static int take_options(PyObject *tuple, void *place) {
+    int clocked, isa, rewinds;
+    long long max_state_bytes, workers;
+    if (!PyArg_ParseTuple(tuple, "piLLp", &clocked, &isa, &max_state_bytes, &workers, &rewinds))
+        return 0;
+    *(pp_options *)place = (pp_options){.clocked = clocked,
+                                        .isa = (pp_isa)isa,
+                                        .max_state_bytes = (uint64_t)max_state_bytes,
+                                        .workers = workers,
+                                        .rewinds = rewinds};
+    return 1;
+}
+
+/* These two are false after an exception. The builder keeps its own failures. */
+
+/* A tuple of (name, dtype, shape). */
+static bool add_inputs(pp_builder *builder, PyObject *inputs) {
+    for (Py_ssize_t i = 0; i < PyTuple_Size(inputs); i++) {
+        pp_side_input input = {0};
+        const char *dtype;
+        PyObject *shape;
+        if (!PyArg_ParseTuple(PyTuple_GetItem(inputs, i), "ssO", &input.name, &dtype, &shape) ||
+            !take_shape(shape, &input.rank, input.shape))
+            return false;
+        input.dtype = pp_dtype_from_name(dtype);
+        pp_add_input(builder, &input);
+    }
+    return !PyErr_Occurred();
+}
+
+/* A tuple of names, or None for all. */
+static bool keep_outputs(pp_builder *builder, PyObject *outputs) {
+    if (Py_IsNone(outputs)) return true;
+    const char *names[PP_MAX_PORTS];
+    const Py_ssize_t count = PyTuple_Size(outputs);
+    if (count > PP_MAX_PORTS) PyErr_SetString(PyExc_ValueError, "a chain has up to 8 outputs");
+    for (Py_ssize_t i = 0; i < count && !PyErr_Occurred(); i++)
+        names[i] = PyUnicode_AsUTF8AndSize(PyTuple_GetItem(outputs, i), NULL);
+    if (PyErr_Occurred()) return false;
+    pp_builder_keep_outputs(builder, names, (int)count);
+    return true;
+}
+
+/* parse(chain, input, options, further inputs, further outputs) */
+static PyObject *parse(PyObject *module, PyObject *arguments) {
+    const char *chain;
+    pp_input input;
+    pp_options options;
+    PyObject *inputs, *outputs;
+    if (!PyArg_ParseTuple(arguments, "sO&O&OO", &chain, take_input, &input, take_options, &options,
+                          &inputs, &outputs))
+        return NULL;
+    pp_builder *builder;
     pp_error error;
-    if (pp_plan_parse(chain, &input, &options, &plan, &error) != PP_OK)
+    if (pp_builder_create(&input, &options, &builder, &error) != PP_OK)
+        return raise_status(module, error.status, error.message);
+    const pp_wire *output;
+    if (!add_inputs(builder, inputs) ||
+        pp_builder_parse(builder, pp_builder_input(builder), chain, &output, &error) != PP_OK ||
+        !keep_outputs(builder, outputs)) {
+        pp_builder_destroy(builder);
+        return PyErr_Occurred() ? NULL : raise_status(module, error.status, error.message);
+    }
+    pp_plan *plan;
+    if (pp_builder_finish(builder, output, &plan, &error) != PP_OK)
         return raise_status(module, error.status, error.message);
     PyObject *capsule = PyCapsule_New(plan, capsule_name, destroy);
     if (!capsule) pp_plan_destroy(plan);
     return capsule;
 }
 
-static PyObject *describe_facts(const pp_facts *facts) {
-    PyObject *shape = PyList_New(0);
-    for (int axis = 0; shape && axis < facts->rank; axis++)
-        append(&shape, PyLong_FromLongLong(facts->shape[axis]));
-    return Py_BuildValue(
-        "{ss sN sd sL sN sN}", "dtype", pp_dtype_name(facts->dtype), "shape", shape, "rate",
-        facts->rate, "stride", (long long)facts->stride, "lookahead",
-        facts->only_at_end ? Py_NewRef(Py_None) : PyLong_FromLongLong(facts->lookahead), "length",
-        facts->has_length ? PyLong_FromLongLong(facts->length) : Py_NewRef(Py_None));
-}
-
-static PyObject *describe_stage(const pp_plan *plan, int index) {
-    pp_stage_info stage;
-    pp_plan_stage(plan, index, &stage);
-    return Py_BuildValue(
-        "{ss ss ss sN si sL sL sL sL sL sL sL sK sK sL sL sL sL sN}", "kind", stage.kind, "op",
-        stage.op, "method", stage.method, "inputs",
-        Py_BuildValue(stage.input_count == 2 ? "(ii)" : "(i)", stage.inputs[0], stage.inputs[1]),
-        "axis", stage.axis, "kernel", (long long)stage.kernel, "stride", (long long)stage.stride,
-        "dilation", (long long)stage.dilation, "before", (long long)stage.before, "after",
-        (long long)stage.after, "delay", (long long)stage.delay, "overlap",
-        (long long)stage.overlap, "state_bytes", (unsigned long long)stage.state_bytes,
-        "scratch_bytes", (unsigned long long)stage.scratch_bytes, "runs_in",
-        (long long)stage.runs_in, "empty_bands", (long long)stage.empty_bands, "band_rows",
-        (long long)stage.band_rows, "taps", (long long)stage.taps, "output",
-        describe_facts(&stage.output));
-}
-
-static PyObject *describe_stages(const pp_plan *plan) {
-    PyObject *stages = PyList_New(0);
-    for (int i = 0; stages && i < pp_plan_describe(plan)->stage_count; i++)
-        append(&stages, describe_stage(plan, i));
-    return stages;
-}
-
-static PyObject *describe_params(const pp_plan *plan) {
-    PyObject *params = PyList_New(0);
-    for (int i = 0; params && i < pp_plan_describe(plan)->param_count; i++) {
-        double value;
-        const char *name = pp_plan_param(plan, i, &value);
-        append(&params, Py_BuildValue("(sd)", name, value));
-    }
-    return params;
-}
-
-static PyObject *describe(PyObject *Py_UNUSED(module), PyObject *capsule) {
-    const pp_plan *plan = plan_in(capsule);
-    if (!plan) return NULL;
-    const pp_plan_info *info = pp_plan_describe(plan);
-    return Py_BuildValue("{sL sN sN sL sK ss sN sN sN}", "workers", (long long)info->workers,
-                         "input", describe_facts(&info->input), "output",
-                         describe_facts(&info->output), "delay", (long long)info->delay,
-                         "state_bytes", (unsigned long long)info->state_bytes, "isa",
-                         pp_isa_name(info->isa), "has_indices", PyBool_FromLong(info->has_indices),
-                         "stages", describe_stages(plan), "params", describe_params(plan));
+/* The names in the chain's `input` statements. */
+static PyObject *input_names(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    const char *chain;
+    if (!PyArg_ParseTuple(arguments, "s", &chain)) return NULL;
+    PyObject *names = PyList_New(0);
+    size_t bytes;
+    const char *name;
+    for (int i = 0; names && i < PP_MAX_PORTS && (name = pp_chain_input(chain, i, &bytes)); i++)
+        append(&names, PyUnicode_DecodeUTF8(name, (Py_ssize_t)bytes, "replace"));
+    return names;
 }
 
 static PyObject *isa_names(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(arguments)) {
@@ -122,7 +140,7 @@ static PyObject *recipes(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(argume
 }
 
 PyMethodDef plan_functions[] = {{"parse", parse, METH_VARARGS, NULL},
-                                {"describe", describe, METH_O, NULL},
+                                {"input_names", input_names, METH_VARARGS, NULL},
                                 {"isa_names", isa_names, METH_NOARGS, NULL},
                                 {"recipes", recipes, METH_NOARGS, NULL},
                                 {0}};

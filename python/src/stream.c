@@ -4,15 +4,15 @@ static const char capsule_name[] = "pulsepool.stream";
 
 typedef struct held_stream {
     pp_stream *stream;
-    const pp_plan_info *info;
-    PyObject *plan; /* the capsule, which must outlive the stream */
-    bool busy;      /* a call on it has released the GIL */
+    const pp_plan *plan;
+    PyObject *plan_capsule; /* which must outlive the stream */
+    bool busy;              /* a call on it has released the GIL */
 } held_stream;
 
 static void destroy(PyObject *capsule) {
     held_stream *held = PyCapsule_GetPointer(capsule, capsule_name);
     pp_stream_destroy(held->stream);
-    Py_DECREF(held->plan);
+    Py_DECREF(held->plan_capsule);
     PyMem_Free(held);
 }
 
@@ -34,12 +34,12 @@ static PyObject *create(PyObject *module, PyObject *plan_capsule) {
     if (!plan) return NULL;
     held_stream *held = PyMem_Calloc(1, sizeof *held);
     if (!held) return PyErr_NoMemory();
-    held->info = pp_plan_describe(plan);
+    held->plan = plan;
     const pp_status status = pp_stream_create(plan, &held->stream);
     PyObject *capsule =
         status == PP_OK ? PyCapsule_New(held, capsule_name, destroy) : answer(module, status);
     if (capsule) {
-        held->plan = Py_NewRef(plan_capsule);
+        held->plan_capsule = Py_NewRef(plan_capsule);
         pp_stream_lend_threads(held->stream, share_among_threads, NULL);
     } else {
         pp_stream_destroy(held->stream);
@@ -49,10 +49,11 @@ static PyObject *create(PyObject *module, PyObject *plan_capsule) {
 }
 
 /* Borrows an array whose first axis is time and whose frames are those of `facts`. */
-static bool borrow(PyObject *array, int flags, const pp_facts *facts, pp_dtype dtype,
-                   Py_buffer *view, ptrdiff_t strides[PP_MAX_AXES]) {
+static bool borrow(PyObject *array, int flags, const pp_facts *facts, Py_buffer *view,
+                   ptrdiff_t strides[PP_MAX_AXES]) {
     if (PyObject_GetBuffer(array, view, flags) < 0) return false;
-    bool fits = view->ndim == facts->rank + 1 && (size_t)view->itemsize == pp_dtype_bytes(dtype);
+    bool fits =
+        view->ndim == facts->rank + 1 && (size_t)view->itemsize == pp_dtype_bytes(facts->dtype);
     for (int axis = 0; fits && axis <= facts->rank; axis++) {
         fits = axis == 0 || view->shape[axis] == facts->shape[axis - 1];
         strides[axis] = view->strides[axis];
@@ -61,78 +62,112 @@ static bool borrow(PyObject *array, int flags, const pp_facts *facts, pp_dtype d
     return fits;
 }
 
-/* The arrays of one push or flush. Views that were not borrowed stay at zero. */
+enum { MOST_OUTPUTS = PP_MAX_PORTS + 1 }; /* the indices are one more */
+
+/* The arrays of one push or flush. */
 typedef struct call {
-    Py_buffer in_view, out_views[2];
-    pp_in_buffer in;
-    pp_out_buffer out[2];
-    int out_count;
-    size_t room;
+    Py_buffer views[PP_MAX_PORTS + MOST_OUTPUTS];
+    pp_in_buffer in[PP_MAX_PORTS];
+    pp_out_port out[MOST_OUTPUTS];
+    int view_count, in_count, out_count;
 } call;
 
-static bool borrow_input(call *arrays, const pp_facts *facts, PyObject *array) {
-    if (!borrow(array, PyBUF_STRIDED_RO, facts, facts->dtype, &arrays->in_view, arrays->in.strides))
+static Py_buffer *next_view(call *arrays) {
+    Py_buffer *view = &arrays->views[arrays->view_count++];
+    view->obj = NULL; /* so that it can be released, even if nothing is borrowed */
+    return view;
+}
+
+static bool check(bool holds, const char *message) {
+    if (!holds && !PyErr_Occurred()) PyErr_SetString(PyExc_ValueError, message);
+    return holds;
+}
+
+static bool borrow_inputs(call *arrays, const pp_plan *plan, PyObject *list) {
+    const int count = pp_plan_describe(plan)->input_count;
+    if (!check(PyList_Size(list) == count, "there must be an array for each input")) return false;
+    for (int i = 0; i < count; i++) {
+        pp_port_info port;
+        pp_plan_input(plan, i, &port);
+        PyObject *array = PyList_GetItem(list, i);
+        Py_buffer *view = next_view(arrays);
+        pp_in_buffer *in = &arrays->in[arrays->in_count++];
+        *in = (pp_in_buffer){.layout = PP_STRIDED};
+        if (!array || !borrow(array, PyBUF_STRIDED_RO, &port.facts, view, in->strides) ||
+            !check(view->shape[0] == arrays->views[0].shape[0], "the inputs differ in length"))
+            return false;
+        in->data = view->buf;
+    }
+    return true;
+}
+
+static bool borrow_outputs(call *arrays, const pp_plan *plan, PyObject *list) {
+    const Py_ssize_t count = PyList_Size(list);
+    if (!check(count >= 0 && count <= pp_plan_describe(plan)->output_count, "too many outputs"))
         return false;
-    arrays->in.layout = PP_STRIDED;
-    arrays->in.data = arrays->in_view.buf;
+    for (int i = 0; i < count; i++) {
+        pp_out_port *out = &arrays->out[arrays->out_count++];
+        *out = (pp_out_port){0};
+        PyObject *array = PyList_GetItem(list, i);
+        pp_port_info port;
+        pp_plan_output(plan, i, &port);
+        Py_buffer *view = next_view(arrays);
+        if (!array || !borrow(array, PyBUF_STRIDED, &port.facts, view, out->buffer.strides))
+            return false;
+        out->buffer.layout = PP_STRIDED;
+        out->buffer.data = view->buf;
+        out->room = (size_t)view->shape[0];
+    }
     return true;
 }
 
-static bool borrow_output(call *arrays, const pp_facts *facts, pp_dtype dtype, PyObject *array) {
-    Py_buffer *view = &arrays->out_views[arrays->out_count];
-    pp_out_buffer *out = &arrays->out[arrays->out_count++];
-    if (!borrow(array, PyBUF_STRIDED, facts, dtype, view, out->strides)) return false;
-    out->layout = PP_STRIDED;
-    out->data = view->buf;
-    if ((size_t)view->shape[0] < arrays->room) arrays->room = (size_t)view->shape[0];
-    return true;
-}
-
-static pp_status run(held_stream *held, const call *arrays, bool flushes) {
-    size_t produced;
+static pp_status run(held_stream *held, call *arrays) {
     held->busy = true;
     PyThreadState *thread = PyEval_SaveThread();
     const pp_status status =
-        flushes
-            ? pp_stream_flush_buffers(held->stream, arrays->out, arrays->out_count, arrays->room,
-                                      &produced)
-            : pp_stream_push_buffers(held->stream, &arrays->in, 1, (size_t)arrays->in_view.shape[0],
-                                     arrays->out, arrays->out_count, arrays->room, &produced);
+        arrays->in_count == 0 ? pp_stream_flush_ports(held->stream, arrays->out, arrays->out_count)
+                              : pp_stream_push_ports(held->stream, arrays->in, arrays->in_count,
+                                                     (size_t)arrays->views[0].shape[0], arrays->out,
+                                                     arrays->out_count);
     PyEval_RestoreThread(thread);
     held->busy = false;
     return status;
 }
 
-/* feed(stream, frames or None to flush, values, indices if wanted) */
+/* feed(stream, inputs or None to flush, outputs). Both are lists in the plan's order.
+ * Outputs past the list's end are skipped. */
 static PyObject *feed(PyObject *module, PyObject *arguments) {
     held_stream *held;
-    PyObject *in, *values, *indices = NULL, *result = NULL;
-    if (!PyArg_ParseTuple(arguments, "O&OO|O", take_stream, &held, &in, &values, &indices))
-        return NULL;
-    const pp_facts *output = &held->info->output;
-    const bool flushes = Py_IsNone(in);
-    call arrays = {.room = SIZE_MAX};
-    if ((flushes || borrow_input(&arrays, &held->info->input, in)) &&
-        borrow_output(&arrays, output, output->dtype, values) &&
-        (!indices || borrow_output(&arrays, output, PP_I64, indices)))
-        result = answer(module, run(held, &arrays, flushes));
-    PyBuffer_Release(&arrays.in_view);
-    PyBuffer_Release(&arrays.out_views[0]);
-    PyBuffer_Release(&arrays.out_views[1]);
+    PyObject *inputs, *outputs, *result = NULL;
+    if (!PyArg_ParseTuple(arguments, "O&OO", take_stream, &held, &inputs, &outputs)) return NULL;
+    call arrays; /* not zeroed, which would show in the cost of a short push */
+    arrays.view_count = arrays.in_count = arrays.out_count = 0;
+    if ((Py_IsNone(inputs) || borrow_inputs(&arrays, held->plan, inputs)) &&
+        borrow_outputs(&arrays, held->plan, outputs))
+        result = answer(module, run(held, &arrays));
+    for (int i = 0; i < arrays.view_count; i++)
+        PyBuffer_Release(&arrays.views[i]);
     return result;
 }
 
 static PyObject *push_count(PyObject *Py_UNUSED(module), PyObject *arguments) {
     held_stream *held;
+    int output;
     Py_ssize_t frames;
-    if (!PyArg_ParseTuple(arguments, "O&n", take_stream, &held, &frames)) return NULL;
-    return PyLong_FromLongLong(pp_stream_push_count(held->stream, (size_t)frames));
+    if (!PyArg_ParseTuple(arguments, "O&in", take_stream, &held, &output, &frames)) return NULL;
+    return PyLong_FromLongLong(pp_stream_port_push_count(held->stream, output, (size_t)frames));
 }
 
-static PyObject *flush_count(PyObject *Py_UNUSED(module), PyObject *capsule) {
+static PyObject *flush_count(PyObject *Py_UNUSED(module), PyObject *arguments) {
     held_stream *held;
-    if (!take_stream(capsule, &held)) return NULL;
-    return PyLong_FromLongLong(pp_stream_flush_count(held->stream));
+    int output;
+    if (!PyArg_ParseTuple(arguments, "O&i", take_stream, &held, &output)) return NULL;
+    return PyLong_FromLongLong(pp_stream_port_flush_count(held->stream, output));
+}
+
+static PyObject *next_pass(PyObject *module, PyObject *capsule) {
+    held_stream *held;
+    return take_stream(capsule, &held) ? answer(module, pp_stream_rewind(held->stream)) : NULL;
 }
 
 static PyObject *reset(PyObject *module, PyObject *capsule) {
@@ -148,6 +183,15 @@ static PyObject *set(PyObject *module, PyObject *arguments) {
     return answer(module, pp_stream_set(held->stream, param, value));
 }
 
+static PyObject *get(PyObject *module, PyObject *arguments) {
+    held_stream *held;
+    int param;
+    double value;
+    if (!PyArg_ParseTuple(arguments, "O&i", take_stream, &held, &param)) return NULL;
+    const pp_status status = pp_stream_get(held->stream, param, &value);
+    return status == PP_OK ? PyFloat_FromDouble(value) : answer(module, status);
+}
+
 static PyObject *copy(PyObject *module, PyObject *arguments) {
     held_stream *to, *from;
     if (!PyArg_ParseTuple(arguments, "O&O&", take_stream, &to, take_stream, &from)) return NULL;
@@ -157,7 +201,9 @@ static PyObject *copy(PyObject *module, PyObject *arguments) {
 PyMethodDef stream_functions[] = {{"create", create, METH_O, NULL},
                                   {"feed", feed, METH_VARARGS, NULL},
                                   {"push_count", push_count, METH_VARARGS, NULL},
-                                  {"flush_count", flush_count, METH_O, NULL},
+                                  {"flush_count", flush_count, METH_VARARGS, NULL},
+                                  {"rewind", next_pass, METH_O, NULL},
+                                  {"get", get, METH_VARARGS, NULL},
                                   {"reset", reset, METH_O, NULL},
                                   {"set", set, METH_VARARGS, NULL},
                                   {"copy", copy, METH_VARARGS, NULL},

@@ -9,18 +9,19 @@ pkg_check_modules(LIBPNG REQUIRED IMPORTED_TARGET libpng>=1.6)
 add_library(pulsepool_cli STATIC
     commands/devices.c commands/help.c commands/live.c commands/plan.c commands/recipes.c
     commands/run.c
-    live/capture.c live/device.c live/queue.c
-    chain_text.c engine.c options.c outputs.c plan_json.c plan_table.c progress.c
-    recipe_lookup.c values.c
+    live/capture.c live/device.c live/load.c live/queue.c
+    chain_text.c clashes.c command_line.c engine.c inputs.c job.c option_table.c outputs.c
+    plan_json.c plan_table.c planning.c progress.c recipe_lookup.c requirement.c routes.c settings.c
+    values.c
     io/audio_encoding.c io/audio_input.c io/audio_reader.c io/audio_writer.c
-    io/csv_writer.c io/mp3_start.c
+    io/csv.c io/csv_writer.c io/events_writer.c io/file_identity.c io/mp3_start.c
     io/npy_header.c io/npy_reader.c io/npy_writer.c io/ogg_pages.c
     io/png_writer.c io/raw_reader.c io/reader.c io/sink.c io/source.c io/system.c io/writer.c
     io/y4m_header.c io/y4m_reader.c io/y4m_writer.c
     picture/canvas.c picture/chart.c picture/colors.c picture/rows.c picture/terminal.c
     picture/view.c
-    base/allocate.c base/cells.c base/clock.c base/failure.c base/format.c base/signals.c
-    base/threads.c base/words.c)
+    base/allocate.c base/block.c base/cells.c base/clock.c base/failure.c base/format.c
+    base/signals.c base/threads.c base/words.c)
 target_include_directories(pulsepool_cli PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
                            PRIVATE ${PROJECT_SOURCE_DIR}/src)
 # The program uses these self-contained internals of the library. A shared library hides them, so

@@ -16,7 +16,8 @@ const char *chain_file(const char *operand) {
     return operand[0] == '@' ? operand + 1 : NULL;
 }
 
-const char *chain_origin(const char *operand) {
+/* What a message calls the file or the recipe; NULL if the operand is the text itself. */
+static const char *chain_origin(const char *operand) {
     return recipe_name_in(operand) ? operand : chain_file(operand);
 }
 
@@ -40,18 +41,30 @@ static bool read_text(const char *path, char *text, failure *why) {
             refuse(why, "the chain file '%s' is UTF-16 or no text; save it as UTF-8", path));
 }
 
-char *chain_text_load(const char *operand, failure *why) {
-    const char *path = chain_file(operand);
+bool chain_load(chain_text *chain, const char *operand, failure *why) {
+    *chain = (chain_text){.operand = operand};
+    const char *path = chain_file(operand), *text = operand;
     if (recipe_name_in(operand)) {
         const recipe *found = recipe_find(recipe_name_in(operand), why);
-        if (!found) return NULL;
-        operand = found->text;
+        if (!found) return false;
+        text = found->text;
     }
-    size_t bytes = path ? MOST_FILE_BYTES : strlen(operand);
-    char *text = allocate(bytes + 1, 1, "the chain", why);
-    if (!text) return NULL;
-    if (!path) return memcpy(text, operand, bytes + 1);
-    if (read_text(path, text, why)) return text;
-    free(text);
-    return NULL;
+    size_t bytes = path ? MOST_FILE_BYTES : strlen(text);
+    chain->text = allocate(bytes + 1, 1, "the chain", why);
+    if (!chain->text) return false;
+    if (path) return read_text(path, chain->text, why);
+    memcpy(chain->text, text, bytes + 1);
+    return true;
+}
+
+void chain_close(chain_text *chain) {
+    free(chain->text);
+    chain->text = NULL;
+}
+
+void chain_fail(const chain_text *chain, const char *where, const pp_error *error, failure *why) {
+    const char *origin = chain_origin(chain->operand);
+    failure_set(why, error->status == PP_ERROR_MEMORY ? FAILURE_OTHER : FAILURE_USAGE, "%s%s%s%s",
+                origin ? origin : "", origin ? ": " : "", where, error->message);
+    chain_suggest_file(chain->operand, why);
 }

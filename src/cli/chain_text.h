@@ -4,18 +4,24 @@
 
 #include "base/failure.h"
 
-#include <pulsepool/types.h>
+#include <pulsepool/pulsepool.h>
+
+typedef struct chain_text {
+    const char *operand;
+    char *text;
+} chain_text;
+
+/* Call chain_close whether this succeeds or not. */
+bool chain_load(chain_text *chain, const char *operand, failure *why);
+void chain_close(chain_text *chain);
+
+/* Reports the library's error in the chain. `where` goes before its message. */
+void chain_fail(const chain_text *chain, const char *where, const pp_error *error, failure *why);
 
 /* The file that the operand names; NULL if it names none. */
 const char *chain_file(const char *operand);
 
-/* What a message calls the file or the recipe; NULL if the operand is the text itself. */
-const char *chain_origin(const char *operand);
-
 /* Adds to the failure of a chain, if its text is the name of a file or a recipe. */
 void chain_suggest_file(const char *operand, failure *why);
-
-/* The chain's text, which the caller frees; NULL after a failure. */
-char *chain_text_load(const char *operand, failure *why);
 
 #endif

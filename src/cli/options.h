@@ -1,11 +1,12 @@
-/* The command line. A new option is a field here and a row in the table in options.c. */
+/* What the command line says. A new option is a field here and a row in option_table.c. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
 #include "io/reader.h"
 #include "io/writer.h"
 
-#include <pulsepool/plan.h>
+#include <pulsepool/ports.h>
+#include <string.h>
 
 typedef enum command_flag {
     COMMAND_RUN = 1,
@@ -15,17 +16,28 @@ typedef enum command_flag {
     COMMAND_RECIPES = 16
 } command_flag;
 
-enum { MAX_SETTINGS = 256, MAX_OPERANDS = 3 };
+/* The main input and the main output take no --port. */
+enum { MAX_SETTINGS = 256, MAX_PORT_FILES = 2 * (PP_MAX_PORTS - 1) };
 
-/* --set NAME=NUMBER */
+/* NAME=VALUE, as --set and --port take it. */
+typedef struct assignment {
+    const char *text; /* as typed, so it starts with the name */
+    int name_bytes;
+    const char *value;
+} assignment;
+
+static inline bool assigns_to(const assignment *given, const char *name, size_t name_bytes) {
+    return (size_t)given->name_bytes == name_bytes && memcmp(given->text, name, name_bytes) == 0;
+}
+
 typedef struct setting {
-    const char *text;
-    size_t name_length;
+    assignment typed;
     double value;
+    bool is_duration; /* it was typed with a unit, and `value` is seconds */
 } setting;
 
 typedef struct options {
-    const char *operands[MAX_OPERANDS + 1]; /* the command, then its words; one more is an error */
+    const char *const *operands; /* the command, then its words, then NULL */
     int operand_count;
     uint64_t given; /* a bit per row of the table */
     bool help, version, json, view;
@@ -39,15 +51,8 @@ typedef struct options {
     writer_options writing;
     setting settings[MAX_SETTINGS];
     int setting_count;
+    assignment ports[MAX_PORT_FILES]; /* each value is a path */
+    int port_count;
 } options;
-
-bool options_parse(options *parsed, int count, char *const words[], failure *why);
-
-/* Refuses an option that `command` does not take. */
-bool options_check_command(const options *parsed, command_flag command, const char *command_name,
-                           failure *why);
-
-/* A line per option, for --help. */
-void options_print(FILE *file);
 
 #endif

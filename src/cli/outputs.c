@@ -1,99 +1,91 @@
 #include "outputs.h"
 
-#include "chain_text.h"
-
 #include <inttypes.h>
-#include <string.h>
 #include <unistd.h>
 
-static const char *values_path(const options *given) {
-    return given->output ? given->output : "-";
+/* --format and --events are for the main output. --encoding is for every sound file, and the main
+ * output refuses it if there is none. */
+static writer_options options_for(const options *given, const routes *files, const route *file) {
+    const writer_options further = {.is_further = true, .axis = given->writing.axis};
+    writer_options own = file == files->outputs ? given->writing : further;
+    bool has_audio = writer_is_audio(files->outputs[0].path, &given->writing);
+    for (int i = files->first_further_output; i < files->output_count; i++)
+        has_audio |= writer_is_audio(files->outputs[i].path, &further);
+    const bool is_indices = given->indices && file == &files->outputs[1];
+    if (has_audio && !is_indices)
+        own.encoding = writer_is_audio(file->path, &own) ? given->writing.encoding : NULL;
+    own.table = file->is_named_by_input ? NULL : given->writing.table;
+    return own;
 }
 
-/* --format and --encoding apply to the values only, not to the indices. */
-static writer_options indices_options(const options *given) {
-    return (writer_options){.axis = given->writing.axis};
-}
-
-static bool check_spares(const char *output, const char *other, const char *role, failure *why) {
-    return !other || !sink_would_overwrite(output, other, STDIN_FILENO) ||
-           refuse(why,
-                  "the output '%s' is also the %s, which it would destroy; choose another name",
-                  output, role);
-}
-
-static bool check_name(const char *path, const writer_options *writing, const char *chain,
-                       const char *input, failure *why) {
-    return check_spares(path, input, "input", why) &&
-           check_spares(path, chain_file(chain), "chain's file", why) &&
-           writer_check_name(path, writing, why);
-}
-
-bool outputs_check_names(const options *given, const char *chain, const char *input, failure *why) {
-    const char *values = values_path(given), *indices = given->indices;
-    if (!check_name(values, &given->writing, chain, input, why)) return false;
-    if (!indices) return true;
-    if (strcmp(indices, values) == 0 || sink_would_overwrite(indices, values, STDOUT_FILENO))
-        return refuse(why, "'--indices %s' is where the values go too; give each its own file",
-                      indices);
-    writer_options writing = indices_options(given);
-    return check_name(indices, &writing, chain, input, why);
-}
-
-static bool open_writers(outputs *out, const engine *work, failure *why) {
-    const options *given = work->given;
-    stream_format indices = engine_indices_format(work);
-    writer_options writing = indices_options(given);
-    if (!given->indices && pp_plan_describe(work->plans[0])->has_indices)
-        notify("the chain's indices are not written; --indices FILE keeps them");
-    out->count = given->indices ? 2 : 1;
-    return writer_open(&out->writers[0], values_path(given), &work->output, &given->writing, why) &&
-           (!given->indices ||
-            writer_open(&out->writers[1], given->indices, &indices, &writing, why));
-}
-
-bool outputs_open(outputs *out, const engine *work, failure *why) {
-    const options *given = work->given;
-    *out = (outputs){0};
-    if (!given->view) return open_writers(out, work, why);
-    bool only_views = !given->output && !given->indices && isatty(STDOUT_FILENO);
-    if (!only_views && !open_writers(out, work, why)) return false;
-    if (outputs_use_terminal(out))
-        return refuse(why,
-                      "'--view' takes the terminal, so send the results elsewhere with -o FILE");
-    out->screen = view_create(&work->output, why);
-    return out->screen != NULL;
-}
-
-/* A closed pipe normally ends the program quietly. If the other output is a file, that file is lost
- * with it, so this turns the quiet failure into an error. */
-static bool fail_writing(outputs *out, int failed) {
-    const sink *closed = &out->writers[failed].sink, *other = &out->writers[1 - failed].sink;
-    if (closed->why->kind != FAILURE_QUIET || !other->seekable) return false;
-    *closed->why = (failure){0};
-    return fail(closed->why, "%s was closed early, so %s is not written", closed->name,
-                other->name);
-}
-
-bool outputs_write(outputs *out, const frame_block *values, const frame_block *indices) {
-    if (out->screen) view_add(out->screen, values);
-    for (int i = 0; i < out->count; i++)
-        if (!writer_write(&out->writers[i], i == 0 ? values : indices)) return fail_writing(out, i);
+bool outputs_check_formats(const options *given, const routes *files, failure *why) {
+    for (const route *file = files->outputs; file < files->outputs + files->output_count; file++) {
+        const writer_options writing = options_for(given, files, file);
+        if (!writer_check_name(file->path, &writing, why)) return false;
+    }
     return true;
 }
 
-void outputs_skip_to(outputs *out, int64_t frame) {
+static bool open_writer(outputs *out, const chain_plan *plan, int port, failure *why) {
+    const planned_output *planned = &plan->outputs[port];
+    if (!planned->file) return true;
+    const writer_options writing =
+        options_for(plan->request.given, plan->request.files, planned->file);
+    out->ports[out->count] = port;
+    return writer_open(&out->writers[out->count++], planned->file->path, &planned->format, &writing,
+                       why);
+}
+
+bool outputs_open(outputs *out, const chain_plan *plan, failure *why) {
+    const options *given = plan->request.given;
+    *out = (outputs){0};
+    const bool only_views_main =
+        given->view && !given->output && !given->writing.events && isatty(STDOUT_FILENO);
+    if (!only_views_main && !given->indices && plan_info(plan)->has_indices)
+        notify("the chain's indices are not written; --indices FILE keeps them");
+    for (int port = only_views_main; port < plan->output_count; port++)
+        if (!open_writer(out, plan, port, why)) return false;
+    if (!given->view) return true;
+    if (outputs_use_terminal(out))
+        return refuse(why,
+                      "'--view' takes the terminal, so send the results elsewhere with -o FILE");
+    out->screen = view_create(&plan->outputs[0].format, why);
+    return out->screen != NULL;
+}
+
+/* A closed pipe normally ends the program quietly. If another output is a file, that file is lost
+ * with it, so this turns the quiet failure into an error. */
+static bool fail_writing(outputs *out, int failed) {
+    const sink *closed = &out->writers[failed].sink;
+    for (int i = 0; i < out->count && closed->why->kind == FAILURE_QUIET; i++) {
+        const sink *other = &out->writers[i].sink;
+        if (i == failed || !other->seekable) continue;
+        *closed->why = (failure){0};
+        failure_set(closed->why, FAILURE_OTHER, "%s was closed early, so %s is not written",
+                    closed->name, other->name);
+    }
+    return false;
+}
+
+bool outputs_write(outputs *out, const frame_block results[]) {
+    if (out->screen) view_add(out->screen, &results[0]);
     for (int i = 0; i < out->count; i++)
-        out->writers[i].frames_skipped = frame - out->writers[i].frames_written;
+        if (!writer_write(&out->writers[i], &results[out->ports[i]])) return fail_writing(out, i);
+    return true;
+}
+
+void outputs_skip_to(outputs *out, int port, int64_t frame) {
+    for (int i = 0; i < out->count; i++)
+        if (out->ports[i] == port)
+            out->writers[i].frames_skipped = frame - out->writers[i].frames_written;
 }
 
 bool outputs_write_rest(outputs *out, engine *work, bool ended_early, failure *why) {
     /* `same` padding was computed from the promised length, so a shorter stream is not flushed. */
-    if (pp_plan_describe(work->plans[0])->needs_length && ended_early) return true;
+    if (plan_info(work->plan)->needs_length && ended_early) return true;
     do {
-        if (!engine_flush(work, why) || !outputs_write(out, &work->values, &work->indices))
-            return false;
-    } while (work->values.frames > 0);
+        if (!engine_flush(work, why) || !outputs_write(out, work->results)) return false;
+    } while (engine_has_results(work));
     return true;
 }
 
@@ -123,7 +115,7 @@ bool outputs_publish(outputs *out) {
 
 bool outputs_publish_partial(outputs *out, bool marked, failure *cause) {
     if (!finish_all(out)) return false;
-    /* If either file would replace an old one, both get .partial names. Otherwise new values could
+    /* If any file would replace an old one, all get .partial names. Otherwise new values could
      * end up beside an earlier run's indices, or the reverse. */
     for (int i = 0; i < out->count; i++)
         marked |= out->writers[i].sink.replaces;

@@ -1,4 +1,5 @@
-/* Where an engine's results go: -o, --indices and --view. The files succeed or fail together. */
+/* Where an engine's results go: -o, --indices, --port and --view. The files succeed or fail
+ * together. */
 #ifndef CLI_OUTPUTS_H
 #define CLI_OUTPUTS_H
 
@@ -6,22 +7,24 @@
 #include "picture/view.h"
 
 typedef struct outputs {
-    writer writers[2]; /* values, then indices */
-    int count;         /* of writers; 0 if --view has the terminal and no file is named */
-    view *screen;      /* or NULL */
+    writer writers[MAX_OUTPUTS];
+    int ports[MAX_OUTPUTS]; /* which of the plan's outputs each writer takes */
+    int count;              /* of writers */
+    view *screen;           /* of the main output; or NULL */
 } outputs;
 
-/* Refuses unknown formats, and names that would overwrite each other, the chain's file or `input`
- * (which may be NULL). Nothing is touched. */
-bool outputs_check_names(const options *given, const char *chain, const char *input, failure *why);
+/* Refuses formats that are unknown, or that do not go with the options. Nothing is touched. */
+bool outputs_check_formats(const options *given, const routes *files, failure *why);
 
 /* Call outputs_close whether this succeeds or not. */
-bool outputs_open(outputs *out, const engine *work, failure *why);
+bool outputs_open(outputs *out, const chain_plan *plan, failure *why);
 
-bool outputs_write(outputs *out, const frame_block *values, const frame_block *indices);
+/* There is a block for each of the plan's outputs. */
+bool outputs_write(outputs *out, const frame_block results[]);
 
-/* Says that the next frame written is number `frame`, as those in between were dropped. */
-void outputs_skip_to(outputs *out, int64_t frame);
+/* Says that the next frame written to `port` is number `frame`, as those in between were dropped.
+ */
+void outputs_skip_to(outputs *out, int port, int64_t frame);
 
 /* Flushes the engine, and writes what that gives. `ended_early` says that the input stopped before
  * its stated length. */

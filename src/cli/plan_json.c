@@ -1,5 +1,7 @@
-/* Every string here is a name from the library or an identifier, so none needs escaping. */
+/* Labels are the user's text, in printable ASCII. Every other string here is a name from the
+ * library or an identifier, and needs no escaping. */
 #include "plan_report.h"
+#include "settings.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -13,8 +15,25 @@ static void print_real(const char *key, bool known, double value) {
     printf(known && isfinite(value) ? "\"%s\": %.17g" : "\"%s\": null", key, value);
 }
 
-static void print_facts(const char *key, const pp_facts *facts) {
-    printf("\"%s\": {\"dtype\": \"%s\", \"shape\": [", key, pp_dtype_name(facts->dtype));
+static void print_text(const char *text) {
+    putchar('"');
+    for (; *text; text++)
+        printf(*text == '"' || *text == '\\' ? "\\%c" : "%c", *text);
+    putchar('"');
+}
+
+static void print_labels(const pp_facts *facts) {
+    fputs(facts->labels ? "\"labels\": [" : "\"labels\": null", stdout);
+    if (!facts->labels) return;
+    for (int64_t i = 0; i < (facts->rank ? facts->shape[facts->rank - 1] : 1); i++) {
+        fputs(i ? ", " : "", stdout);
+        print_text(facts->labels[i]);
+    }
+    putchar(']');
+}
+
+static void print_members(const pp_facts *facts) {
+    printf("\"dtype\": \"%s\", \"shape\": [", pp_dtype_name(facts->dtype));
     for (int axis = 0; axis < facts->rank; axis++)
         printf("%s%" PRId64, axis ? ", " : "", facts->shape[axis]);
     fputs("], ", stdout);
@@ -23,6 +42,51 @@ static void print_facts(const char *key, const pp_facts *facts) {
     print_count("lookahead", !facts->only_at_end, facts->lookahead);
     fputs(", ", stdout);
     print_count("length", facts->has_length, facts->length);
+    fputs(", ", stdout);
+    print_labels(facts);
+}
+
+static void print_facts(const char *key, const pp_facts *facts) {
+    printf("\"%s\": {", key);
+    print_members(facts);
+    putchar('}');
+}
+
+static void print_ports(const pp_plan *plan, bool are_outputs, const char *indent) {
+    const pp_plan_info *info = pp_plan_describe(plan);
+    printf(",\n%s\"%s\": {", indent, are_outputs ? "outputs" : "inputs");
+    for (int i = 0; i < (are_outputs ? info->output_count : info->input_count); i++) {
+        pp_port_info port;
+        (are_outputs ? pp_plan_output : pp_plan_input)(plan, i, &port);
+        printf("%s\n%s  \"%s\": {", i ? "," : "", indent, port.name);
+        print_members(&port.facts);
+        if (are_outputs) {
+            fputs(", ", stdout);
+            print_count("delay", !port.facts.only_at_end, port.delay);
+        }
+        putchar('}');
+    }
+    putchar('}');
+}
+
+static void print_params(const chain_plan *work) {
+    const pp_plan *plan = work->planes[0];
+    const options *given = work->request.given;
+    const int count = pp_plan_describe(plan)->param_count;
+    fputs("\"params\": {", stdout);
+    for (int param = 0; param < count; param++) {
+        fputs(param ? ", " : "", stdout);
+        print_real(pp_plan_param(plan, param, NULL), true, settings_value(given, plan, param));
+    }
+    fputs("},\n  \"param_details\": {", stdout);
+    for (int param = 0; param < count; param++) {
+        double declared;
+        printf("%s\n    \"%s\": {", param ? "," : "", pp_plan_param(plan, param, &declared));
+        print_real("default", true, declared);
+        fputs(", ", stdout);
+        print_real("value", true, settings_value(given, plan, param));
+        printf(", \"is_duration\": %s}", pp_plan_param_is_duration(plan, param) ? "true" : "false");
+    }
     putchar('}');
 }
 
@@ -51,6 +115,8 @@ static void print_plane(const pp_plan *plan, const char *indent) {
     print_facts("input", &info->input);
     printf(",\n%s", indent);
     print_facts("output", &info->output);
+    print_ports(plan, false, indent);
+    print_ports(plan, true, indent);
     printf(",\n%s\"stages\": [", indent);
     for (int index = 0; index < info->stage_count; index++) {
         pp_stage_info stage;
@@ -61,37 +127,36 @@ static void print_plane(const pp_plan *plan, const char *indent) {
     putchar(']');
 }
 
-static void print_video_planes(const engine *work) {
+static void print_video_planes(const chain_plan *work) {
     fputs(",\n  \"planes\": {", stdout);
-    for (int plane = 0; plane < work->input.plane_count; plane++) {
+    for (int plane = 0; plane < work->plane_count; plane++) {
         printf("%s\n    \"%c\": {\n      \"state_bytes\": %zu,\n      ", plane ? "," : "",
-               work->input.planes[plane].name, pp_plan_describe(work->plans[plane])->state_bytes);
-        print_plane(work->plans[plane], "      ");
+               work->inputs[0].planes[plane].name,
+               pp_plan_describe(work->planes[plane])->state_bytes);
+        print_plane(work->planes[plane], "      ");
         putchar('}');
     }
     putchar('}');
 }
 
-void print_plan_json(const engine *work) {
-    const pp_plan *plan = work->plans[0];
+void print_plan_json(const chain_plan *work) {
+    const pp_plan *plan = work->planes[0];
     const pp_plan_info *info = pp_plan_describe(plan);
     printf("{\n  \"stride\": %" PRId64 ",\n  ", info->output.stride);
     print_count("delay", !info->output.only_at_end, info->delay);
     fputs(",\n  ", stdout);
     print_count("lookahead", !info->output.only_at_end, info->output.lookahead);
     printf(",\n  \"state_bytes\": %zu,\n  \"pulse\": %" PRId64 ",\n  \"isa\": \"%s\",\n",
-           engine_state_bytes(work), work->pulse, pp_isa_name(info->isa));
-    printf("  \"history_bytes\": %zu,\n  \"scratch_bytes\": %zu,\n", engine_history_bytes(work),
-           engine_state_bytes(work) - engine_history_bytes(work));
-    printf("  \"workers\": %" PRId64 ",\n", info->workers);
-    printf("  \"clocked\": %s,\n  \"indices\": %s,\n  \"params\": {",
-           info->clocked ? "true" : "false", info->has_indices ? "true" : "false");
-    for (int param = 0; param < info->param_count; param++) {
-        fputs(param ? ", " : "", stdout);
-        print_real(pp_plan_param(plan, param, NULL), true, engine_param_value(work, param));
-    }
-    fputs("},\n  ", stdout);
+           plan_state_bytes(work), work->pulse, pp_isa_name(info->isa));
+    printf("  \"history_bytes\": %zu,\n  \"scratch_bytes\": %zu,\n", plan_history_bytes(work),
+           plan_state_bytes(work) - plan_history_bytes(work));
+    printf("  \"workers\": %" PRId64 ",\n  \"passes\": %" PRId64 ",\n", info->workers,
+           info->passes);
+    printf("  \"clocked\": %s,\n  \"indices\": %s,\n  ", info->clocked ? "true" : "false",
+           info->has_indices ? "true" : "false");
+    print_params(work);
+    fputs(",\n  ", stdout);
     print_plane(plan, "  ");
-    if (work->input.planes[0].name) print_video_planes(work);
+    if (work->inputs[0].planes[0].name) print_video_planes(work);
     puts("\n}");
 }

@@ -2,9 +2,9 @@
 #ifndef CLI_PLAN_REPORT_H
 #define CLI_PLAN_REPORT_H
 
-#include "engine.h"
+#include "planning.h"
 
-void print_plan_table(const engine *work);
-void print_plan_json(const engine *work);
+void print_plan_table(const chain_plan *work);
+void print_plan_json(const chain_plan *work);
 
 #endif

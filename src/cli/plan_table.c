@@ -1,4 +1,5 @@
 #include "plan_report.h"
+#include "settings.h"
 #include "values.h"
 
 #include <inttypes.h>
@@ -37,7 +38,7 @@ static void describe_work(short_text *cell, const pp_stage_info *stage, int inde
     if (stage->kernel == PP_ALL)
         add(cell, "k=all");
     else if (stage->kernel > 0)
-        add(cell, "k=%" PRId64, stage->kernel);
+        add(cell, "%c=%" PRId64, strcmp(stage->kind, "Repeat") == 0 ? 'n' : 'k', stage->kernel);
     if (stage->stride > 1) add(cell, "s=%" PRId64, stage->stride);
     if (stage->dilation > 1) add(cell, "d=%" PRId64, stage->dilation);
     if (strcmp(stage->kind, "Skip") == 0)
@@ -100,8 +101,7 @@ static void print_frame_count(int64_t frames, const char *side, double rate) {
     printf(is_short ? " (%.4g ms)" : " (%.6g s)", is_short ? 1000 * seconds : seconds);
 }
 
-static void print_stream(const char *label, const stream_format *format) {
-    printf("%-12s", label);
+static void print_stream(const stream_format *format) {
     for (int plane = 0; plane < format->plane_count; plane++) {
         if (format->planes[plane].name)
             printf("%s%c ", plane ? ", " : "", format->planes[plane].name);
@@ -112,7 +112,35 @@ static void print_stream(const char *label, const stream_format *format) {
         fputs(", ", stdout);
         print_frame_count(format->length, "", frame_rate(format));
     }
-    putchar('\n');
+}
+
+static void print_inputs(const chain_plan *work) {
+    for (int i = 0; i < work->input_count; i++) {
+        printf(i ? "%-12s%s: " : "%-12s", "input", work->request.files->inputs[i].port);
+        print_stream(&work->inputs[i]);
+        putchar('\n');
+    }
+}
+
+static void print_further_outputs(const chain_plan *work) {
+    for (int i = 1 + plan_info(work)->has_indices; i < work->output_count; i++) {
+        pp_port_info port;
+        pp_plan_output(work->planes[0], i, &port);
+        printf("%-12s%s: ", "output", port.name);
+        print_stream(&work->outputs[i].format);
+        if (port.facts.only_at_end)
+            puts("; at the input's end");
+        else
+            printf("; stride %" PRId64 ", delay %" PRId64 "\n", port.facts.stride, port.delay);
+    }
+}
+
+static void print_params(const chain_plan *work) {
+    const pp_plan *plan = work->planes[0];
+    for (int param = 0; param < plan_info(work)->param_count; param++)
+        printf("%-12s%s = %.15g%s\n", "param", pp_plan_param(plan, param, NULL),
+               settings_value(work->request.given, plan, param),
+               pp_plan_param_is_duration(plan, param) ? " s" : "");
 }
 
 static void print_timing(const pp_plan_info *info) {
@@ -129,20 +157,22 @@ static void print_timing(const pp_plan_info *info) {
     puts(info->clocked ? "" : " if clocked");
 }
 
-void print_plan_table(const engine *work) {
-    const pp_plan_info *info = pp_plan_describe(work->plans[0]);
-    for (int plane = 0; plane < work->input.plane_count; plane++) {
-        if (work->input.plane_count > 1) printf("plane %c\n", work->input.planes[plane].name);
-        print_stages(work->plans[plane]);
+void print_plan_table(const chain_plan *work) {
+    const pp_plan_info *info = pp_plan_describe(work->planes[0]);
+    for (int plane = 0; plane < work->plane_count; plane++) {
+        if (work->plane_count > 1) printf("plane %c\n", work->inputs[0].planes[plane].name);
+        print_stages(work->planes[plane]);
         putchar('\n');
     }
-    print_stream("input", &work->input);
-    print_stream("output", &work->output);
+    print_inputs(work);
+    printf("%-12s", "output");
+    print_stream(&work->outputs[0].format);
+    putchar('\n');
     print_timing(info);
-    for (int param = 0; param < info->param_count; param++)
-        printf("%-12s%s = %.15g\n", "param", pp_plan_param(work->plans[0], param, NULL),
-               engine_param_value(work, param));
-    const size_t state = engine_state_bytes(work), history = engine_history_bytes(work);
+    print_further_outputs(work);
+    if (info->passes > 1) printf("%-12s%" PRId64 "\n", "passes", info->passes);
+    print_params(work);
+    const size_t state = plan_state_bytes(work), history = plan_history_bytes(work);
     printf("%-12s%s: %s of history and %s of scratch, at a pulse of ", "state",
            describe_bytes((double)state).text, describe_bytes((double)history).text,
            describe_bytes((double)(state - history)).text);

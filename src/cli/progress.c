@@ -10,10 +10,13 @@ enum { BAR_COLUMNS = 24 };
 
 static const double first_draw_seconds = 0.5, redraw_seconds = 0.1;
 
-void progress_start(progress *bar, bool terminal_is_free) {
-    *bar = (progress){.enabled = isatty(STDERR_FILENO) && terminal_is_free};
-    bar->start_seconds = now_seconds();
+void progress_start(progress *bar, int run_count) {
+    *bar = (progress){.run_count = run_count, .start_seconds = now_seconds()};
     bar->next_seconds = bar->start_seconds + first_draw_seconds;
+}
+
+void progress_show(progress *bar) {
+    bar->enabled = isatty(STDERR_FILENO);
 }
 
 static short_text describe_duration(double seconds) {
@@ -27,10 +30,15 @@ static short_text describe_duration(double seconds) {
     return out;
 }
 
-static short_text describe_speed(const reader *in, double elapsed_seconds) {
+/* A frame counts as done once every pass has read it. */
+static short_text describe_speed(const progress *bar, const inputs *in, double elapsed_seconds) {
     short_text out;
-    double frames = (double)in->frames_read, rate = frame_rate(&in->format);
-    if (rate > 0)
+    const double earlier = bar->pass > 0 ? (double)bar->pass * (double)in->most_frames : 0;
+    const double frames = (earlier + (double)in->frames_read) / (double)bar->pass_count;
+    const double rate = frame_rate(&in->readers[0].format);
+    if (bar->run_count > 1)
+        snprintf(out.text, sizeof out.text, "input %d of %d", bar->run + 1, bar->run_count);
+    else if (rate > 0)
         snprintf(out.text, sizeof out.text, "%.20s done, %.1fx real time",
                  describe_duration(frames / rate).text, frames / rate / elapsed_seconds);
     else
@@ -40,16 +48,18 @@ static short_text describe_speed(const reader *in, double elapsed_seconds) {
 }
 
 /* From 0 to 1; 0 if there is no telling. */
-static double part_done(const reader *in) {
-    if (in->format.length > 0) return (double)in->frames_read / (double)in->format.length;
-    if (in->source.size > 0) return (double)source_offset(&in->source) / (double)in->source.size;
-    return 0;
+static double part_of_pass(const inputs *in) {
+    const source *bytes = &in->readers[0].source;
+    if (inputs_length(in) > 0) return (double)in->frames_read / (double)inputs_length(in);
+    return bytes->size > 0 ? (double)source_offset(bytes) / (double)bytes->size : 0;
 }
 
-static void draw(const reader *in, double elapsed_seconds) {
+static void draw(const progress *bar, const inputs *in, double elapsed_seconds) {
     static const char full[BAR_COLUMNS + 1] = "########################";
-    double part = fmin(part_done(in), 1);
-    short_text speed = describe_speed(in, elapsed_seconds);
+    const double part_of_run =
+        ((double)bar->pass + fmin(part_of_pass(in), 1)) / (double)bar->pass_count;
+    const double part = (bar->run + part_of_run) / bar->run_count;
+    short_text speed = describe_speed(bar, in, elapsed_seconds);
     char line[512];
     if (part > 0)
         snprintf(line, sizeof line, "[%-*.*s] %3.0f%%  %s, %s left", BAR_COLUMNS,
@@ -60,16 +70,19 @@ static void draw(const reader *in, double elapsed_seconds) {
             part > 0 ? line : speed.text);
 }
 
-void progress_update(progress *bar, const reader *in) {
+void progress_update(progress *bar, const inputs *in) {
     if (!bar->enabled) return;
     double now = now_seconds();
     if (now < bar->next_seconds) return;
-    draw(in, now - bar->start_seconds);
+    draw(bar, in, now - bar->start_seconds);
     bar->drawn = true;
     bar->next_seconds = now + redraw_seconds;
 }
 
-void progress_erase(progress *bar) {
-    if (bar->drawn) fputs("\r" ERASE_REST, stderr);
-    bar->drawn = false;
+void progress_hide(progress *bar) {
+    if (bar->drawn) {
+        fputs("\r" ERASE_REST, stderr);
+        bar->next_seconds = 0; /* so that it is back at once with the next input */
+    }
+    bar->enabled = bar->drawn = false;
 }

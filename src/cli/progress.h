@@ -2,16 +2,23 @@
 #ifndef CLI_PROGRESS_H
 #define CLI_PROGRESS_H
 
-#include "io/reader.h"
+#include "inputs.h"
 
+/* One bar covers all the passes over all the inputs. */
 typedef struct progress {
+    int run, run_count;       /* the caller moves `run` on, from 0 */
+    int64_t pass, pass_count; /* of this run; the caller sets both */
     bool enabled, drawn;
     double start_seconds, next_seconds;
 } progress;
 
-/* The bar stays off unless standard error is a terminal that nothing else writes to. */
-void progress_start(progress *bar, bool terminal_is_free);
-void progress_update(progress *bar, const reader *in);
-void progress_erase(progress *bar);
+/* It starts hidden. */
+void progress_start(progress *bar, int run_count);
+
+/* Does nothing unless standard error is a terminal. Hide it before anything else writes there. */
+void progress_show(progress *bar);
+void progress_hide(progress *bar);
+
+void progress_update(progress *bar, const inputs *in);
 
 #endif

@@ -31,6 +31,13 @@ bool parse_real(const char *text, double *value) {
     return end != text && *end == '\0' && !isnan(*value);
 }
 
+bool parse_duration(const char *text, double *seconds) {
+    pp_decimal decimal;
+    if (!pp_decimal_read_duration(pp_word_of(text), &decimal)) return false;
+    *seconds = pp_decimal_to_double(&decimal);
+    return true;
+}
+
 bool parse_rate(const char *text, fraction *rate) {
     const int64_t most = INT64_C(1) << 53; /* the library takes the numerator as a double */
     const char *rest = scan_integer(text, 1, most, &rate->numerator);

@@ -9,6 +9,9 @@ bool parse_integer(const char *text, int64_t least, int64_t most, int64_t *value
 /* Any number but NaN. */
 bool parse_real(const char *text, double *value);
 
+/* A number with a unit of time, as "10ms", in seconds. */
+bool parse_duration(const char *text, double *seconds);
+
 /* "48000", "29.97" or "30000/1001", kept exact. */
 bool parse_rate(const char *text, fraction *rate);
 

@@ -11,8 +11,8 @@ function(pulsepool_add_program_test name)
                  RECORDING=${PULSEPOOL_TEST_RECORDING} CLIP=${PULSEPOOL_TEST_CLIP})
 endfunction()
 
-foreach(name arrays audio built_in command_line limits output_safety pictures streaming video
-             video_recipes)
+foreach(name arrays audio built_in command_line limits output_safety passes pictures ports require
+             streaming tables video video_recipes)
     pulsepool_add_program_test(${name})
 endforeach()
 if(TARGET demo_video_trails)

@@ -71,7 +71,7 @@ class Ending(ProgramTest):
         report = [
             r"pulsepool: 7718 frames \(0.175 s\) of f32 \[2\] at 44100 Hz from 'default'",
             r"  latency +[\d.]+ ms in the device, and the chain waits for the end",
-            r"  worst load +[\d.]+%: [\de.-]+ ms for a block of \d+ frames",
+            r"  worst load +[\d.]+%: [\de.-]+ ms for [\d.]+ ms of sound; [\d.]+% on average",
             r"  lost +0 overflows, 0 frames dropped",
         ]
         self.assertRegex(done.stderr, r"\A" + "\n".join(report) + r"\n\Z")
@@ -196,3 +196,28 @@ class Devices(ProgramTest):
         self.assert_fails(1, ["devices"], "no sound device can record", env=nothing)
         self.assert_fails(1, ["live", "abs", "-o", "x.npy"], "pulsepool run", env=nothing)
         self.assert_fails(1, ["devices"], "pulsepool: ", "sound", env=with_devices())
+
+
+class Ports(ProgramTest):
+    def test_each_output_has_its_own_file(self):
+        chain = "ones = gt -2; output count = ones | sum k=100 s=100; output all = ones | sum k=all; ones"
+        ports = "--port", "count=count.csv", "--port", "all=all.npy"
+        self.call("live", chain, "--duration", "100ms", *ports, "-o", "ones.npy")
+        self.assertEqual(np.load("ones.npy").tolist(), [[1]] * 4410)
+        self.assertEqual(np.load("all.npy").tolist(), [[4410]])
+        counts = np.loadtxt("count.csv", delimiter=",", skiprows=1)
+        np.testing.assert_allclose(counts, [[i * 100 / 44100, 100] for i in range(44)])
+
+    def test_an_event_is_announced_when_it_starts(self):
+        chain = "require rate=8000 | gt -2 | delay n=400 | label names=heard"
+        process = self.start("live", chain, "--events")
+        self.assertEqual(
+            receive_until(process.stderr, b"starts\n"), b"pulsepool: 0.05 s: heard starts\n"
+        )
+        process.send_signal(signal.SIGINT)
+        self.assertRegex(
+            receive_all(process.stdout), rb"\Astart,end,cell,peak\n0.05,[\d.]+,heard,1\n\Z"
+        )
+
+    def test_several_passes_are_refused(self):
+        self.assert_fails(2, ["live", "peak = max k=all; div peak", "-o", "x.npy"], "div peak")

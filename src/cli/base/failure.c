@@ -25,6 +25,13 @@ void failure_append(failure *why, const char *format, ...) {
     va_end(arguments);
 }
 
+void failure_append_shell_word(failure *why, const char *word) {
+    failure_append(why, "'");
+    for (; *word; word++)
+        failure_append(why, *word == '\'' ? "'\\''" : "%c", *word);
+    failure_append(why, "'");
+}
+
 int failure_status(const failure *why) {
     return why->kind == FAILURE_USAGE ? 2 : why->kind == FAILURE_OTHER ? 1 : 0;
 }

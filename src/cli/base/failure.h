@@ -36,6 +36,9 @@ PRINTF_LIKE(3, 4) void failure_set(failure *why, failure_kind kind, const char *
 /* Adds to the message. */
 PRINTF_LIKE(2, 3) void failure_append(failure *why, const char *format, ...);
 
+/* Adds a word in quotes, as a shell needs it. */
+void failure_append_shell_word(failure *why, const char *word);
+
 /* The exit status. */
 int failure_status(const failure *why);
 

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 stream_format format_of_frames(pp_dtype dtype, int rank, const int64_t *shape) {
     stream_format format = {.dtype = dtype, .plane_count = 1, .stride = 1};
@@ -39,6 +40,13 @@ size_t frame_bytes(const stream_format *format) {
     for (int plane = 0; plane < format->plane_count; plane++)
         bytes += plane_bytes(format, plane);
     return bytes;
+}
+
+bool same_frames(const stream_format *a, const stream_format *b) {
+    bool same = a->dtype == b->dtype && a->plane_count == b->plane_count;
+    for (int plane = 0; same && plane < a->plane_count; plane++)
+        same = strcmp(describe_plane(a, plane).text, describe_plane(b, plane).text) == 0;
+    return same;
 }
 
 double frame_rate(const stream_format *format) {
@@ -85,6 +93,11 @@ bool fraction_multiply(fraction value, fraction factor, int64_t limit, fraction 
     return !__builtin_mul_overflow(value.numerator, factor.numerator, &product->numerator) &&
            !__builtin_mul_overflow(value.denominator, factor.denominator, &product->denominator) &&
            product->numerator <= limit && product->denominator <= limit;
+}
+
+int time_axis_among(int rank, int axis) {
+    if (axis < 0) axis += rank;
+    return axis < 0 ? 0 : axis < rank ? axis : rank - 1;
 }
 
 bool host_is_big_endian(void) {

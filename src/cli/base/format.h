@@ -47,6 +47,7 @@ typedef struct stream_format {
     int64_t length;      /* frames, or UNKNOWN_LENGTH */
     int audio_subtype;   /* how libsndfile says that the input's samples were stored; or 0 */
     value_scale scale;
+    const char *const *labels; /* for the last axis, on every plane; or NULL */
     video_traits video;
 } stream_format;
 
@@ -73,6 +74,9 @@ size_t plane_bytes(const stream_format *format, int plane);
 /* Of all planes together. */
 size_t frame_bytes(const stream_format *format);
 
+/* Whether their frames have one type, and planes of the same shapes. */
+bool same_frames(const stream_format *a, const stream_format *b);
+
 /* Frames a second; 0 if unknown. */
 double frame_rate(const stream_format *format);
 
@@ -84,6 +88,10 @@ double fraction_to_double(fraction value);
 
 /* `value` times `factor`, in lowest terms. False if a term would pass `limit`. */
 bool fraction_multiply(fraction value, fraction factor, int64_t limit, fraction *product);
+
+/* Where time goes in an array of `rank` axes. `axis` was given for the main input, whose frames may
+ * have more axes: past either end, it is the nearest one. */
+int time_axis_among(int rank, int axis);
 
 bool host_is_big_endian(void);
 void swap_bytes(unsigned char *cells, size_t count, size_t cell_bytes);

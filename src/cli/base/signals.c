@@ -9,7 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MAX_GUARDED_FILES = 4 };
+/* More than a run has outputs. */
+enum { MAX_GUARDED_FILES = 16 };
 
 /* `timeout` and some shells deliver one Ctrl-C twice, and that must not count as a second. */
 static const double echo_seconds = 1;
@@ -99,8 +100,8 @@ void signals_install(void) {
     handle_ends(0);
 }
 
-void signals_defer_interrupt(void) {
-    deferring = true;
+void signals_defer_interrupt(bool defers) {
+    deferring = defers;
 }
 
 void signals_end_recording(void) {

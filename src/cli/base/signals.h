@@ -8,8 +8,8 @@
 /* Also turns a closed pipe and a file size limit into write errors. */
 void signals_install(void);
 
-/* From here on, the first Ctrl-C only asks the work to stop. A later one ends the program. */
-void signals_defer_interrupt(void);
+/* While this is on, the first Ctrl-C only asks the work to stop. A later one ends the program. */
+void signals_defer_interrupt(bool defers);
 
 /* From here on, the first Ctrl-C, SIGTERM or SIGHUP only asks the work to stop, and counts as a
  * normal end: signals_resume_interrupt does not raise it again. */

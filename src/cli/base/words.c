@@ -8,6 +8,11 @@ const char *path_extension(const char *path) {
     return dot && !strchr(dot, '/') ? dot + 1 : "";
 }
 
+const char *path_own_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 bool word_is_among(const char *word, const char *list) {
     while (*list) {
         size_t length = strcspn(list, " ");

@@ -1,23 +1,31 @@
+#include "command_line.h"
 #include "commands/commands.h"
 
 static const char usage[] =
     "pulsepool pools audio, video and arrays as they stream.\n"
     "\n"
-    "  pulsepool run  CHAIN INPUT [-o OUTPUT]    run a chain; CSV is printed without -o\n"
+    "  pulsepool run  CHAIN INPUT... [-o OUTPUT] run a chain; CSV is printed without -o\n"
     "  pulsepool plan CHAIN [INPUT]              show its stages, delay and memory\n"
     "  pulsepool live CHAIN [-o OUTPUT]          run it on a sound card, until Ctrl-C\n"
     "  pulsepool recipes [NAME]                  list the built-in chains, or print one\n"
     "  pulsepool devices                         list the sound cards\n"
     "\n"
-    "CHAIN may be recipe:NAME or @file, and - is standard input or output.\n";
+    "CHAIN may be recipe:NAME or @file, and - is standard input or output.\n"
+    "With several inputs, {name} in OUTPUT stands for the name of each.\n";
 
 static const char examples[] =
     "Examples\n"
+    "  The loudness of each track, and the silences that the microphone hears:\n"
+    "    pulsepool run recipe:loudness album/*.flac\n"
+    "    pulsepool live recipe:silence --events\n"
     "  The peak of every 100 ms, as CSV:\n"
     "    pulsepool run 'abs | max k=100ms s=100ms' song.flac\n"
-    "  RMS features, as librosa makes them:\n"
-    "    pulsepool run 'square | avg k=2048 s=512 pad=1024 include_pad | sqrt' \\\n"
-    "        song.flac -o rms.npy\n"
+    "  RMS features, as librosa makes them, in a file for each input:\n"
+    "    pulsepool run recipe:rms *.flac -o 'rms/{name}.npy'\n"
+    "  Turn music down under a voice:\n"
+    "    pulsepool run 'input key; talks = key | mono | abs | gt 0.05 | hold for=1s\n"
+    "        gain = talks | mul -0.8 | add 1 | smooth up=50ms; in | mono | mul gain' \\\n"
+    "        music.wav --port key=voice.wav -o ducked.wav\n"
     "  A spectrogram of the microphone, and one of a file as a picture:\n"
     "    pulsepool live 'stft n=1024 | mel bands=96 | db' --view\n"
     "    pulsepool run 'stft n=1024 | mel bands=96 | db' song.flac -o song.png\n"
@@ -39,10 +47,15 @@ static const char chains[] =
     "  pools     max min sum avg rms lp median quantile var std,\n"
     "            with k= (kernel, or all), s= (stride), d= (dilation), ceil,\n"
     "            pad= (N, B:A, causal, same), include_pad, indices, skipnan, min_count=\n"
-    "  maps      abs square sqrt pow log db clamp cast slice\n"
-    "  joins     add sub absdiff mul div eq gt ge lt le concat\n"
-    "  in time   pad delay skip repeat smooth decay\n"
-    "  spectra   stft mel\n";
+    "  maps      abs square sqrt pow exp log db clamp cast slice mono\n"
+    "  joins     add sub absdiff mul div eq gt ge lt le maximum minimum where concat\n"
+    "  in time   pad delay skip repeat smooth decay hold debounce\n"
+    "  filters   fir biquad lowpass highpass weight\n"
+    "  spectra   stft mel dct\n"
+    "  describe  require (rate= dtype= channels= plane= range=), label (names=)\n"
+    "  Other statements: `param NAME=0.5` or `=5ms`, for --set; `input NAME` and\n"
+    "  `output NAME = ...`, for --port. A k=all in time can be joined with every\n"
+    "  frame, in another pass: 'peak = abs | max k=all,all; in | div peak'\n";
 
 static const char files[] =
     "Files\n"

@@ -1,9 +1,11 @@
 /* `pulsepool live`: the thread that writes what the audio callback pools, and watches over it. */
 #include "base/clock.h"
 #include "base/signals.h"
+#include "clashes.h"
 #include "commands/commands.h"
 #include "live/device.h"
 #include "outputs.h"
+#include "requirement.h"
 
 #include <inttypes.h>
 
@@ -15,7 +17,11 @@ enum { POLLS_PER_SECOND = 200, MOST_SILENT_SECONDS = 3, MOST_CALLBACK_SECONDS = 
 enum { USUAL_BLOCK_FRAMES = 512 };
 
 typedef struct recording {
+    options given;
+    chain_text chain;
+    routes files;
     device card;
+    chain_plan plan;
     engine work;
     capture live;
     outputs out;
@@ -39,27 +45,54 @@ static bool find_length(stream_format *format, fraction seconds, failure *why) {
            refuse(why, "--duration is too long; leave it out to record until Ctrl-C");
 }
 
-static bool prepare(recording *job, const options *given, const char *chain, failure *why) {
-    if (!outputs_check_names(given, chain, NULL, why) || !device_probe(&job->card, why) ||
-        !device_choose(&job->card, given, why))
-        return false;
+static bool check_files(recording *job, failure *why) {
+    const routes *files = &job->files;
+    if (files->input_count > 1)
+        return refuse(why,
+                      "`live` has one input, the device, and the chain also has 'input %s'; record "
+                      "more --channels, and take it from those: '%s = slice from=1'",
+                      files->inputs[1].port, files->inputs[1].port);
+    return outputs_check_formats(&job->given, files, why) &&
+           check_for_clashes(files, 1, &job->chain, why);
+}
+
+static bool make_plan(recording *job, const pp_requirement *wanted, failure *why) {
+    const plan_request request = {.given = &job->given, .chain = &job->chain, .files = &job->files};
     stream_format input = device_format(&job->card);
-    if (!find_length(&input, given->duration, why) ||
-        !engine_plan(&job->work, chain, &input, given, why))
+    if (!find_length(&input, job->given.duration, why)) return false;
+    if (!plan_for_formats(&job->plan, &request, &input, why)) {
+        requirement_advise_device(wanted, &job->plan.error, why);
         return false;
+    }
     /* Ctrl-C may end the recording early, so an output's header must not state a length. */
-    job->work.output.length = UNKNOWN_LENGTH;
-    return outputs_open(&job->out, &job->work, why) && engine_start(&job->work, why) &&
-           capture_open(&job->live, &job->work, why);
+    for (int i = 0; i < job->plan.output_count; i++)
+        job->plan.outputs[i].format.length = UNKNOWN_LENGTH;
+    return true;
+}
+
+static bool prepare(recording *job, const char *chain, failure *why) {
+    options *given = &job->given;
+    if (given->pulse == 0) given->pulse = USUAL_BLOCK_FRAMES;
+    given->writing.announces = !given->view;
+    pp_requirement wanted;
+    if (!chain_load(&job->chain, chain, why) || !requirement_read(&wanted, &job->chain, why) ||
+        !requirement_choose_for_device(&wanted, given, why) ||
+        !routes_make(&job->files, given, &job->chain, NULL, why) || !check_files(job, why))
+        return false;
+    return device_probe(&job->card, why) && device_choose(&job->card, given, why) &&
+           make_plan(job, &wanted, why) && outputs_open(&job->out, &job->plan, why) &&
+           engine_start(&job->work, &job->plan, why) &&
+           capture_open(&job->live, &job->work, job->card.parameters.suggestedLatency, why);
 }
 
 static bool write_taken(recording *job) {
-    outputs_skip_to(&job->out, job->live.first_frame);
-    return outputs_write(&job->out, &job->live.values, &job->live.indices);
+    for (int i = 0; i < job->plan.output_count; i++)
+        if (job->live.taken[i].frames > 0) outputs_skip_to(&job->out, i, job->live.first_taken[i]);
+    return outputs_write(&job->out, job->live.taken);
 }
 
 static double seconds_recorded(const recording *job) {
-    return (double)job->live.frames_in / frame_rate(&job->work.input);
+    return (double)job->live.frames_in / frame_rate(&job->plan.inputs[0]);
 }
 
 static short_text describe_losses(const recording *job) {
@@ -105,12 +138,13 @@ static bool pump(recording *job) {
 static bool drain(recording *job, failure *why) {
     while (capture_take(&job->live))
         if (!write_taken(job)) return false;
-    outputs_skip_to(&job->out, job->live.frames_out);
+    for (int i = 0; i < job->plan.output_count; i++)
+        outputs_skip_to(&job->out, i, job->live.frames_out[i]);
     return outputs_write_rest(&job->out, &job->work, !capture_is_complete(&job->live), why);
 }
 
 static void print_latency(const recording *job, FILE *file) {
-    const pp_plan_info *plan = pp_plan_describe(job->work.plans[0]);
+    const pp_plan_info *plan = plan_info(&job->plan);
     fprintf(file, "  latency     %.1f ms in the device, ", 1000 * job->card.latency_seconds);
     if (plan->output.only_at_end)
         fputs("and the chain waits for the end\n", file);
@@ -121,15 +155,22 @@ static void print_latency(const recording *job, FILE *file) {
                 1000 * (double)plan->output.lookahead / plan->input.rate);
 }
 
+static void print_load(const recording *job, FILE *file) {
+    const load_meter *load = &job->live.load;
+    const load_span worst = load_worst(load);
+    fprintf(file, "  worst load  %.1f%%: %.3g ms for %.3g ms of sound; %.1f%% on average\n",
+            100 * load_of(worst), 1000 * worst.busy_seconds, 1000 * worst.sound_seconds,
+            100 * load_of(load->all));
+}
+
 static void report(const recording *job) {
     const capture *live = &job->live;
     FILE *file = message_file();
     notify("%" PRId64 " frames (%.3f s) of %s at %.10g Hz from '%s'", (int64_t)live->frames_in,
-           seconds_recorded(job), describe_plane(&job->work.input, 0).text,
-           frame_rate(&job->work.input), job->card.info->name);
+           seconds_recorded(job), describe_plane(&job->plan.inputs[0], 0).text,
+           frame_rate(&job->plan.inputs[0]), job->card.info->name);
     print_latency(job, file);
-    fprintf(file, "  worst load  %.1f%%: %.3g ms for a block of %zu frames\n",
-            100 * live->worst_load, 1000 * live->worst_seconds, live->worst_frames);
+    print_load(job, file);
     fprintf(file, "  lost        %s\n", describe_losses(job).text);
     if (live->overflows)
         fputs("At an overflow the device lost input; try a higher --latency, or a lighter chain.\n",
@@ -169,13 +210,14 @@ static bool record(recording *job, failure *why) {
 }
 
 bool live_command(const options *given, const char *const operands[], failure *why) {
-    recording job = {0};
-    options live_options = *given;
-    if (live_options.pulse == 0) live_options.pulse = USUAL_BLOCK_FRAMES;
-    bool done = prepare(&job, &live_options, operands[0], why) && record(&job, why);
+    recording job = {.given = *given};
+    bool done = prepare(&job, operands[0], why) && record(&job, why);
     outputs_close(&job.out);
     device_close(&job.card, why);
     capture_close(&job.live);
     engine_close(&job.work);
+    plan_close(&job.plan);
+    routes_close(&job.files);
+    chain_close(&job.chain);
     return done;
 }

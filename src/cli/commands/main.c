@@ -1,9 +1,12 @@
 #include "base/signals.h"
 #include "base/words.h"
 #include "chain_text.h"
+#include "command_line.h"
 #include "commands/commands.h"
 
+#include <ctype.h>
 #include <errno.h>
+#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -16,10 +19,10 @@ typedef struct command {
 
 static const command commands[] = {
     {.name = "run",
-     .usage = "CHAIN INPUT [-o OUTPUT]",
+     .usage = "CHAIN INPUT... [-o OUTPUT]",
      .flag = COMMAND_RUN,
      .least_operands = 2,
-     .most_operands = 2,
+     .most_operands = INT_MAX,
      .run = run_command},
     {.name = "plan",
      .usage = "CHAIN [INPUT | --dtype T --shape A,B]",
@@ -60,6 +63,13 @@ static const command *find_command(const char *name, failure *why) {
     return NULL;
 }
 
+/* Such as k=3 or s=0.5s, which the shell splits from a chain that has no quotes. */
+static bool is_option_of_stage(const char *word) {
+    const size_t name_bytes = strspn(word, "abcdefghijklmnopqrstuvwxyz_");
+    return name_bytes > 0 && word[name_bytes] == '=' && !strchr(word, '/') &&
+           !isalpha((unsigned char)*path_extension(word)) && access(word, F_OK) != 0;
+}
+
 static bool dispatch(const options *given, failure *why) {
     const command *chosen = find_command(given->operands[0], why);
     if (!chosen || !options_check_command(given, chosen->flag, chosen->name, why)) return false;
@@ -68,12 +78,15 @@ static bool dispatch(const options *given, failure *why) {
     if (count < chosen->least_operands)
         return refuse(why, "%s is missing: pulsepool %s %s", count ? "the input" : "the chain",
                       chosen->name, chosen->usage);
-    if (count > chosen->most_operands)
-        return refuse(why, "'%s' is one word too many: pulsepool %s %s%s",
-                      operands[chosen->most_operands], chosen->name, chosen->usage,
+    const bool lacks_quotes =
+        chosen->least_operands && count > 2 && is_option_of_stage(operands[1]);
+    const int most = lacks_quotes ? 1 : chosen->most_operands;
+    if (count > most)
+        return refuse(why, "'%s' is one word too many: pulsepool %s %s%s", operands[most],
+                      chosen->name, chosen->usage,
                       chosen->least_operands ? "\nPut the chain in quotes, as 'abs | max k=256'."
                                              : "");
-    if (count == 2 && access(operands[0], F_OK) == 0 && access(operands[1], F_OK) != 0 &&
+    if (count >= 2 && access(operands[0], F_OK) == 0 && access(operands[count - 1], F_OK) != 0 &&
         *path_extension(operands[0])) {
         failure_set(why, FAILURE_USAGE,
                     "'%s' is a file, but the chain comes first: pulsepool %s %s", operands[0],

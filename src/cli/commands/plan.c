@@ -1,33 +1,56 @@
 /* `pulsepool plan`: what a chain becomes on an input, without running it. */
 #include "commands/commands.h"
 #include "plan_report.h"
+#include "requirement.h"
 
-static bool report(const engine *work) {
-    (work->given->json ? print_plan_json : print_plan_table)(work);
-    return true;
-}
-
-static bool plan_for_described_frames(const options *given, const char *chain, failure *why) {
-    const reader_options *reading = &given->reading;
+static bool plan_for_described_frames(chain_plan *plan, const plan_request *request,
+                                      const pp_requirement *wanted, failure *why) {
+    const reader_options *reading = &request->given->reading;
+    const routes *files = request->files;
     if (reading->plane)
         return refuse(why, "'--plane %c' needs a video as the input", reading->plane);
-    stream_format format =
-        format_of_frames(reading->dtype ? reading->dtype : PP_F32, reading->rank, reading->shape);
-    format.input_rate = reading->rate;
-    engine work;
-    bool done = engine_plan(&work, chain, &format, given, why) && report(&work);
-    engine_close(&work);
-    return done;
+    stream_format formats[MAX_INPUTS];
+    for (int i = 0; i < files->input_count; i++) {
+        if (files->inputs[i].path)
+            return refuse(why,
+                          "'--port %s=%s' needs a file as the main input too; without either, "
+                          "all inputs are as --dtype and --shape say",
+                          files->inputs[i].port, files->inputs[i].path);
+        formats[i] = requirement_complete_format(wanted, reading);
+    }
+    return plan_for_formats(plan, request, formats, why);
+}
+
+static bool plan_for_files(chain_plan *plan, const plan_request *request,
+                           const pp_requirement *wanted, failure *why) {
+    inputs in;
+    const bool opened = requirement_open_inputs(wanted, request, &in, why);
+    const bool planned = opened && plan_for_inputs(plan, request, &in, why);
+    if (opened && !planned) requirement_advise_file(wanted, &plan->error, &in.readers[0], why);
+    inputs_close(&in);
+    return planned;
 }
 
 bool plan_command(const options *given, const char *const operands[], failure *why) {
-    const char *chain = operands[0], *input = operands[1];
-    if (!input) return plan_for_described_frames(given, chain, why);
-    reader in;
-    engine work = {0};
-    bool done = reader_open(&in, input, &given->reading, why) &&
-                engine_plan_for_reader(&work, chain, &in, given, why) && report(&work);
-    engine_close(&work);
-    reader_close(&in);
+    const char *input = operands[1];
+    options own = *given;
+    own.planning.rewinds = !given->planning.clocked;
+    chain_text chain;
+    pp_requirement wanted;
+    routes files = {0};
+    chain_plan plan = {0};
+    bool done = chain_load(&chain, operands[0], why) && requirement_read(&wanted, &chain, why) &&
+                routes_make(&files, &own, &chain, input, why);
+    const plan_request request = {.given = &own,
+                                  .chain = &chain,
+                                  .files = &files,
+                                  .keeps_all_outputs =
+                                      files.output_count == files.first_further_output};
+    done =
+        done && (input ? plan_for_files : plan_for_described_frames)(&plan, &request, &wanted, why);
+    if (done) (given->json ? print_plan_json : print_plan_table)(&plan);
+    plan_close(&plan);
+    routes_close(&files);
+    chain_close(&chain);
     return done;
 }

@@ -1,119 +1,109 @@
-/* `pulsepool run`: from a reader, through the engine, to the outputs. */
-#include "base/clock.h"
+/* `pulsepool run`: a job for each input, one after another. */
+#include "base/allocate.h"
 #include "base/signals.h"
+#include "clashes.h"
 #include "commands/commands.h"
+#include "job.h"
 #include "outputs.h"
-#include "progress.h"
+#include "requirement.h"
 
-#include <inttypes.h>
-#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
 
-/* The most that one read takes, however large --pulse is. */
-enum { MOST_READ_BYTES = 64 << 20 };
-
-enum { PLAYED_PULSES_PER_SECOND = 100 };
-
-typedef struct job {
-    reader in;
-    failure input_failure; /* kept apart: what was read before it is still pooled */
-    engine work;
-    outputs out;
-    frame_block block;
-    size_t block_room;
+typedef struct batch {
+    options given;
+    chain_text chain;
+    pp_requirement wanted;
+    routes *runs;
+    int count;
+    shared_table table;
     progress bar;
-} job;
 
-/* Whether to pace the reading at the input's own rate: only for a file that is shown with --view
- * and not written anywhere. A pipe sets its own pace. */
-static bool is_played(const job *run) {
-    return run->out.count == 0 && run->in.source.seekable && frame_rate(&run->in.format) > 0;
-}
+    int failed_count, repeat_count; /* the second: of failures that were just as the one before */
+    failure last_failure;
+} batch;
 
-static bool allocate_block(job *run, failure *why) {
-    size_t most = MOST_READ_BYTES / frame_bytes(&run->in.format) + 1;
-    if (is_played(run))
-        most = (size_t)fmin((double)most,
-                            ceil(frame_rate(&run->in.format) / PLAYED_PULSES_PER_SECOND));
-    run->block_room = (size_t)run->work.pulse < most ? (size_t)run->work.pulse : most;
-    failure no_memory = {0};
-    if (block_allocate(&run->block, &run->in.format, run->block_room, &no_memory)) return true;
-    /* More memory would not help if the header claims a frame that is not there. */
-    if (reader_check_first_frame(&run->in)) *why = no_memory;
-    return false;
-}
-
-static bool prepare(job *run, const options *given, const char *chain, const char *input,
-                    failure *why) {
-    return outputs_check_names(given, chain, input, why) &&
-           reader_open(&run->in, input, &given->reading, &run->input_failure) &&
-           engine_plan_for_reader(&run->work, chain, &run->in, given, why) &&
-           outputs_open(&run->out, &run->work, why) && allocate_block(run, why);
-}
-
-static void show_state(job *run) {
-    progress_update(&run->bar, &run->in);
-    if (run->out.screen) view_draw(run->out.screen, "");
-    if (!is_played(run)) return;
-    double played_seconds = (double)run->in.frames_read / frame_rate(&run->in.format);
-    sleep_seconds(fmax(0, run->bar.start_seconds + played_seconds - now_seconds()));
-}
-
-static bool is_cut_short(const job *run) {
-    return run->input_failure.kind != FAILURE_NONE || signals_interrupted();
-}
-
-static bool pump(job *run, failure *why) {
-    /* Streams are created only after the first read, so that a damaged header which claims huge
-     * frames cannot make the program fill gigabytes of state. */
-    reader_read(&run->in, &run->block, run->block_room);
-    if (run->block.frames == 0 && is_cut_short(run)) return false;
-    if (!engine_start(&run->work, why)) return false;
-    /* What a pipe has brought cannot be read again, so Ctrl-C keeps its results. */
-    if (!run->in.source.seekable) signals_defer_interrupt();
-    while (run->block.frames > 0) {
-        if (!engine_push(&run->work, &run->block, why) ||
-            !outputs_write(&run->out, &run->work.values, &run->work.indices))
-            return false;
-        show_state(run);
-        reader_read(&run->in, &run->block, run->block_room);
-    }
+/* Several inputs can share only standard output. */
+static bool check_named_apart(const routes *files, failure *why) {
+    for (const route *file = files->outputs; file < files->outputs + files->output_count; file++)
+        if (!file->is_named_by_input && strcmp(file->path, "-") != 0)
+            return refuse(why,
+                          "with several inputs, the output '%s' needs " NAME_PLACEHOLDER
+                          " in it, which stands for each input's name, as in 'out/" NAME_PLACEHOLDER
+                          ".npy'. For one table of them all, send the CSV to standard output",
+                          file->path);
     return true;
 }
 
-static bool drain(job *run, failure *why) {
-    bool ended_early = is_cut_short(run) && run->in.frames_read != run->work.input.length;
-    return outputs_write_rest(&run->out, &run->work, ended_early, why);
+static bool prepare(batch *all, const char *const operands[], failure *why) {
+    if (!chain_load(&all->chain, operands[0], why) ||
+        !requirement_read(&all->wanted, &all->chain, why))
+        return false;
+    all->runs = allocate((size_t)all->count, sizeof(routes), "the files' names", why);
+    if (!all->runs) return false;
+    for (int i = 0; i < all->count; i++)
+        if (!routes_make(&all->runs[i], &all->given, &all->chain, operands[1 + i], why))
+            return false;
+    if (!routes_check_complete(all->runs, why) ||
+        (all->count > 1 && !check_named_apart(all->runs, why)) ||
+        !check_for_clashes(all->runs, all->count, &all->chain, why))
+        return false;
+    for (int i = 0; i < all->count; i++)
+        if (!outputs_check_formats(&all->given, &all->runs[i], why)) return false;
+    return true;
 }
 
-static bool publish(job *run) {
-    if (!is_cut_short(run)) return outputs_publish(&run->out);
-    if (signals_interrupted()) {
-        run->input_failure = (failure){0};
-        failure_set(&run->input_failure, FAILURE_OTHER, "interrupted after %" PRId64 " frames",
-                    run->in.frames_read);
+static bool run_one(batch *all, int index, failure *why) {
+    const plan_request request = {
+        .given = &all->given, .chain = &all->chain, .files = &all->runs[index]};
+    all->table.file = all->runs[index].inputs[0].path;
+    all->bar.run = index;
+    return job_run(&request, &all->wanted, &all->bar, why);
+}
+
+/* Each message starts with its input, unless it already does. */
+static void report_failure(batch *all, const char *path, const failure *own) {
+    const bool repeats = strcmp(own->message, all->last_failure.message) == 0;
+    if (own->message[0] == '\'' && strncmp(own->message + 1, path, strlen(path)) == 0 &&
+        own->message[1 + strlen(path)] == '\'')
+        notify("%s", own->message);
+    else
+        notify("'%s': %s", path, repeats ? "the same" : own->message);
+    all->failed_count++;
+    all->repeat_count += repeats;
+    all->last_failure = *own;
+}
+
+static bool run_all(batch *all, failure *why) {
+    for (int i = 0; i < all->count && !signals_interrupted(); i++) {
+        failure own = {0};
+        if (run_one(all, i, &own)) continue;
+        if (own.kind == FAILURE_QUIET) break;
+        report_failure(all, all->runs[i].inputs[0].path, &own);
     }
-    outputs_publish_partial(&run->out, signals_interrupted(), &run->input_failure);
+    if (all->failed_count == 0) return true;
+    /* If all were refused in the same words, the fault is the chain's or the command line's. */
+    const bool is_usage =
+        all->repeat_count + 1 == all->count && all->last_failure.kind == FAILURE_USAGE;
+    failure_set(why, is_usage ? FAILURE_USAGE : FAILURE_OTHER, "%d of the %d inputs failed",
+                all->failed_count, all->count);
+    const char *last = all->runs[all->count - 1].inputs[0].path;
+    if (all->count == 2 && !all->given.output && strcmp(last, "-") != 0 && access(last, F_OK) != 0)
+        failure_append(why, "; if '%s' was meant as the output, put -o before it", last);
     return false;
 }
 
-static bool execute(job *run, failure *why) {
-    progress_start(&run->bar, !run->out.screen && !outputs_use_terminal(&run->out));
-    bool pooled = pump(run, why) && drain(run, why);
-    progress_erase(&run->bar);
-    outputs_end_view(&run->out, pooled);
-    return pooled && publish(run);
-}
-
 bool run_command(const options *given, const char *const operands[], failure *why) {
-    job run = {0};
-    bool done = prepare(&run, given, operands[0], operands[1], why) && execute(&run, why);
-    if (why->kind == FAILURE_NONE)
-        *why = run.input_failure;
-    else if (why->kind != FAILURE_QUIET)
-        failure_report(&run.input_failure);
-    block_free(&run.block);
-    outputs_close(&run.out);
-    engine_close(&run.work);
-    reader_close(&run.in);
+    batch all = {.given = *given, .count = given->operand_count - 2};
+    all.given.planning.rewinds = !given->planning.clocked;
+    if (all.count > 1) all.given.writing.table = &all.table;
+    progress_start(&all.bar, all.count);
+    const bool done = prepare(&all, operands, why) &&
+                      (all.count > 1 ? run_all(&all, why) : run_one(&all, 0, why));
+    for (int i = 0; all.runs && i < all.count; i++)
+        routes_close(&all.runs[i]);
+    free(all.runs);
+    free(all.table.header);
+    chain_close(&all.chain);
     return done;
 }

@@ -145,10 +145,11 @@ static bool describe_frames(reader *in, int axis) {
     npy_reader *npy = in->state;
     const npy_header *header = &npy->header;
     short_text array = describe_frame(header->dtype, header->rank, header->shape);
-    if (axis < -header->rank || axis >= header->rank)
+    if (header->rank == 0 ||
+        (!in->options.is_for_another && (axis < -header->rank || axis >= header->rank)))
         return refuse(in->source.why, "'--axis %d' is no axis of %s, which is %s; give %d to %d",
                       axis, in->source.name, array.text, -header->rank, header->rank - 1);
-    npy->time_axis = axis < 0 ? axis + header->rank : axis;
+    npy->time_axis = time_axis_among(header->rank, axis);
     int64_t shape[PP_MAX_RANK] = {0};
     for (int i = 0; i < header->rank - 1; i++)
         shape[i] = header->shape[i + (i >= npy->time_axis)];

@@ -98,7 +98,7 @@ static void describe_array(npy_writer *npy, const stream_format *format, int axi
     int stacked = format->plane_count > 1;
     npy->header = (npy_header){.dtype = format->dtype, .rank = 1 + stacked + frame->rank};
     npy->header.big_endian = host_is_big_endian();
-    npy->time_axis = axis < 0 ? axis + npy->header.rank : axis;
+    npy->time_axis = time_axis_among(npy->header.rank, axis);
     npy->run_count = 1;
     for (int i = 0; i < npy->header.rank - 1; i++) {
         int64_t size = i < stacked ? format->plane_count : frame->shape[i - stacked];

@@ -1,5 +1,6 @@
 #include "io/reader.h"
 
+#include "base/block.h"
 #include "base/words.h"
 #include "io/npy_header.h"
 #include "io/system.h"
@@ -35,13 +36,6 @@ static input_kind kind_by_signature(const unsigned char *head, size_t count) {
     return is_marked_as_audio(head, count) ? INPUT_AUDIO : INPUT_UNKNOWN;
 }
 
-static void append_shell_word(failure *why, const char *word) {
-    failure_append(why, "'");
-    for (; *word; word++)
-        failure_append(why, *word == '\'' ? "'\\''" : "%c", *word);
-    failure_append(why, "'");
-}
-
 static void suggest_ffmpeg(const source *in) {
     static const char *const uses[][3] = {
         {"sound", "-vn -c:a pcm_f32le -f wav", ""},
@@ -50,24 +44,19 @@ static void suggest_ffmpeg(const source *in) {
     failure_append(in->why, "\nffmpeg can pipe in what it holds:");
     for (size_t i = 0; i < COUNT_OF(uses); i++) {
         failure_append(in->why, "\n  %s:  ffmpeg -i ", uses[i][0]);
-        append_shell_word(in->why, strcmp(in->path, "-") == 0 ? "FILE" : in->path);
+        source_append_path(in, in->why);
         failure_append(in->why, " %s - | pulsepool run CHAIN -%s", uses[i][1], uses[i][2]);
     }
     failure_append(in->why, "\nRaw frames need --dtype and --shape.");
 }
 
-static bool open_raw(reader *in, const reader_options *options) {
+static bool has_header(source *bytes) {
     /* Only what has already come is looked at: a first frame may be shorter than a signature. */
     const unsigned char *head;
-    size_t count = source_peek(&in->source, 1, &head);
+    size_t count = source_peek(bytes, 1, &head);
     /* An MP3 without tags has no such mark. */
-    if (kind_by_signature(head, count) != INPUT_UNKNOWN ||
-        word_is_among(path_extension(in->source.path), "mp3"))
-        return refuse(in->source.why,
-                      "--dtype is for raw frames, but %s has a header that describes it; "
-                      "leave out --dtype and --shape",
-                      in->source.name);
-    return raw_reader_open(in, options);
+    return kind_by_signature(head, count) != INPUT_UNKNOWN ||
+           word_is_among(path_extension(bytes->path), "mp3");
 }
 
 static bool open_by_content(reader *in, const reader_options *options) {
@@ -95,6 +84,24 @@ static bool open_by_content(reader *in, const reader_options *options) {
     return false;
 }
 
+static bool open_format(reader *in) {
+    const reader_options *options = &in->options;
+    in->promised_frames = UNKNOWN_LENGTH;
+    if (options->dtype && !has_header(&in->source)) return raw_reader_open(in, options);
+    if (!options->dtype || options->is_for_another) return open_by_content(in, options);
+    return refuse(in->source.why,
+                  "--dtype is for raw frames, but %s has a header that describes it; "
+                  "leave out --dtype and --shape",
+                  in->source.name);
+}
+
+static void close_format(reader *in) {
+    if (in->close) in->close(in);
+    free(in->state);
+    in->close = NULL;
+    in->state = NULL;
+}
+
 static bool apply_rate(reader *in, const reader_options *options) {
     if (options->rate.numerator == 0) return true;
     double own = frame_rate(&in->format);
@@ -107,24 +114,25 @@ static bool apply_rate(reader *in, const reader_options *options) {
 }
 
 bool reader_open(reader *in, const char *path, const reader_options *options, failure *why) {
-    *in = (reader){.promised_frames = UNKNOWN_LENGTH};
+    *in = (reader){.options = *options};
     if (options->rank > 0 && !options->dtype)
         return refuse(why, "'--shape' describes raw frames, which need a type too, as --dtype u8");
     if (!source_open(&in->source, path, why)) return false;
-    if (!(options->dtype ? open_raw(in, options) : open_by_content(in, options))) return false;
+    in->is_pipe = !in->source.seekable;
+    if (!open_format(in)) return false;
+    if (options->is_for_another) return apply_rate(in, options);
     if (options->axis != 0 && !in->has_time_axis)
         return refuse(why, "'--axis %d' is for .npy input; in %s time comes first, so leave it out",
                       options->axis, in->source.name);
-    if (options->plane && !in->format.video.sampling)
+    if (options->plane && !options->plane_is_wish && !in->format.video.sampling)
         return refuse(why, "'--plane %c' is for Y4M video, which %s is not; `slice` picks channels",
                       options->plane, in->source.name);
     return apply_rate(in, options);
 }
 
 void reader_close(reader *in) {
-    if (in->close) in->close(in);
+    close_format(in);
     if (in->spool) fclose(in->spool);
-    free(in->state);
     source_close(&in->source);
 }
 
@@ -149,18 +157,41 @@ void reader_read(reader *in, frame_block *block, size_t room) {
     in->frames_read += (int64_t)block->frames;
 }
 
-bool reader_spool(reader *in, frame_block *block, size_t room, failure *why) {
-    FILE *spool = open_scratch_file(why);
-    if (!spool) return false;
+static void copy_frames(reader *in, frame_block *block, size_t room, int64_t most, FILE *spool) {
     do {
-        reader_read(in, block, spooled_at_once(in, room));
+        int64_t left = most - in->frames_read;
+        reader_read(in, block, left < (int64_t)room ? (size_t)left : room);
         for (int plane = 0; plane < in->format.plane_count; plane++)
             fwrite(block->planes[plane], plane_bytes(&in->format, plane), block->frames, spool);
-    } while (block->frames && !ferror(spool));
+    } while (block->frames && in->frames_read < most && !ferror(spool));
+}
+
+bool reader_spool(reader *in, int64_t most, failure *why) {
+    const size_t room = spooled_at_once(in, usual_pulse(&in->format));
+    frame_block block = {0};
+    FILE *spool = block_allocate(&block, &in->format, room, why) ? open_scratch_file(why) : NULL;
+    if (spool) copy_frames(in, &block, room, most, spool);
+    block_free(&block);
+    if (!spool) return false;
     in->spool = spool;
     in->format.length = in->frames_read;
+    return check_scratch_file(spool, why) && reader_rewind(in);
+}
+
+bool reader_rewind(reader *in) {
+    failure *why = in->source.why;
     in->frames_read = 0;
-    return check_scratch_file(spool, why) && fseek(spool, 0, SEEK_SET) == 0;
+    if (in->spool) {
+        rewind(in->spool);
+        return true;
+    }
+    const stream_format first = in->format;
+    *why = (failure){0};
+    close_format(in);
+    if (!source_seek(&in->source, 0) || !open_format(in) || !same_frames(&in->format, &first))
+        return fail(why, "%s changed while it was read", in->source.name);
+    in->format = first;
+    return true;
 }
 
 bool reader_check_first_frame(reader *in) {

@@ -14,12 +14,17 @@ typedef struct reader_options {
     const char *rate_text;
     int axis;   /* of time, in a .npy */
     char plane; /* of video, to read alone; or 0 */
+    /* The plane is the chain's wish, or all of this was said of another input. Then what does not
+     * apply to this one is passed over, and not refused. */
+    bool plane_is_wish, is_for_another;
 } reader_options;
 
 typedef struct reader reader;
 
 struct reader {
     source source;
+    reader_options options;
+    bool is_pipe; /* its bytes come only once */
     stream_format format;
     int64_t frames_read;
     bool has_time_axis;      /* the format lets the user say which axis is time */
@@ -43,8 +48,12 @@ void reader_close(reader *in);
 void reader_read(reader *in, frame_block *block, size_t room);
 
 /* Finds `format.length` of any input, by copying its frames to a scratch file that is then read in
- * its place. `block` is room for `room` frames. A damaged input still succeeds. */
-bool reader_spool(reader *in, frame_block *block, size_t room, failure *why);
+ * its place. It stops at `most` frames. A damaged input still succeeds. */
+bool reader_spool(reader *in, int64_t most, failure *why);
+
+/* Goes back to the first frame of a file, or of a pipe that was spooled. Its failure so far is
+ * forgotten, unless it was spooled. */
+bool reader_rewind(reader *in);
 
 /* For a caller that has no memory for a frame: passes over the first, and fails if the input is
  * truncated within it. Nothing can be read afterwards. */

@@ -19,10 +19,6 @@ static bool fail_with_errno(sink *out) {
     return fail(out->why, "cannot write %s: %s", out->name, strerror(errno));
 }
 
-static bool identify(const char *path, int standard_descriptor, struct stat *status) {
-    return (strcmp(path, "-") == 0 ? fstat(standard_descriptor, status) : stat(path, status)) == 0;
-}
-
 static bool same_file(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
@@ -39,27 +35,6 @@ static bool is_standard_output(const char *path) {
 bool sink_is_stream(const char *path) {
     struct stat status;
     return is_standard_output(path) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
-}
-
-static int directory_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
-}
-
-static bool identify_directory(const char *path, struct stat *status) {
-    char directory[PATH_MAX];
-    snprintf(directory, sizeof directory, "%.*s.", directory_length(path), path);
-    return stat(directory, status) == 0;
-}
-
-bool sink_would_overwrite(const char *output, const char *other, int other_descriptor) {
-    struct stat ours, theirs;
-    if (identify(output, STDOUT_FILENO, &ours))
-        return S_ISREG(ours.st_mode) && identify(other, other_descriptor, &theirs) &&
-               same_file(&ours, &theirs);
-    return strcmp(output + directory_length(output), other + directory_length(other)) == 0 &&
-           identify_directory(output, &ours) && identify_directory(other, &theirs) &&
-           same_file(&ours, &theirs);
 }
 
 static bool adopt(sink *out, int descriptor) {
@@ -87,7 +62,7 @@ static bool open_temporary(sink *out, const char *path) {
         return fail_with_errno(out);
     if (!out->replaces) snprintf(out->target, sizeof out->target, "%s", path);
     snprintf(out->temporary, sizeof out->temporary, "%.*s.pulsepool-XXXXXX",
-             directory_length(out->target), out->target);
+             (int)(path_own_name(out->target) - out->target), out->target);
     signals_guard_file(out->temporary);
     int descriptor = mkstemp(out->temporary);
     if (descriptor < 0) out->temporary[0] = '\0';

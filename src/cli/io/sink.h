@@ -45,10 +45,6 @@ bool sink_publish(sink *out);
  * is taken or `marked` is set. `target` is then where it went. */
 bool sink_publish_partial(sink *out, bool marked);
 
-/* Whether writing `output` would overwrite `other`, by any name. For `other`, "-" stands for
- * `other_descriptor`. */
-bool sink_would_overwrite(const char *output, const char *other, int other_descriptor);
-
 /* Whether `path` is something other than a file: "-", a pipe, a device. */
 bool sink_is_stream(const char *path);
 

@@ -55,9 +55,13 @@ void source_close(source *in) {
     *in = (source){0};
 }
 
+void source_append_path(const source *in, failure *why) {
+    failure_append_shell_word(why, strcmp(in->path, "-") == 0 ? "FILE" : in->path);
+}
+
 /* One read from the system. 0 means the end, or a failure. */
 static size_t fetch(source *in, int64_t offset, void *bytes, size_t count) {
-    while (!in->ended && !signals_interrupted()) {
+    while (!in->ended && (in->seekable || !signals_interrupted())) {
         ssize_t got = in->seekable ? pread(in->descriptor, bytes, count, in->origin + offset)
                                    : read(in->descriptor, bytes, count);
         if (got > 0 || (got == 0 && in->seekable)) return (size_t)got;

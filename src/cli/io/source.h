@@ -24,6 +24,9 @@ typedef struct source {
 bool source_open(source *in, const char *path, failure *why);
 void source_close(source *in);
 
+/* Adds its path to a command that a failure suggests; FILE for standard input. */
+void source_append_path(const source *in, failure *why);
+
 /* Waits until `count` bytes lie ahead, or the input ends. Returns how many do, which may be more.
  * They are valid until the next call. */
 size_t source_peek(source *in, size_t count, const unsigned char **bytes);

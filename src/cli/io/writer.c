@@ -56,9 +56,8 @@ static void fail_unknown_format(const char *path, const writer_options *options,
         failure_set(why, FAILURE_USAGE, "'%s' is no output format; use", options->format);
     else
         failure_set(why, FAILURE_USAGE,
-                    "the name '%s' does not say a format that can be written; end it with, or "
-                    "give --format,",
-                    path);
+                    "the name '%s' does not say a format that can be written; end it with%s", path,
+                    options->is_further ? "" : ", or give --format,");
     failure_append(why, " one of:");
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         failure_append(why, " %s", formats[i].name);
@@ -66,22 +65,43 @@ static void fail_unknown_format(const char *path, const writer_options *options,
                         "  pulsepool run CHAIN INPUT --format y4m | ffmpeg -i - out.mp4");
 }
 
-static const output_format *choose_format(const char *path, const writer_options *options,
-                                          failure *why) {
+/* NULL if it is unknown. */
+static const output_format *find_format(const char *path, const writer_options *options) {
     const char *word = options->format ? options->format : path_extension(path);
     if (!options->format && !*word && sink_is_stream(path)) word = "csv";
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (!word_is_among(word, formats[i].name) && !word_is_among(word, formats[i].aliases))
-            continue;
-        if (!options->encoding || formats[i].open == audio_writer_open) return &formats[i];
-        failure_set(why, FAILURE_USAGE,
-                    "'--encoding %s' is for audio files; to change the type in %s, end the chain "
-                    "with `cast`",
-                    options->encoding, formats[i].name);
-        return NULL;
-    }
-    fail_unknown_format(path, options, why);
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (word_is_among(word, formats[i].name) || word_is_among(word, formats[i].aliases))
+            return &formats[i];
     return NULL;
+}
+
+static bool check_format(const output_format *format, const writer_options *options, failure *why) {
+    if (options->encoding && format->open != audio_writer_open)
+        return refuse(why,
+                      "'--encoding %s' is for audio files; to change the type in %s, end the chain "
+                      "with `cast`",
+                      options->encoding, format->name);
+    if (format->open == csv_writer_open) return true;
+    if (options->events)
+        return refuse(why, "'--events' writes CSV, and not %s; give -o FILE.csv, or leave out -o",
+                      format->name);
+    return !options->table ||
+           refuse(why,
+                  "several inputs can share standard output only as CSV; for %s, give each a file "
+                  "of its own with -o '{name}.%s'",
+                  format->name, format->name);
+}
+
+static const output_format *choose_format(const char *path, const writer_options *options,
+                                          failure *why) {
+    const output_format *format = find_format(path, options);
+    if (!format) fail_unknown_format(path, options, why);
+    return format && check_format(format, options, why) ? format : NULL;
+}
+
+bool writer_is_audio(const char *path, const writer_options *options) {
+    const output_format *format = find_format(path, options);
+    return format && format->open == audio_writer_open;
 }
 
 bool writer_check_name(const char *path, const writer_options *options, failure *why) {
@@ -90,12 +110,13 @@ bool writer_check_name(const char *path, const writer_options *options, failure 
 
 bool writer_open(writer *out, const char *path, const stream_format *format,
                  const writer_options *options, failure *why) {
-    *out = (writer){.format = *format};
+    *out = (writer){.format = *format, .table = options->table};
     const output_format *chosen = choose_format(path, options, why);
     if (!chosen || !sink_open(&out->sink, path, why)) return false;
     if (chosen->open != csv_writer_open && isatty(fileno(out->sink.file)))
         return refuse(why, "%s is a terminal, and %s is not text; pipe it on, or give -o FILE",
                       out->sink.name, chosen->name);
+    if (options->events) return events_writer_open(out, options);
     return chosen->open(out, chosen->name, options);
 }
 

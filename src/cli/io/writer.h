@@ -6,11 +6,21 @@
 #include "base/format.h"
 #include "io/sink.h"
 
+/* The CSV on standard output that several inputs share. */
+typedef struct shared_table {
+    const char *file; /* the input whose rows come now, for the first column */
+    char *header;     /* NULL until it is printed; the owner frees it */
+} shared_table;
+
 /* What the user says about the output. */
 typedef struct writer_options {
     const char *format;   /* NULL to go by the extension */
+    bool is_further;      /* --format is not for this one */
     const char *encoding; /* of audio samples; NULL to follow the input */
     int axis;             /* where time goes in a .npy; negative counts from the end */
+    bool events;          /* a row for each run of true frames, in place of the frames */
+    bool announces;       /* and a notice when a run starts */
+    shared_table *table;  /* or NULL */
 } writer_options;
 
 typedef struct writer writer;
@@ -18,6 +28,7 @@ typedef struct writer writer;
 struct writer {
     sink sink;
     stream_format format;
+    shared_table *table; /* or NULL */
     int64_t frames_written;
     int64_t frames_skipped; /* dropped before the writer; they still count in CSV times */
 
@@ -31,6 +42,9 @@ struct writer {
 
 /* Refuses an output whose format is unknown, without touching it. */
 bool writer_check_name(const char *path, const writer_options *options, failure *why);
+
+/* Whether the output would be a sound file. */
+bool writer_is_audio(const char *path, const writer_options *options);
 
 /* Later failures go to `why` too. Call writer_close whether this succeeds or not. */
 bool writer_open(writer *out, const char *path, const stream_format *format,
@@ -50,6 +64,7 @@ bool write_planes(const stream_format *format, const frame_block *block, FILE *f
 
 /* `name` is the first of the format's names in the table. */
 bool csv_writer_open(writer *out, const char *name, const writer_options *options);
+bool events_writer_open(writer *out, const writer_options *options);
 bool npy_writer_open(writer *out, const char *name, const writer_options *options);
 bool png_writer_open(writer *out, const char *name, const writer_options *options);
 bool y4m_writer_open(writer *out, const char *name, const writer_options *options);

@@ -90,8 +90,10 @@ static bool pick_plane(reader *in, char name) {
         in->format.plane_count = 1;
         return true;
     }
-    return refuse(in->source.why, "'--plane %c' is not in %s, which has %s", name, in->source.name,
-                  y4m->stored.plane_count == 1 ? "only y" : "y, u and v");
+    return refuse(in->source.why,
+                  in->options.plane_is_wish ? "the chain requires plane %c, but %s has %s"
+                                            : "'--plane %c' is not in %s, which has %s",
+                  name, in->source.name, y4m->stored.plane_count == 1 ? "only y" : "y, u and v");
 }
 
 bool y4m_reader_open(reader *in, const reader_options *options) {

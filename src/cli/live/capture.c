@@ -1,6 +1,7 @@
 #include "live/capture.h"
 
 #include "base/allocate.h"
+#include "base/block.h"
 #include "base/clock.h"
 
 #include <math.h>
@@ -9,78 +10,95 @@
 
 /* The gate is BUSY while the callback uses the engine, and CLOSED for good by capture_stop. */
 enum { GATE_OPEN, GATE_BUSY, GATE_CLOSED };
-enum { QUEUE_SECONDS = 10, MOST_QUEUE_BYTES = 64 << 20, TAKEN_BYTES = 64 << 10 };
+enum { QUEUE_SECONDS = 10, MOST_QUEUE_BYTES = 64 << 20 };
 
-static bool open_queue(capture *live, failure *why) {
-    const engine *work = live->work;
-    size_t item_bytes = sizeof(int64_t) + live->value_bytes + live->index_bytes;
-    double wanted =
-        fmin(QUEUE_SECONDS * frame_rate(&work->output), MOST_QUEUE_BYTES / (double)item_bytes);
+static const stream_format *input_of(const capture *live) {
+    return &live->work->plan->inputs[0];
+}
+
+static const stream_format *format_of(const capture *live, int output) {
+    return &live->work->plan->outputs[output].format;
+}
+
+static bool has_indices(const capture *live) {
+    return live->work->plan->request.given->indices != NULL;
+}
+
+static bool open_queue(capture *live, int output, failure *why) {
+    const stream_format *format = format_of(live, output);
+    size_t item_bytes = sizeof(int64_t) + frame_bytes(format);
+    double wanted = fmin(QUEUE_SECONDS * frame_rate(format), MOST_QUEUE_BYTES / (double)item_bytes);
     /* On top of that, the most that one push gives must always fit. */
-    size_t capacity = (size_t)ceil(wanted) + work->room;
+    size_t capacity = (size_t)ceil(wanted) + live->work->rooms[output];
     void *memory = allocate(capacity, item_bytes, "the queue of results", why);
     if (!memory) return false;
     touch_memory(memory, capacity * item_bytes);
-    queue_init(&live->results, memory, item_bytes, capacity);
+    queue_init(&live->queues[output], memory, item_bytes, capacity);
+    return block_allocate(&live->taken[output], format, usual_pulse(format), why);
+}
+
+bool capture_open(capture *live, engine *work, double buffer_seconds, failure *why) {
+    live->work = work;
+    load_start(&live->load, buffer_seconds);
+    if (!engine_reserve(work, why)) return false;
+    for (int i = 0; i < work->plan->output_count; i++)
+        if (work->plan->outputs[i].file && !open_queue(live, i, why)) return false;
     return true;
 }
 
-bool capture_open(capture *live, engine *work, failure *why) {
-    stream_format indices = engine_indices_format(work);
-    bool has_indices = work->given->indices != NULL;
-    live->work = work;
-    live->value_bytes = frame_bytes(&work->output);
-    live->index_bytes = has_indices ? frame_bytes(&indices) : 0;
-    live->room = TAKEN_BYTES / live->value_bytes + 1;
-    return engine_reserve(work, why) && open_queue(live, why) &&
-           block_allocate(&live->values, &work->output, live->room, why) &&
-           (!has_indices || block_allocate(&live->indices, &indices, live->room, why));
+void capture_close(capture *live) {
+    for (int i = 0; i < MAX_OUTPUTS; i++) {
+        free(live->queues[i].items);
+        block_free(&live->taken[i]);
+    }
 }
 
-void capture_close(capture *live) {
-    free(live->results.items);
-    block_free(&live->values);
-    block_free(&live->indices);
+/* Queues the first `count` of an output's results, and drops the rest. */
+static void enqueue(capture *live, int output, size_t count) {
+    const frame_block *results = &live->work->results[output];
+    queue *line = &live->queues[output];
+    const size_t bytes = line->item_bytes - sizeof(int64_t);
+    for (size_t frame = 0; frame < count; frame++) {
+        unsigned char *item = queue_free_item(line, frame);
+        int64_t number = live->frames_out[output] + (int64_t)frame;
+        memcpy(item, &number, sizeof number);
+        memcpy(item + sizeof number, results->planes[0] + frame * bytes, bytes);
+    }
+    queue_publish(line, count);
+    live->frames_out[output] += (int64_t)results->frames;
+}
+
+static size_t frames_that_fit(const capture *live, int output) {
+    const size_t made = live->work->results[output].frames;
+    const size_t free_count = made > 0 ? queue_free_count(&live->queues[output]) : 0;
+    return made < free_count ? made : free_count;
 }
 
 static void enqueue_results(capture *live) {
-    const engine *work = live->work;
-    size_t made = work->values.frames, free_count = queue_free_count(&live->results);
-    size_t kept = made < free_count ? made : free_count;
-    for (size_t frame = 0; frame < kept; frame++) {
-        unsigned char *item = queue_free_item(&live->results, frame);
-        int64_t number = live->frames_out + (int64_t)frame;
-        memcpy(item, &number, sizeof number);
-        item += sizeof number;
-        memcpy(item, work->values.planes[0] + frame * live->value_bytes, live->value_bytes);
-        if (live->index_bytes)
-            memcpy(item + live->value_bytes, work->indices.planes[0] + frame * live->index_bytes,
-                   live->index_bytes);
+    const int count = live->work->plan->output_count;
+    size_t kept[MAX_OUTPUTS] = {0};
+    for (int i = 0; i < count; i++)
+        kept[i] = frames_that_fit(live, i);
+    /* A frame's values and its indices are kept or dropped together, and count once. */
+    if (has_indices(live)) kept[0] = kept[1] = kept[0] < kept[1] ? kept[0] : kept[1];
+    for (int i = 0; i < count; i++) {
+        const size_t made = live->work->results[i].frames;
+        if (made > 0) enqueue(live, i, kept[i]);
+        if (i != 1 || !has_indices(live)) live->frames_dropped += (int64_t)(made - kept[i]);
     }
-    queue_publish(&live->results, kept);
-    live->frames_out += (int64_t)made;
-    live->frames_dropped += (int64_t)(made - kept);
 }
 
 static void push_in_pulses(capture *live, const float *samples, int64_t frames) {
-    engine *work = live->work;
-    int64_t channels = work->input.planes[0].shape[0];
-    if (work->input.length != UNKNOWN_LENGTH && frames > work->input.length - live->frames_in)
-        frames = work->input.length - live->frames_in;
-    for (int64_t done = 0; done < frames; done += work->pulse) {
-        int64_t pulse = frames - done < work->pulse ? frames - done : work->pulse;
-        engine_push_reserved(work, samples + done * channels, (size_t)pulse);
+    const stream_format *input = input_of(live);
+    const int64_t channels = input->planes[0].shape[0], most = live->work->plan->pulse;
+    if (input->length != UNKNOWN_LENGTH && frames > input->length - live->frames_in)
+        frames = input->length - live->frames_in;
+    for (int64_t done = 0; done < frames; done += most) {
+        int64_t pulse = frames - done < most ? frames - done : most;
+        engine_push_reserved(live->work, samples + done * channels, (size_t)pulse);
         enqueue_results(live);
     }
     live->frames_in += frames;
-}
-
-static void note_load(capture *live, size_t frames, double seconds) {
-    double load = seconds * frame_rate(&live->work->input) / (double)frames;
-    if (load <= live->worst_load) return;
-    live->worst_load = load;
-    live->worst_seconds = seconds;
-    live->worst_frames = frames;
 }
 
 /* Measures how far the frames received are behind the clock. A sound server delays or discards
@@ -89,7 +107,7 @@ static void note_lag(capture *live, double now) {
     const double jitter_seconds = 0.5, clock_drift = 0.001;
     if (live->frames_in == 0) live->first_seconds = now;
     double elapsed = now - live->first_seconds;
-    double lag = elapsed - (double)live->frames_in / frame_rate(&live->work->input);
+    double lag = elapsed - (double)live->frames_in / frame_rate(input_of(live));
     live->lag_seconds = lag > jitter_seconds + clock_drift * elapsed ? lag : 0;
 }
 
@@ -104,32 +122,41 @@ void capture_feed(capture *live, const float *samples, size_t frames, bool overf
         note_lag(live, start_seconds);
         live->overflows += overflowed;
         push_in_pulses(live, samples, (int64_t)frames);
-        if (frames > 0) note_load(live, frames, now_seconds() - start_seconds);
+        load_add(&live->load,
+                 (load_span){.busy_seconds = now_seconds() - start_seconds,
+                             .sound_seconds = (double)frames / frame_rate(input_of(live))});
     }
     live->gate = GATE_OPEN;
 }
 
 bool capture_is_complete(const capture *live) {
-    return live->frames_in == live->work->input.length;
+    return live->frames_in == input_of(live)->length;
+}
+
+static bool take_from(capture *live, int output) {
+    queue *line = &live->queues[output];
+    frame_block *taken = &live->taken[output];
+    const size_t ready = queue_ready_count(line), room = usual_pulse(format_of(live, output));
+    const size_t bytes = line->item_bytes - sizeof(int64_t);
+    size_t frame = 0;
+    for (; frame < ready && frame < room; frame++) {
+        const unsigned char *item = queue_ready_item(line, frame);
+        int64_t number;
+        memcpy(&number, item, sizeof number);
+        if (frame == 0) live->first_taken[output] = number;
+        if (number != live->first_taken[output] + (int64_t)frame) break;
+        memcpy(taken->planes[0] + frame * bytes, item + sizeof number, bytes);
+    }
+    queue_release(line, frame);
+    taken->frames = frame;
+    return frame > 0;
 }
 
 bool capture_take(capture *live) {
-    size_t ready = queue_ready_count(&live->results), frame = 0;
-    for (; frame < ready && frame < live->room; frame++) {
-        const unsigned char *item = queue_ready_item(&live->results, frame);
-        int64_t number;
-        memcpy(&number, item, sizeof number);
-        item += sizeof number;
-        if (frame == 0) live->first_frame = number;
-        if (number != live->first_frame + (int64_t)frame) break;
-        memcpy(live->values.planes[0] + frame * live->value_bytes, item, live->value_bytes);
-        if (live->index_bytes)
-            memcpy(live->indices.planes[0] + frame * live->index_bytes, item + live->value_bytes,
-                   live->index_bytes);
-    }
-    queue_release(&live->results, frame);
-    live->values.frames = live->indices.frames = frame;
-    return frame > 0;
+    bool has_taken = false;
+    for (int i = 0; i < MAX_OUTPUTS; i++)
+        if (live->queues[i].items) has_taken |= take_from(live, i);
+    return has_taken;
 }
 
 void capture_stop(capture *live) {

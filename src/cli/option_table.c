@@ -1,4 +1,4 @@
-#include "options.h"
+#include "option_table.h"
 
 #include "io/audio_encoding.h"
 #include "values.h"
@@ -6,18 +6,6 @@
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
-
-typedef struct option {
-    const char *name, *short_name;
-    const char *value_name; /* NULL for a flag */
-    unsigned commands;
-    /* A row has a function that takes its value, or else the offset of its flag or string. */
-    bool (*take)(options *parsed, const char *value);
-    size_t field;
-    const char *expected; /* what `take` accepts */
-    bool repeats;
-    const char *help;
-} option;
 
 static bool take_pulse(options *parsed, const char *value) {
     return parse_integer(value, 1, PP_MAX_COUNT, &parsed->pulse);
@@ -62,13 +50,24 @@ static bool take_encoding(options *parsed, const char *value) {
     return audio_encoding_named(value) != NULL;
 }
 
-static bool take_setting(options *parsed, const char *value) {
-    setting new_setting = {.text = value, .name_length = strcspn(value, "=")};
-    if (parsed->setting_count == MAX_SETTINGS || value[new_setting.name_length] != '=' ||
-        !parse_real(value + new_setting.name_length + 1, &new_setting.value))
-        return false;
-    parsed->settings[parsed->setting_count++] = new_setting;
+static bool parse_assignment(const char *text, assignment *parsed) {
+    const char *equals = strchr(text, '=');
+    if (!equals || equals == text || equals[1] == '\0') return false;
+    *parsed = (assignment){.text = text, .name_bytes = (int)(equals - text), .value = equals + 1};
     return true;
+}
+
+static bool take_setting(options *parsed, const char *value) {
+    if (parsed->setting_count == MAX_SETTINGS) return false;
+    setting *added = &parsed->settings[parsed->setting_count++];
+    if (!parse_assignment(value, &added->typed)) return false;
+    added->is_duration = parse_duration(added->typed.value, &added->value);
+    return added->is_duration || parse_real(added->typed.value, &added->value);
+}
+
+static bool take_port(options *parsed, const char *value) {
+    return parsed->port_count < MAX_PORT_FILES &&
+           parse_assignment(value, &parsed->ports[parsed->port_count++]);
 }
 
 static bool take_max_state(options *parsed, const char *value) {
@@ -101,7 +100,7 @@ enum {
 };
 
 // clang-format off
-static const option table[] = {
+const option option_table[] = {
     {"--output", "-o", "FILE", WRITING, FIELD(output),
      .help = "where results go, in the format of its extension"},
     {"--format", NULL, "NAME", WRITING, FIELD(writing.format),
@@ -111,6 +110,11 @@ static const option table[] = {
      .help = "audio output's samples: " AUDIO_ENCODING_NAMES},
     {"--indices", NULL, "FILE", WRITING, FIELD(indices),
      .help = "where the positions from `max ... indices` go"},
+    {"--port", NULL, "NAME=FILE", PLANNING, .take = take_port, .repeats = true,
+     .expected = "a name and a file, as key=voice.wav (for up to 7 inputs and 7 outputs)",
+     .help = "the file of the chain's `input NAME` or `output NAME`"},
+    {"--events", NULL, NULL, WRITING, FIELD(writing.events),
+     .help = "CSV of when each cell is true: start,end,cell,peak"},
     {"--view", NULL, NULL, WRITING, FIELD(view),
      .help = "draw level bars or a spectrogram in the terminal"},
     {"--dtype", NULL, "TYPE", READING, .take = take_dtype,
@@ -140,9 +144,10 @@ static const option table[] = {
     {"--latency", NULL, "SECONDS", COMMAND_LIVE, .take = take_latency,
      .expected = "a time above 0 and up to a second, as 10ms or 0.2",
      .help = "the buffer to ask the device for: 10ms, 0.2"},
-    {"--set", NULL, "NAME=NUMBER", PLANNING, .take = take_setting, .repeats = true,
-     .expected = "a param's name and a number, as ceiling=0.5 (up to 256 times)",
-     .help = "override a `param` of the chain"},
+    {"--set", NULL, "NAME=VALUE", PLANNING, .take = take_setting, .repeats = true,
+     .expected = "a param's name and a number or a duration, as ceiling=0.5 or attack=10ms "
+                 "(up to 256 times)",
+     .help = "override a `param` of the chain: 0.5, 10ms"},
     {"--clocked", NULL, NULL, PLANNING, FIELD(planning.clocked),
      .help = "one frame out per stride, starting with the delay's zeros"},
     {"--pulse", NULL, "N", PLANNING, .take = take_pulse,
@@ -163,91 +168,8 @@ static const option table[] = {
      .help = "print this"},
     {"--version", NULL, NULL, ~0U, FIELD(version), .repeats = true,
      .help = "print the version"},
+    {0},
 };
 // clang-format on
 
-_Static_assert(COUNT_OF(table) <= 64, "options.given has a bit per row");
-
-static uint64_t bit_of(const option *row) {
-    return UINT64_C(1) << (row - table);
-}
-
-static bool spells(const char *name, const char *word, size_t length) {
-    return name && strlen(name) == length && strncmp(name, word, length) == 0;
-}
-
-static const option *find_option(const char *word, failure *why) {
-    size_t length = strcspn(word, "=");
-    for (const option *row = table; row < table + COUNT_OF(table); row++)
-        if (spells(row->name, word, length) || spells(row->short_name, word, length)) return row;
-    failure_set(why, FAILURE_USAGE, "unknown option '%s'; the options are", word);
-    for (const option *row = table; row < table + COUNT_OF(table); row++)
-        failure_append(why, " %s", row->name);
-    return NULL;
-}
-
-static bool store(options *parsed, const option *row, const char *value, failure *why) {
-    if ((parsed->given & bit_of(row)) && !row->repeats)
-        return refuse(why, "'%s' is given twice; give it once", row->name);
-    parsed->given |= bit_of(row);
-    if (row->take)
-        return row->take(parsed, value) ||
-               refuse(why, "%s cannot be '%s'; give %s", row->name, value, row->expected);
-    void *field = (char *)parsed + row->field;
-    if (!row->value_name) {
-        *(bool *)field = true;
-        return true;
-    }
-    *(const char **)field = value;
-    return *value != '\0' || refuse(why, "%s cannot be ''; give a %s", row->name, row->value_name);
-}
-
-/* Takes the option at `*index`, and moves that past its value. */
-static bool parse_option(options *parsed, int count, char *const words[], int *index,
-                         failure *why) {
-    const char *word = words[*index], *equals = strchr(word, '=');
-    const option *row = find_option(word, why);
-    if (!row) return false;
-    if (!row->value_name)
-        return equals ? refuse(why, "'%s' takes no value; give %s alone", word, row->name)
-                      : store(parsed, row, "", why);
-    if (equals) return store(parsed, row, equals + 1, why);
-    if (*index + 1 == count || strncmp(words[*index + 1], "--", 2) == 0)
-        return refuse(why, "'%s' needs a value: %s %s", word, word, row->value_name);
-    return store(parsed, row, words[++*index], why);
-}
-
-bool options_parse(options *parsed, int count, char *const words[], failure *why) {
-    *parsed = (options){0};
-    bool only_operands = false;
-    for (int index = 0; index < count; index++) {
-        const char *word = words[index];
-        if (only_operands || word[0] != '-' || word[1] == '\0') {
-            if (parsed->operand_count <= MAX_OPERANDS)
-                parsed->operands[parsed->operand_count++] = word;
-        } else if (strcmp(word, "--") == 0) {
-            only_operands = true;
-        } else if (!parse_option(parsed, count, words, &index, why)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool options_check_command(const options *parsed, command_flag command, const char *command_name,
-                           failure *why) {
-    for (const option *row = table; row < table + COUNT_OF(table); row++)
-        if ((parsed->given & bit_of(row)) && !(row->commands & command))
-            return refuse(why, "'%s' is no option of `pulsepool %s`; leave it out",
-                          row->short_name ? row->short_name : row->name, command_name);
-    return true;
-}
-
-void options_print(FILE *file) {
-    for (const option *row = table; row < table + COUNT_OF(table); row++) {
-        int used =
-            fprintf(file, "  %s%s%s %s", row->short_name ? row->short_name : "",
-                    row->short_name ? ", " : "", row->name, row->value_name ? row->value_name : "");
-        fprintf(file, "%*s%s\n", 22 - used, "", row->help);
-    }
-}
+_Static_assert(COUNT_OF(option_table) <= 64, "options.given has a bit per row");
