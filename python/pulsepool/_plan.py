@@ -1,7 +1,7 @@
 """A chain fitted to its input."""
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 from types import MappingProxyType
@@ -38,16 +38,20 @@ def _as_tuple(shape: Shape) -> tuple[int, ...]:
     return tuple(shape) if isinstance(shape, Sequence | np.ndarray) else (shape,)
 
 
+def check_declared(inputs: Iterable[str], declared: Collection[str]) -> None:
+    for name in inputs:
+        if name not in declared:
+            names = ", ".join(declared) or "none"
+            raise _core.Error(f"the chain has no further input {name!r}; it declares {names}")
+
+
 def _describe_inputs(
     chain: str, inputs: Mapping[str, Frames]
 ) -> tuple[tuple[str, str, tuple[int, ...]], ...]:
     declared = _core.input_names(chain) if inputs else []
+    check_declared(inputs, declared)
     described = []
     for name, frames in inputs.items():
-        if name not in declared:
-            raise _core.Error(
-                f"the chain has no further input {name!r}; it declares {', '.join(declared) or 'none'}"
-            )
         if not isinstance(frames, tuple | list) or len(frames) != 2:
             raise TypeError(f"describe the input {name!r} as (dtype, shape), such as ('f32', 2)")
         described.append((name, dtype_name(frames[0]), _as_tuple(frames[1])))

@@ -9,7 +9,7 @@ from . import _core
 from ._arrays import Array, checked_axis, nearest_axis, time_back, time_first
 from ._facts import Facts
 from ._params import number_for
-from ._plan import Plan
+from ._plan import Plan, check_declared
 
 Inputs = Mapping[str, ArrayLike] | None
 
@@ -40,8 +40,10 @@ class Runner:
         arrays = [_checked(frames, self.plan.input, self.axis, "the plan")]
         if inputs or self._further_inputs:
             given = inputs or {}
-            check_input_names(given, self._further_inputs)
+            check_declared(given, self._further_inputs)
             for name, wanted in self._further_inputs.items():
+                if name not in given:
+                    raise _core.Error(f"the chain's input {name!r} is missing; give it in `inputs`")
                 axis = nearest_axis(self.axis, len(wanted.shape) + 1)
                 arrays.append(_checked(given[name], wanted, axis, f"the input {name!r}"))
         return arrays
@@ -88,18 +90,6 @@ class Runner:
     def _allocate(self, output: int, frames: int) -> Array:
         port = self._outputs[output]
         return np.empty((frames, *port.shape), port.dtype)
-
-
-def check_input_names(given: Mapping[str, object], declared: Mapping[str, object]) -> None:
-    for name in given:
-        if name not in declared:
-            names = ", ".join(declared) or "none"
-            raise _core.Error(f"the chain has no further input {name!r}; it declares {names}")
-    for name in declared:
-        if name not in given:
-            raise _core.Error(
-                f"the chain's input {name!r} is missing; give inputs={{{name!r}: ...}}"
-            )
 
 
 def describe_lengths(names: Iterable[str], arrays: list[Array]) -> str:

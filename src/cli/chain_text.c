@@ -16,13 +16,8 @@ const char *chain_file(const char *operand) {
     return operand[0] == '@' ? operand + 1 : NULL;
 }
 
-/* What a message calls the file or the recipe; NULL if the operand is the text itself. */
-static const char *chain_origin(const char *operand) {
-    return recipe_name_in(operand) ? operand : chain_file(operand);
-}
-
 void chain_suggest_file(const char *operand, failure *why) {
-    if (chain_origin(operand)) return;
+    if (chain_file(operand) || recipe_name_in(operand)) return;
     if (access(operand, F_OK) == 0)
         failure_append(why, "\nA chain in a file is named as @%s.", operand);
     else if (recipe_named(operand))
@@ -63,8 +58,9 @@ void chain_close(chain_text *chain) {
 }
 
 void chain_fail(const chain_text *chain, const char *where, const pp_error *error, failure *why) {
-    const char *origin = chain_origin(chain->operand);
+    const char *operand = chain->operand;
+    const char *origin = operand[0] == '@' ? operand + 1 : recipe_name_in(operand) ? operand : "";
     failure_set(why, error->status == PP_ERROR_MEMORY ? FAILURE_OTHER : FAILURE_USAGE, "%s%s%s%s",
-                origin ? origin : "", origin ? ": " : "", where, error->message);
-    chain_suggest_file(chain->operand, why);
+                origin, *origin ? ": " : "", where, error->message);
+    chain_suggest_file(operand, why);
 }

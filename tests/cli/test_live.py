@@ -200,7 +200,7 @@ class Devices(ProgramTest):
 
 class Ports(ProgramTest):
     def test_each_output_has_its_own_file(self):
-        chain = "ones = gt -2; output count = ones | sum k=100 s=100; output all = ones | sum k=all; ones"
+        chain = "x = gt -2; output count = x | sum k=100 s=100; output all = x | sum k=all; x"
         ports = "--port", "count=count.csv", "--port", "all=all.npy"
         self.call("live", chain, "--duration", "100ms", *ports, "-o", "ones.npy")
         self.assertEqual(np.load("ones.npy").tolist(), [[1]] * 4410)

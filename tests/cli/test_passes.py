@@ -5,7 +5,6 @@ import os
 import re
 import select
 import signal
-
 from pathlib import Path
 
 import numpy as np
