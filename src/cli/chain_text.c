@@ -57,6 +57,10 @@ void chain_close(chain_text *chain) {
     chain->text = NULL;
 }
 
+bool error_is_about(const pp_error *error, const char *argument) {
+    return error->status != PP_OK && error->argument && strcmp(error->argument, argument) == 0;
+}
+
 void chain_fail(const chain_text *chain, const char *where, const pp_error *error, failure *why) {
     const char *operand = chain->operand;
     const char *origin = operand[0] == '@' ? operand + 1 : recipe_name_in(operand) ? operand : "";

@@ -18,6 +18,9 @@ void chain_close(chain_text *chain);
 /* Reports the library's error in the chain. `where` goes before its message. */
 void chain_fail(const chain_text *chain, const char *where, const pp_error *error, failure *why);
 
+/* Whether the library refused that argument of a stage. */
+bool error_is_about(const pp_error *error, const char *argument);
+
 /* The file that the operand names; NULL if it names none. */
 const char *chain_file(const char *operand);
 

@@ -64,7 +64,7 @@ static row describe_stage(const pp_plan *plan, int index) {
     row line = {0};
     add(&line.cells[NUMBER], "%d", index);
     add(&line.cells[KIND], "%s", stage.kind);
-    for (int i = 0; i < stage.input_count; i++)
+    for (int i = 0; i < stage.input_count && strcmp(stage.kind, "Input") != 0; i++)
         add(&line.cells[FROM], stage.inputs[i] < 0 ? "in" : "%d", stage.inputs[i]);
     describe_work(&line.cells[WORK], &stage, index);
     line.cells[FRAME] = describe_frame(output->dtype, output->rank, output->shape);

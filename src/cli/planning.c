@@ -119,12 +119,13 @@ static bool fail_planning(const chain_plan *plan, int plane, failure *why) {
     chain_fail(plan->request.chain, where, error, why);
     if (error->status == PP_ERROR_LIMIT && error_says(plan, "bytes of state"))
         failure_append(why, "\n--max-state raises the limit, as in --max-state 16G.");
-    if (error_says(plan, "needs the input's rate") || error_says(plan, "needs a rate"))
+    /* What would meet a `require` is said where the input is known. */
+    if (!error_is_about(error, "rate") &&
+        (error_says(plan, "needs the input's rate") || error_says(plan, "needs a rate")))
         failure_append(why, "\n--rate gives the input a rate, as in --rate 48000.");
     if (stores_input(plan))
         failure_append(why, "\nGiven an input to read, the program finds its length.");
-    if (error->argument && strcmp(error->argument, "outputs") == 0)
-        explain_ports(plan->request.files, why);
+    if (error_is_about(error, "outputs")) explain_ports(plan->request.files, why);
     return false;
 }
 

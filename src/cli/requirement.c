@@ -118,23 +118,19 @@ stream_format requirement_complete_format(const pp_requirement *wanted,
     return format;
 }
 
-static bool is_about(const pp_error *error, const char *argument) {
-    return error->status != PP_OK && error->argument && strcmp(error->argument, argument) == 0;
-}
-
 static bool is_about_rate(const pp_requirement *wanted, const pp_error *error) {
-    return wanted->rate > 0 && is_about(error, "rate");
+    return wanted->rate > 0 && error_is_about(error, "rate");
 }
 
 static bool is_about_channels(const pp_requirement *wanted, const pp_error *error) {
-    return (wanted->least_channels || wanted->most_channels) && is_about(error, "channels");
+    return (wanted->least_channels || wanted->most_channels) && error_is_about(error, "channels");
 }
 
 void requirement_advise_file(const pp_requirement *wanted, const pp_error *error,
                              const reader *file, failure *why) {
     const bool is_rate = is_about_rate(wanted, error);
     const bool is_depth =
-        (wanted->dtype == PP_U8 || wanted->dtype == PP_U16) && is_about(error, "dtype");
+        (wanted->dtype == PP_U8 || wanted->dtype == PP_U16) && error_is_about(error, "dtype");
     if (is_audio(file) && (is_rate || is_about_channels(wanted, error)))
         suggest_audio(wanted, file, why);
     else if (is_video(file) && (is_depth || (is_rate && wants_video(wanted))))

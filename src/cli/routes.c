@@ -143,7 +143,8 @@ void routes_close(routes *files) {
 bool routes_check_complete(const routes *files, failure *why) {
     for (int i = 1; i < files->input_count; i++) {
         const char *port = files->inputs[i].port;
-        if (files->inputs[i].path) continue;
+        /* The planner refuses `input in`. */
+        if (files->inputs[i].path || strcmp(port, "in") == 0) continue;
         failure_set(why, FAILURE_USAGE,
                     "the chain's input '%s' has no file; give it --port %s=FILE", port, port);
         for (int other = files->first_further_output; other < files->output_count; other++)

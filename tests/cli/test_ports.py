@@ -133,6 +133,7 @@ class Ports(ProgramTest):
             ([*keyed, "--port", "meter=m.npy", "--port", "top=top.xls"], "'top.xls'"),
             ([*keyed, "--port", "meter=m.npy", "--port", "top=top.wav"], "rate"),
             (["run", CHAIN, "-", "--port", "key=-"], "only once"),
+            (["run", "input in; abs", "music.npy"], "already"),
             (["live", CHAIN], "'input key'", "--channels"),
             (["plan", CHAIN, "--port", "key=key.npy"], "main input"),
         ]:

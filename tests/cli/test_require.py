@@ -17,6 +17,7 @@ class Require(ProgramTest):
     def assert_hint_works(self, chain, path, mention):
         message = self.call("run", chain, path, status=2).stderr
         self.assertIn(mention, message)
+        self.assertNotIn("--rate", message)
         convert = re.search(r"ffmpeg (-i .*) \| pulsepool run CHAIN -\n", message)[1]
         converted = ffmpeg(*shlex.split(convert))
         self.assertGreater(len(self.pool(chain, converted)), 0)

@@ -21,7 +21,7 @@ static const char examples[] =
     "  The peak of every 100 ms, as CSV:\n"
     "    pulsepool run 'abs | max k=100ms s=100ms' song.flac\n"
     "  RMS features, as librosa makes them, in a file for each input:\n"
-    "    pulsepool run recipe:rms *.flac -o 'rms/{name}.npy'\n"
+    "    pulsepool run recipe:rms *.flac -o '{name}.rms.npy'\n"
     "  Turn music down under a voice:\n"
     "    pulsepool run 'input key; talks = key | mono | abs | gt 0.05 | hold for=1s\n"
     "        gain = talks | mul -0.8 | add 1 | smooth up=50ms; in | mono | mul gain' \\\n"

@@ -29,7 +29,7 @@ static bool check_named_apart(const routes *files, failure *why) {
         if (!file->is_named_by_input && strcmp(file->path, "-") != 0)
             return refuse(why,
                           "with several inputs, the output '%s' needs " NAME_PLACEHOLDER
-                          " in it, which stands for each input's name, as in 'out/" NAME_PLACEHOLDER
+                          " in it, which stands for each input's name, as in '" NAME_PLACEHOLDER
                           ".npy'. For one table of them all, send the CSV to standard output",
                           file->path);
     return true;
@@ -61,11 +61,17 @@ static bool run_one(batch *all, int index, failure *why) {
     return job_run(&request, &all->wanted, &all->bar, why);
 }
 
-/* Each message starts with its input, unless it already does. */
+/* Whether the message's first line has the path in quotes. */
+static bool names_file(const char *message, const char *path) {
+    char quoted[FILE_LABEL_BYTES];
+    snprintf(quoted, sizeof quoted, "'%s'", path);
+    const char *found = strstr(message, quoted);
+    return found && found < message + strcspn(message, "\n");
+}
+
 static void report_failure(batch *all, const char *path, const failure *own) {
     const bool repeats = strcmp(own->message, all->last_failure.message) == 0;
-    if (own->message[0] == '\'' && strncmp(own->message + 1, path, strlen(path)) == 0 &&
-        own->message[1 + strlen(path)] == '\'')
+    if (names_file(own->message, path))
         notify("%s", own->message);
     else
         notify("'%s': %s", path, repeats ? "the same" : own->message);
