@@ -133,7 +133,7 @@ class Ports(ProgramTest):
             ([*keyed, "--port", "meter=m.npy", "--port", "top=top.xls"], "'top.xls'"),
             ([*keyed, "--port", "meter=m.npy", "--port", "top=top.wav"], "rate"),
             (["run", CHAIN, "-", "--port", "key=-"], "only once"),
-            (["run", "input in; abs", "music.npy"], "already"),
+            (["run", "input in; abs", "music.npy"], "main input"),
             (["live", CHAIN], "'input key'", "--channels"),
             (["plan", CHAIN, "--port", "key=key.npy"], "main input"),
         ]:
