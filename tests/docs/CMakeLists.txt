@@ -1,16 +1,14 @@
-foreach(name chains_run recipes)
-    add_test(NAME docs_${name}
-             COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
-    set_tests_properties(docs_${name} PROPERTIES ENVIRONMENT
-        "PULSEPOOL=$<TARGET_FILE:pulsepool_program>;RECORDING=${PULSEPOOL_TEST_RECORDING}")
-endforeach()
+add_test(NAME docs_chains_run
+         COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_chains_run.py)
+set_tests_properties(docs_chains_run PROPERTIES ENVIRONMENT PULSEPOOL=$<TARGET_FILE:pulsepool_program>)
 if(PULSEPOOL_INSTALL)
     add_test(NAME docs_links COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_links.py)
     set_tests_properties(docs_links PROPERTIES ENVIRONMENT MANUAL=${PROJECT_BINARY_DIR}/manual)
 endif()
 
 set(script ${CMAKE_CURRENT_SOURCE_DIR}/c_examples.py)
-set(pages ${PROJECT_SOURCE_DIR}/docs/c-api.md ${PROJECT_SOURCE_DIR}/docs/timing.md)
+set(pages ${PROJECT_SOURCE_DIR}/docs/c-api.md ${PROJECT_SOURCE_DIR}/docs/timing.md
+          ${PROJECT_SOURCE_DIR}/docs/ports.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script} ${pages})
 execute_process(COMMAND ${Python3_EXECUTABLE} ${script} extract ${CMAKE_CURRENT_BINARY_DIR} ${pages}
                 OUTPUT_VARIABLE examples COMMAND_ERROR_IS_FATAL ANY)

@@ -83,10 +83,17 @@ def pulsepool(*arguments: object) -> str:
     return done.stdout
 
 
+def ports_on(chain: str, source: object) -> list[str]:
+    """The options that give each further input the main one's file."""
+    names = re.findall(r"(?:^|;) *input +(\w+)", chain, re.M)
+    return [word for name in names for word in ("--port", f"{name}={source}")]
+
+
 def run(chain: str, source: np.ndarray | Path, *options: object) -> np.ndarray:
     with tempfile.TemporaryDirectory() as folder:
         if isinstance(source, np.ndarray):
             np.save(Path(folder, "in.npy"), np.ascontiguousarray(source))
             source = Path(folder, "in.npy")
-        pulsepool("run", chain, source, "-o", Path(folder, "out.npy"), *options)
+        ports = ports_on(chain, source)
+        pulsepool("run", chain, source, "-o", Path(folder, "out.npy"), *ports, *options)
         return np.load(Path(folder, "out.npy"))
