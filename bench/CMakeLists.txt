@@ -10,7 +10,7 @@ add_executable(pulsepool-bench
     core/check.c core/clock.c core/contest.c core/floor.c core/history.c core/job.c core/main.c
     core/ours.c core/per_channel.c core/report.c core/signal.c core/support.c core/sweep.c
     core/whole_jobs.c core/workloads.c)
-target_link_libraries(pulsepool-bench PRIVATE bench_textbook pulsepool::pulsepool m)
+target_link_libraries(pulsepool-bench PRIVATE bench_textbook pulsepool_recipes pulsepool::pulsepool m)
 set_target_properties(pulsepool-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # FFTW is under the GPL, and only this program links it. With -ffast-math the compiler may vectorise
@@ -23,6 +23,15 @@ if(FFTW_LIBRARY AND FFTW_INCLUDE)
     target_include_directories(bench_textbook SYSTEM PRIVATE ${FFTW_INCLUDE})
     target_compile_definitions(pulsepool-bench PRIVATE WITH_FFTW)
     target_link_libraries(pulsepool-bench PRIVATE ${FFTW_LIBRARY})
+endif()
+
+find_library(EBUR128_LIBRARY ebur128)
+find_path(EBUR128_INCLUDE ebur128.h)
+if(EBUR128_LIBRARY AND EBUR128_INCLUDE)
+    target_sources(bench_textbook PRIVATE textbook/ebur128_meter.c)
+    target_include_directories(bench_textbook SYSTEM PRIVATE ${EBUR128_INCLUDE})
+    target_compile_definitions(pulsepool-bench PRIVATE WITH_EBUR128)
+    target_link_libraries(pulsepool-bench PRIVATE ${EBUR128_LIBRARY})
 endif()
 
 set(PULSEPOOL_BENCH_PEERS "" CACHE PATH "Where scripts/bench has installed the peer libraries")

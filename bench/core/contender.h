@@ -26,8 +26,8 @@ typedef struct peer {
 } peer;
 
 extern const peer direct_loop_peer, running_sum_peer, deque_peer, limiter_peer, constant_sizes_peer;
-extern const peer fftw_peer, onednn_peer, onnxruntime_peer, opencv_peer, opencv_video_peer,
-    xnnpack_peer;
+extern const peer ebur128_peer, fftw_peer, onednn_peer, onnxruntime_peer, opencv_peer,
+    opencv_video_peer, xnnpack_peer;
 
 contender ours_create(const job *j, pp_isa isa);
 void ours_reset(const contender *made);

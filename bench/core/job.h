@@ -21,7 +21,7 @@ typedef struct job {
     bool planar;           /* we are handed a buffer per channel */
     bool either_layout;    /* a peer may take whichever layout suits it */
     bool denormal;         /* the signal is scaled below the least normal float */
-    const char *chain;     /* replaces the pool, whose time axis then gives the chain's memory */
+    const char *chain;     /* or recipe:NAME; replaces the pool, whose time axis is its memory */
     size_t out_cells;      /* of a chain whose frames come out as so many f32 cells; else 0 */
     size_t bands;          /* of a log-mel chain, whose time axis is the stft's window */
     double rate;           /* 0 if the chain needs none */

@@ -1,8 +1,10 @@
 /* pulsepool, as any program would call it: chain text and the public API. */
 #include "core/contender.h"
 #include "core/support.h"
+#include "recipe_table.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct ours {
     pp_plan *plan;
@@ -46,6 +48,15 @@ static void destroy(void *state) {
     free(self);
 }
 
+/* The text that recipe:NAME stands for. Any other chain is its own text. */
+static const char *text_of(const char *chain) {
+    static const char prefix[] = "recipe:";
+    if (strncmp(chain, prefix, strlen(prefix)) != 0) return chain;
+    for (const recipe *entry = recipe_table; entry->name; entry++)
+        if (!strcmp(entry->name, chain + strlen(prefix))) return entry->text;
+    fail("there is no %s", chain);
+}
+
 contender ours_create(const job *j, pp_isa isa) {
     char chain[JOB_TEXT];
     job_chain(j, chain);
@@ -56,7 +67,8 @@ contender ours_create(const job *j, pp_isa isa) {
 
     ours *self = allocate(sizeof *self);
     pp_error error;
-    if (pp_plan_parse(chain, &input, &(pp_options){.isa = isa}, &self->plan, &error) != PP_OK)
+    if (pp_plan_parse(text_of(chain), &input, &(pp_options){.isa = isa}, &self->plan, &error) !=
+        PP_OK)
         fail("pulsepool refuses %s: %s", j->name, error.message);
     require(pp_stream_create(self->plan, &self->stream));
     self->pulse = job_pulse(j);

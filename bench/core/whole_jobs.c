@@ -8,6 +8,12 @@
 #define FFTW_PEER NULL
 #endif
 
+#ifdef WITH_EBUR128
+#define EBUR128_PEER (&ebur128_peer)
+#else
+#define EBUR128_PEER NULL
+#endif
+
 #ifdef WITH_LIBRARIES
 #define VIDEO_PEER (&opencv_video_peer)
 #else
@@ -79,12 +85,36 @@ static whole_job limiter_job(void) {
              .op = PP_POOL_AVG,
              .rank = 1,
              .axes = {{.size = 64, .kernel = 841 + 240}, {.size = 2}},
-             .chain = "param ceiling=0.5;"
-                      " need = abs | max k=1,all | clamp min=ceiling | pow p=-1 | mul ceiling;"
-                      " gain = need | min k=841 pad=600:240 | avg k=241 pad=causal;"
-                      " in | mul gain",
+             .chain = "recipe:limiter",
              .target = 2.5};
     return (whole_job){job_with_defaults(j), &limiter_peer};
+}
+
+static whole_job loudness_meter_job(void) {
+    job j = {.name = "loudness-meter",
+             .dtype = PP_F32,
+             .op = PP_POOL_AVG,
+             .rank = 1,
+             .axes = {{.size = 480, .kernel = 144000, .stride = 4800}, {.size = 2}},
+             .chain = "recipe:loudness-meter",
+             .out_cells = 2,
+             .rate = 48000,
+             .target = 3};
+    return (whole_job){job_with_defaults(j), EBUR128_PEER};
+}
+
+/* A push is a minute at 44.1 kHz, in whole hops. Its peer is in bench/suite/hpss_peer.py. */
+static whole_job harmonic_mask_job(void) {
+    const size_t hop = 512;
+    job j = {.name = "harmonic-mask",
+             .dtype = PP_F32,
+             .op = PP_POOL_MAX,
+             .rank = 1,
+             .axes = {{.size = 5168 * hop, .kernel = 2048 + 30 * hop, .stride = hop}, {.size = 1}},
+             .chain = "recipe:harmonic-mask",
+             .out_cells = 1025,
+             .target = 30};
+    return (whole_job){job_with_defaults(j), NULL};
 }
 
 /* Their peers are in bench/suite/statistic_peers.py. */
@@ -127,7 +157,9 @@ whole_job whole_job_at(size_t index) {
     case 1: return log_mel_job("mel-music", music, BULK_HOPS, 3);
     case 2: return log_mel_job("mel-live", speech, 1, 1.5);
     case 3: return limiter_job();
-    default: index -= 4;
+    case 4: return loudness_meter_job();
+    case 5: return harmonic_mask_job();
+    default: index -= 6;
     }
     return index < COUNT_OF(video_jobs) ? video_job(index)
                                         : statistic_job(index - COUNT_OF(video_jobs));

@@ -4,7 +4,7 @@
 
 #include "core/contender.h"
 
-enum { WHOLE_JOB_COUNT = 13, SPECTRA_JOB_COUNT = 22, SMALL_PUSH_JOB_COUNT = 10 };
+enum { WHOLE_JOB_COUNT = 15, SPECTRA_JOB_COUNT = 22, SMALL_PUSH_JOB_COUNT = 10 };
 
 /* X(operation, channels, pulse, taps) for pools of f32 on the blocks of a plug-in or a live
  * spectrogram. Their peer is compiled for each. */

@@ -15,7 +15,7 @@ CONDA_PEERS = {
     "libopencv": "OpenCV",
     "pytorch": "PyTorch",
 }
-DEBIAN_PEERS = {"libxnnpack-dev": "XNNPACK", "libfftw3-dev": "FFTW"}
+DEBIAN_PEERS = {"libxnnpack-dev": "XNNPACK", "libfftw3-dev": "FFTW", "libebur128-dev": "libebur128"}
 PYTHON_PEERS = {
     "tract": "tract",
     "bottleneck": "bottleneck",

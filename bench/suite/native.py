@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 
-from suite import bottleneck_peer, log_mel_peers, recordings, statistic_peers, tract_peer
+from suite import bottleneck_peer, hpss_peer, log_mel_peers, recordings, statistic_peers, tract_peer
 from suite.common import OfflinePeer, Record, Setup, say
 
 SECONDS, QUICK_SECONDS = 2.0, 0.4
@@ -70,6 +70,8 @@ def whole_job(setup: Setup, job: Record) -> Record:
 def offline_peers(job: Record, setup: Setup) -> list[OfflinePeer]:
     """Those in Python. One that cannot stream has no part in a race at one hop a push."""
     time = job["axes"][0]
+    if job["name"] == "harmonic-mask":
+        return [hpss_peer.create(job)]
     if not job["bands"]:
         return statistic_peers.create(job, setup)
     return log_mel_peers.create(job, setup) if time["size"] > time["stride"] else []

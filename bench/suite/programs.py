@@ -18,7 +18,8 @@ from suite.common import Array, Record, Setup, require_agreement, say
 ROUNDS = 3
 VIDEO_FRAMES, CHECKED_VIDEO_FRAMES, WIDTH, HEIGHT = 120, 12, 1920, 1080
 FFMPEG = ["ffmpeg", "-v", "error", "-nostdin", "-y", "-threads", "1", "-filter_threads", "1"]
-RMS_CHAIN = "rms k=2048 s=512"
+RMS_CHAIN, LOUDNESS_CHAIN = "rms k=2048 s=512", "recipe:loudness"
+LOUDNESS_TOLERANCES = {"I": 0.1, "LRA": 1, "Peak": 0.3}
 
 
 @dataclass
@@ -117,6 +118,25 @@ def against_astats(setup: Setup, source: Path) -> Record:
     return race(setup, us, them, check) | {"peer": "ffmpeg astats"}
 
 
+def against_ebur128(setup: Setup, source: Path) -> Record:
+    """ffmpeg prints its summary only at a level of logging that the timed runs leave off."""
+    our_file = setup.scratch / "ours.npy"
+    measure: list[str | Path] = ["-i", source, "-af", "ebur128=peak=true:framelog=verbose"]
+    them = Command([*FFMPEG, *measure, "-f", "null", "-"])
+
+    def check() -> None:
+        log = subprocess.run([*them.words, "-v", "info"], capture_output=True, text=True).stderr
+        summary = log.split("Summary:")[-1]
+        for (label, tolerance), our in zip(
+            LOUDNESS_TOLERANCES.items(), np.load(our_file).T, strict=True
+        ):
+            their = np.array(re.findall(rf"{label}: +(\S+)", summary), np.float64)
+            require_agreement(f"ebur128's {label}", their, our, tolerance)
+
+    us = ours(setup, LOUDNESS_CHAIN, source, "-o", our_file)
+    return race(setup, us, them, check) | {"peer": "ffmpeg ebur128"}
+
+
 def against_tmix(setup: Setup) -> Record:
     """Both write Y4M to /dev/null when timed, and to files for the check, on a shorter clip."""
 
@@ -157,6 +177,8 @@ def run(setup: Setup) -> list[Record]:
         against_astats(setup, stereo) | described,
     ]
     results[0]["tenth_megabytes"] = statistics.median(short.run(setup)[1] for _ in range(ROUNDS))
+    say("  loudness")
+    results.append(against_ebur128(setup, stereo) | described)
     stereo.unlink()
     say("  video")
     results.append(against_tmix(setup))

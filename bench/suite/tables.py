@@ -13,7 +13,7 @@ LEAST_THREAD_SHARE = 0.8
 # Peak memory differs by a few pages from run to run, with where the libraries are mapped.
 MEMORY_NOISE_MEGABYTES = 0.5
 WORST_CELLS_SHOWN = 5
-LEAST_LOG_MEL_RATIO = 5
+LEAST_LOG_MEL_RATIO, LEAST_LOUDNESS_RATIO = 5, 6
 MOST_ORDER_COST = 2
 
 # What a target asks, what was measured, and whether it is met.
@@ -286,6 +286,8 @@ def verdicts(run: Record) -> Iterator[Verdict]:
             f"at least {times(least)}",
             least >= LEAST_LOG_MEL_RATIO,
         )
+        (ratio,) = (p["ratio"] for p in results if p["chain"] == "recipe:loudness")
+        yield at_least("Over ffmpeg's `ebur128`, a file's loudness", LEAST_LOUDNESS_RATIO, ratio)
         whole, tenth = results[0]["megabytes"], results[0]["tenth_megabytes"]
         yield (
             f"RMS of a file takes under {MOST_RMS_MEGABYTES} MB",
