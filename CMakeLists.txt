@@ -22,7 +22,7 @@ include(GNUInstallDirs)
 include(cmake/CompilerFlags.cmake)
 
 add_subdirectory(src)
-if(PULSEPOOL_PROGRAM OR PULSEPOOL_PYTHON)
+if(PULSEPOOL_PROGRAM OR PULSEPOOL_PYTHON OR PULSEPOOL_BENCH)
     include(cmake/Recipes.cmake)
 endif()
 if(PULSEPOOL_PROGRAM)
