@@ -1,5 +1,5 @@
-/* The fuzzer's bytes roll the dice of a trial: a valid chain, then pushes, flushes, resets and
- * copies in any order, against the oracle. */
+/* The fuzzer's bytes roll the dice of a trial: a valid chain, then pushes, flushes, rewinds,
+ * resets and copies in any order, against the oracle. */
 #include "fuzz/fuzz.h"
 #include "oracle/generate.h"
 #include "oracle/trial.h"
@@ -31,6 +31,11 @@ static struct scope draw_scope(struct dice *dice) {
     scope.most_shift = roll_size(dice, 4, scope.frames == FRAMES_NARROW ? 300 : 12);
     scope.whole_axis_percent = (int)roll(dice, 0, 30);
     scope.params = chance(dice, 50);
+    scope.repeats = chance(dice, 40);
+    scope.ports = chance(dice, 40);
+    scope.summaries = chance(dice, 30);
+    /* Each run then draws its own bands and workers. */
+    if (scope.frames != FRAMES_NARROW && chance(dice, 40)) scope.forcing.band_rows = 6;
     return scope;
 }
 

@@ -29,59 +29,97 @@ static bool is_quick_to_run(const pp_plan *plan) {
         REQUIRE(pp_plan_stage(plan, i, &stage) == PP_OK);
         REQUIRE(stage.kind && stage.op && stage.method && stage.inputs[0] < i);
         frames += (double)stage.before + (double)stage.after + (double)stage.stride;
+        if (strcmp(stage.kind, "Repeat") == 0) frames *= (double)stage.kernel;
         widest = fmax(widest, (double)stage.output.frame_cells);
     }
     return frames * widest < MOST_WORK_CELLS && info->state_bytes < MOST_BYTES &&
            !(info->needs_length && info->input.length > 100);
 }
 
-static void push(const pp_plan *plan, pp_stream *stream, size_t frames, struct dice *dice) {
+/* Gives each output just the room that it needs, or in a flush up to 100 frames. */
+static void call(const pp_plan *plan, pp_stream *stream, const pp_in_buffer *inputs,
+                 size_t frames) {
     const pp_plan_info *info = pp_plan_describe(plan);
-    unsigned char *in = allocate((int64_t)frames, info->input.frame_bytes);
-    for (size_t i = 0; i < frames * info->input.frame_bytes; i++)
-        in[i] = (unsigned char)dice->next_bits(dice);
-    int64_t due = pp_stream_push_count(stream, frames);
-    REQUIRE(due >= 0 && due <= pp_plan_push_room(plan, frames));
-    void *out = allocate(due, info->output.frame_bytes);
-    size_t produced = 0;
-    REQUIRE(pp_stream_push(stream, in, frames, out, (size_t)due, &produced) == PP_OK);
-    REQUIRE((int64_t)produced == due);
-    free(in);
-    free(out);
+    pp_out_port outputs[PP_MAX_PORTS + 1];
+    for (int i = 0; i < info->output_count; i++) {
+        pp_port_info port;
+        REQUIRE(pp_plan_output(plan, i, &port) == PP_OK);
+        const int64_t due = inputs ? pp_stream_port_push_count(stream, i, frames)
+                                   : pp_stream_port_flush_count(stream, i);
+        REQUIRE(due >= 0 && due <= (inputs ? pp_plan_port_room(plan, i, frames) : port.flush_room));
+        const int64_t room = inputs ? due : smaller(due, 100);
+        outputs[i] = (pp_out_port){.buffer.data = allocate(room, port.facts.frame_bytes),
+                                   .room = (size_t)room};
+    }
+    const pp_status status = inputs ? pp_stream_push_ports(stream, inputs, info->input_count,
+                                                           frames, outputs, info->output_count)
+                                    : pp_stream_flush_ports(stream, outputs, info->output_count);
+    REQUIRE(status == PP_OK);
+    bool is_any_full = false;
+    for (int i = 0; i < info->output_count; i++) {
+        REQUIRE(!inputs || outputs[i].produced == outputs[i].room);
+        is_any_full |= outputs[i].produced == outputs[i].room;
+        free(outputs[i].buffer.data);
+    }
+    REQUIRE(is_any_full);
 }
 
-static void flush(const pp_plan *plan, pp_stream *stream) {
-    int64_t left = pp_stream_flush_count(stream), room = smaller(left, 100);
-    REQUIRE(left >= 0 && left <= pp_plan_flush_room(plan));
-    void *out = allocate(room, pp_plan_describe(plan)->output.frame_bytes);
-    size_t produced = 0;
-    REQUIRE(pp_stream_flush(stream, out, (size_t)room, &produced) == PP_OK);
-    REQUIRE((int64_t)produced == room);
-    free(out);
+static void push(const pp_plan *plan, pp_stream *stream, size_t frames, struct dice *dice) {
+    const int count = pp_plan_describe(plan)->input_count;
+    pp_in_buffer inputs[PP_MAX_PORTS];
+    /* Text gives every input the main one's frames. */
+    const size_t bytes = frames * pp_plan_describe(plan)->input.frame_bytes;
+    unsigned char *cells = allocate(count, bytes);
+    for (size_t i = 0; i < (size_t)count * bytes; i++)
+        cells[i] = (unsigned char)dice->next_bits(dice);
+    for (int i = 0; i < count; i++)
+        inputs[i] = (pp_in_buffer){.data = cells + (size_t)i * bytes};
+    call(plan, stream, inputs, frames);
+    free(cells);
 }
 
 static void run(const pp_plan *plan, struct dice *dice) {
     const pp_plan_info *info = pp_plan_describe(plan);
     pp_stream *stream = NULL;
     REQUIRE(pp_stream_create(plan, &stream) == PP_OK);
-    int64_t length = info->needs_length ? info->input.length : roll(dice, 0, 100);
-    for (int64_t frames; length > 0; length -= frames) {
-        frames = roll(dice, 1, length);
-        push(plan, stream, (size_t)frames, dice);
+    const int64_t most = info->input.has_length ? smaller(info->input.length, 100) : 100;
+    const int64_t length = info->needs_length ? info->input.length : roll(dice, 0, most);
+    for (int64_t pass = 0; pass < info->passes; pass++) {
+        REQUIRE(pass == 0 || pp_stream_rewind(stream) == PP_OK);
+        for (int64_t left = length, frames; left > 0; left -= frames) {
+            frames = roll(dice, 1, left);
+            if (info->param_count)
+                pp_stream_set(stream, (int)roll(dice, 0, info->param_count - 1),
+                              draw_number(dice, PP_F64));
+            push(plan, stream, (size_t)frames, dice);
+        }
     }
-    flush(plan, stream);
+    call(plan, stream, NULL, 0);
     pp_stream_destroy(stream);
+}
+
+/* These two read the text before it is planned, and so meet it unchecked. */
+static void look_ahead_at(const char *chain) {
+    pp_requirement requirement;
+    pp_error error;
+    size_t bytes = 0;
+    const char *name = pp_chain_input(chain, 0, &bytes);
+    REQUIRE(!name || (name >= chain && bytes > 0 && bytes <= strlen(name)));
+    REQUIRE(pp_chain_requirement(chain, &requirement, &error) == PP_OK || error.message[0]);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {
     if (count == 0) return 0;
     struct dice dice = dice_from_seed(bytes[0]);
     const pp_input input = draw_input(&dice);
-    const pp_options options = {.clocked = chance(&dice, 40), .max_state_bytes = UINT64_MAX};
+    pp_options options = {.clocked = chance(&dice, 40), .max_state_bytes = UINT64_MAX};
+    options.rewinds = chance(&dice, 70);
+    options.workers = PICK(&dice, int64_t, 0, 0, 3, PP_MAX_WORKERS);
     char *chain = memcpy(allocate((int64_t)count, 1), bytes + 1, count - 1);
     pp_plan *plan = NULL;
     pp_error error;
     pp_status status = pp_plan_parse(chain, &input, &options, &plan, &error);
+    look_ahead_at(chain);
     free(chain);
     if (status != PP_OK) {
         REQUIRE(!plan && error.status == status);
