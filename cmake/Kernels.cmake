@@ -1,6 +1,18 @@
 # The instruction sets of the target, and how a kernel source is compiled once for each.
+include(CheckCSourceCompiles)
+
+# The compiler knows the target, where CMAKE_SYSTEM_PROCESSOR may not: a 32-bit system on a 64-bit
+# kernel, or -m32. A build for several architectures at once passes neither check, and gets plain C.
+function(pulsepool_check_target condition result)
+    set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+    set(CMAKE_REQUIRED_QUIET ON)
+    check_c_source_compiles("#if !(${condition})\n#error\n#endif\ntypedef int some;" ${result})
+endfunction()
+pulsepool_check_target("defined __GNUC__ && (defined __x86_64__ || defined __i386__)" PULSEPOOL_TARGETS_X86)
+pulsepool_check_target("defined __aarch64__ && defined __ARM_NEON" PULSEPOOL_TARGETS_NEON)
+
 set(pulsepool_isas c)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64|i[3-6]86)$" AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+if(PULSEPOOL_VECTORS AND PULSEPOOL_TARGETS_X86)
     list(APPEND pulsepool_isas sse2 avx2 avx512)
     set(pulsepool_flags_sse2 -msse2)
     set(pulsepool_flags_avx2 -mavx2)
@@ -12,7 +24,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64|i[3-6]86)$" AND CMAKE_C_
         target_compile_options(pulsepool_internal INTERFACE -Wa,-muse-unaligned-vector-move)
     endif()
     target_compile_definitions(pulsepool_internal INTERFACE PP_WITH_X86=1)
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
+elseif(PULSEPOOL_VECTORS AND PULSEPOOL_TARGETS_NEON)
     list(APPEND pulsepool_isas neon)
     target_compile_definitions(pulsepool_internal INTERFACE PP_WITH_NEON=1)
 endif()
