@@ -2,7 +2,6 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile>=1.1)
 pkg_check_modules(PORTAUDIO REQUIRED IMPORTED_TARGET portaudio-2.0)
-pkg_check_modules(LIBPNG REQUIRED IMPORTED_TARGET libpng>=1.6)
 
 # All but main, so that tests and fuzzers can link it. Includes point one way:
 #     commands/ -> live/ -> this directory -> io/ -> picture/ -> base/
@@ -13,15 +12,12 @@ add_library(pulsepool_cli STATIC
     chain_text.c clashes.c command_line.c engine.c inputs.c job.c option_table.c outputs.c
     plan_json.c plan_table.c planning.c progress.c recipe_lookup.c requirement.c routes.c settings.c
     values.c
-    io/audio_encoding.c io/audio_input.c io/audio_reader.c io/audio_writer.c
-    io/csv.c io/csv_writer.c io/events_writer.c io/file_identity.c io/mp3_start.c
-    io/npy_header.c io/npy_reader.c io/npy_writer.c io/ogg_pages.c
-    io/png_writer.c io/raw_reader.c io/reader.c io/sink.c io/source.c io/system.c io/writer.c
-    io/y4m_header.c io/y4m_reader.c io/y4m_writer.c
-    picture/canvas.c picture/chart.c picture/colors.c picture/rows.c picture/terminal.c
-    picture/view.c
+    io/ffmpeg.c io/file_identity.c io/system.c
     base/allocate.c base/block.c base/cells.c base/clock.c base/failure.c base/format.c
     base/signals.c base/threads.c base/words.c)
+include(io/readers.cmake)
+include(io/writers.cmake)
+include(picture/pictures.cmake)
 target_include_directories(pulsepool_cli PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
                            PRIVATE ${PROJECT_SOURCE_DIR}/src)
 # The program uses these self-contained internals of the library. A shared library hides them, so
@@ -32,7 +28,7 @@ if(BUILD_SHARED_LIBS)
 endif()
 target_compile_definitions(pulsepool_cli PUBLIC _XOPEN_SOURCE=700 _DARWIN_C_SOURCE _FILE_OFFSET_BITS=64)
 target_link_libraries(pulsepool_cli PUBLIC pulsepool::pulsepool pulsepool_recipes
-                      PRIVATE PkgConfig::SNDFILE PkgConfig::PORTAUDIO PkgConfig::LIBPNG Threads::Threads m)
+                      PRIVATE PkgConfig::SNDFILE PkgConfig::PORTAUDIO Threads::Threads m)
 
 # GCC brings OpenMP, and Clang may not. Only --threads needs it.
 find_package(OpenMP COMPONENTS C)

@@ -164,6 +164,8 @@ static planned_output describe_output(const chain_plan *plan, int index) {
     pp_plan_output(plan->planes[0], index, &port);
     format->dtype = port.facts.dtype;
     format->scale = find_scale(plan->planes[0], (int)port.stage);
+    if (port.facts.rank != 1 || port.facts.shape[0] != plan->inputs[0].planes[0].shape[0])
+        format->speakers = 0;
     format->labels = port.facts.labels;
     format->stride = port.facts.stride;
     format->length = port.facts.has_length ? port.facts.length : UNKNOWN_LENGTH;

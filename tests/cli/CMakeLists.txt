@@ -11,8 +11,10 @@ function(pulsepool_add_program_test name)
                  RECORDING=${PULSEPOOL_TEST_RECORDING} CLIP=${PULSEPOOL_TEST_CLIP})
 endfunction()
 
-foreach(name arrays audio built_in command_line limits output_safety passes pictures ports require
-             streaming tables video video_recipes)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
+list(REMOVE_ITEM scripts test_live.py)
+list(TRANSFORM scripts REPLACE "^test_(.*)\\.py$" "\\1" OUTPUT_VARIABLE names)
+foreach(name ${names})
     pulsepool_add_program_test(${name})
 endforeach()
 if(TARGET demo_video_trails)

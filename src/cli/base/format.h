@@ -46,6 +46,7 @@ typedef struct stream_format {
     int64_t stride;      /* input frames per frame */
     int64_t length;      /* frames, or UNKNOWN_LENGTH */
     int audio_subtype;   /* how libsndfile says that the input's samples were stored; or 0 */
+    uint32_t speakers;   /* WAV's channel mask, with a bit for each channel; 0 if unknown */
     value_scale scale;
     const char *const *labels; /* for the last axis, on every plane; or NULL */
     video_traits video;
