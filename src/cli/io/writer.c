@@ -39,6 +39,7 @@ static const output_format formats[] = {
     {.name = "y4m", .aliases = "", .open = y4m_writer_open},
     {.name = "raw", .aliases = RAW_EXTENSIONS, .open = raw_writer_open},
     {.name = "png", .aliases = "", .open = png_writer_open},
+    {.name = "svg", .aliases = "", .open = png_writer_open},
     {.name = "wav", .aliases = "wave", .open = audio_writer_open},
     {.name = "flac", .aliases = "", .open = audio_writer_open},
     {.name = "ogg", .aliases = "oga", .open = audio_writer_open},
