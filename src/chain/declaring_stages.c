@@ -155,5 +155,5 @@ const pp_syntax pp_declaring_stages[] = {
     {"require", .build = build_require,
      .options = {"rate", "dtype", "channels", "plane", "range", "track"}},
     {"label", .build = build_label, .example = "names=left,right", .options = {"names"}},
-    {NULL},
+    {.name = NULL},
 };

@@ -116,5 +116,5 @@ const pp_syntax pp_pointwise_stages[] = {
     {"decay", .build = build_decay, .example = "by=0.99", .options = {"by"}},
     {"hold", .build = build_hold, .example = "for=100ms", .options = {"for"}},
     {"debounce", .build = build_debounce, .example = "for=100ms", .options = {"for"}},
-    {NULL},
+    {.name = NULL},
 };

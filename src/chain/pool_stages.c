@@ -37,5 +37,5 @@ const pp_syntax pp_pool_stages[] = {
     {"quantile", POOL(PP_POOL_QUANTILE), .options = {WINDOW, "q"}, .flags = {WINDOW_FLAGS}},
     {"var", POOL(PP_POOL_VAR), .options = {WINDOW, "ddof"}, .flags = {WINDOW_FLAGS}},
     {"std", POOL(PP_POOL_STD), .options = {WINDOW, "ddof"}, .flags = {WINDOW_FLAGS}},
-    {NULL},
+    {.name = NULL},
 };

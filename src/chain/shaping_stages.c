@@ -56,5 +56,5 @@ const pp_syntax pp_shaping_stages[] = {
     {"slice", .build = build_slice, .options = {"from", "to", "axis"}},
     {"concat", .build = build_concat, .example = "in", .options = {"axis"}, .has_operand = true},
     {"mono", .build = build_mono},
-    {NULL},
+    {.name = NULL},
 };

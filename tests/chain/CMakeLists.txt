@@ -1,4 +1,4 @@
-foreach(topic errors numbers stages statements)
+foreach(topic declarations errors numbers stages statements)
     pulsepool_add_test(chain_${topic} test_${topic}.c parsing.c)
 endforeach()
 

@@ -17,7 +17,7 @@ static const refusal refusals[] = {
     {"abs | sqaure", "sqaure", "did you mean 'square'?"},
     {"AVG k=2", "AVG", "did you mean 'avg'?"},
     {"abs | kurtosis k=3", "kurtosis", "unknown stage; the stages are max, min,"},
-    {"abs | kurtosis", "kurtosis", "smooth, decay"},
+    {"abs | kurtosis", "kurtosis", "require, label"},
     {"max k=2 strid=2", "strid=2", "did you mean 'stride'?"},
     {"max k=2 include_pad", "include_pad",
      "takes kernel=, stride=, dilation=, pad=, min_count=, ceil, skipnan, indices"},
@@ -70,6 +70,40 @@ static const refusal refusals[] = {
     {"smooth up=-1ms", "up=-1ms", "from 0 to 1"},
     {"mul 1e999", "1e999", "too large"},
     {"mul 5ms", "5ms", "expected a number"},
+    {"smooth up=0.5 init=last", "init=last", "or first"},
+    {"hold", "hold", "needs for="},
+    {"hold for=2.5", "for=2.5", "whole number"},
+    {"debounce for=nan", "for=nan", "whole number"},
+    {"where in otherwise=0", "otherwise=0", "one operand, and else="},
+    {"slice axis=0.5", "axis=0.5", "0 for time"},
+    {"slice axis=0", "axis=0", "0 is time"},
+    {"concat in axis=2", "axis=2", "from 1 to 1"},
+    {"mono | pad axis=-1 before=1", "axis=-1", "scalars"},
+    {"pad axis=1 before=1ms", "before=1ms", "only the time axis"},
+    {"cast to=u8 | exp", "exp", "cast"},
+    /* require and label */
+    {"require rate=16000", "rate=16000", "needs a rate of 16000 Hz, and the stream has 48000 Hz"},
+    {"require dtype=u8", "dtype=u8", "needs u8 cells, and the stream is f32"},
+    {"require channels=1", "channels=1", "needs 1 channel, and the stream has 2"},
+    {"require channels=3:6", "channels=3:6", "needs 3 to 6 channels, and the stream has 2"},
+    {"require channels=2:1", "channels=2:1", "least goes first"},
+    {"require channels=0", "channels=0", "from 1 up"},
+    {"require rate=0", "rate=0", "above 0"},
+    {"require plane=luma", "plane=luma", "y, u, v, a"},
+    {"abs | require plane=y", "plane=y", "must read `in`"},
+    {"x = in; x | require track=audio", "track=audio", "must read `in`"},
+    {"label names=a", "names=a", "which has 2, and was given 1"},
+    {"label names=a,", "names=a,", "empty"},
+    /* Params where they do not belong */
+    {"param t=5ms; mul t", "t", "is a duration"},
+    {"param t=5ms; clamp max=t", "max=t", "is a duration"},
+    {"param t=5ms; decay by=t", "by=t", "is a duration"},
+    {"param t=5ms; pow p=t", "p=t", "is a duration"},
+    {"param t=5ms; where in else=t", "else=t", "is a duration"},
+    {"param y=1; smooth up=0.5 init=y", "init=y", "cannot be a param"},
+    {"smooth up=attack", "up=attack", "unknown name"},
+    {"smooth up=in", "up=in", "not a stream"},
+    {"where in else=in", "else=in", "not a stream"},
     /* Names, params and statements */
     {"in | mul gain", "gain", "unknown name; set it in an earlier statement"},
     {"param gain=1; mul gian", "gian", "did you mean 'gain'?"},
@@ -121,6 +155,8 @@ static const refusal limits[] = {
     {"max k=99999999999999999999", "k=99999999999999999999", "2147483647"},
     {"max k=2147483648", "k=2147483648", ""},
     {"skip n=9223372036854775808", "n=9223372036854775808", "2^62"},
+    {"hold for=2147483648", "for=2147483648", "2147483647"},
+    {"pad axis=1 after=2147483647", "pad", "cells at most"},
     {"skip n=1e15s", "n=1e15s", ""},
     {"skip n=1e30s", "n=1e30s", "18 digits"},
     {"skip n=1e-30s", "n=1e-30s", "18 decimal places"},
@@ -176,6 +212,8 @@ START_TEST(a_duration_needs_a_rate) {
     const pp_input input = {.dtype = PP_F32};
     check_refusal(&(refusal){"avg s=2 k=10ms", "k=10ms", "rate"}, &input, PP_ERROR_CHAIN);
     check_refusal(&(refusal){"smooth up=1 down=1s", "down=1s", "rate"}, &input, PP_ERROR_CHAIN);
+    check_refusal(&(refusal){"param t=1s; smooth up=t", "up=t", "rate"}, &input, PP_ERROR_CHAIN);
+    check_refusal(&(refusal){"param t=1s; hold for=t", "for=t", "rate"}, &input, PP_ERROR_CHAIN);
 }
 END_TEST
 
@@ -228,7 +266,7 @@ START_TEST(a_long_word_leaves_room_for_the_advice) {
     char *chain = repeated("abs | ", "x", 60000, "");
     const pp_error error = refused(chain, &stereo);
     ck_assert_ptr_nonnull(strstr(error.message, "xxx...': unknown stage"));
-    ck_assert_ptr_nonnull(strstr(error.message, "decay"));
+    ck_assert_ptr_nonnull(strstr(error.message, "label"));
     check_caret(&error, "xxx");
     free(chain);
 }

@@ -4,7 +4,8 @@ if(BUILD_SHARED_LIBS)
 endif()
 
 add_executable(test_kernels main.c harness.c cells.c planned_doubling.c
-               argmax.c fused.c logarithms.c pixels.c pointwise.c pool.c shuffle.c statistics.c stereo.c widening.c)
+               argmax.c fused.c logarithms.c pixels.c pointwise.c pool.c powers.c selection.c shuffle.c
+               statistics.c stereo.c widening.c)
 target_link_libraries(test_kernels PRIVATE test_oracle pulsepool_internal)
 add_test(NAME kernels COMMAND test_kernels)
 set_tests_properties(kernels PROPERTIES LABELS c)

@@ -77,6 +77,8 @@ void check_logarithms(void);
 void check_pixels(void);
 void check_pointwise(void);
 void check_pool(void);
+void check_powers(void);
+void check_selection(void);
 void check_shuffle(void);
 void check_statistics(void);
 void check_stereo(void);

@@ -55,6 +55,8 @@ int main(int argc, char **argv) {
     check_pointwise();
     check_pixels();
     check_logarithms();
+    check_powers();
+    check_selection();
     check_fused();
     check_shuffle();
     check_stereo();

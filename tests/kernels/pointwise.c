@@ -8,7 +8,7 @@
 struct slot {
     size_t offset;
     pp_dtype dtype;  /* whose table it is in, and the type of its results */
-    pp_dtype source; /* the type of its input */
+    pp_dtype source; /* the type of its input, or of a follower's levels */
 };
 
 enum { MOST_CELLS = 300 };
@@ -98,7 +98,7 @@ static bool try_follower(pp_isa isa, const void *subject) {
     const size_t frame_cells = draw(1, 50, 32), frames = draw(1, 12, 32);
     const double up = (double)draw(0, 100, 50) / 100, down = (double)draw(0, 100, 99) / 100;
     const void *src = input(slot->dtype, frames * frame_cells);
-    void *levels = input(slot->dtype, frame_cells);
+    void *levels = input(slot->source, frame_cells);
     void *dst = output(slot->dtype, frames * frame_cells);
     CALL(follow(dst, src, frames, frame_cells, levels, &(pp_follower){.up = up, .down = down}));
     return true;
@@ -139,6 +139,7 @@ void check_pointwise(void) {
         CHECK_FIELD(try_divide, mean_of_i32, dtype, PP_I32);
         CHECK_FIELD(try_divide, mean_of_f64, dtype, PP_F64);
         CHECK_FIELD(try_follower, smooth, dtype, dtype);
+        CHECK_FIELD(try_follower, slow_smooth, dtype, PP_F64);
         CHECK_FIELD(try_follower, decay, dtype, dtype);
     }
 }

@@ -1,6 +1,7 @@
 # The oracle, the generator and the trial need no test framework, so a fuzzer can link them.
 add_library(test_oracle STATIC
-            cell.c chain.c chain_build.c chain_text.c oracle.c pointwise.c pool.c statistics.c timing.c
+            cell.c chain.c chain_build.c chain_text.c followers.c oracle.c pointwise.c pool.c
+            statistics.c timing.c
             dice.c generate.c generate_chain.c generate_pool.c generate_signal.c
             guarded.c host_buffer.c trial.c trial_judge.c trial_ports.c trial_stream.c)
 target_include_directories(test_oracle PUBLIC ${PROJECT_SOURCE_DIR}/tests

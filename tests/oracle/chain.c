@@ -52,7 +52,8 @@ static bool apply_pool(wire_form *form, const pp_pool *pool) {
     return frame_cells(form) > 0;
 }
 
-static bool apply_pairing(wire_form *form, const wire_form *other, bool concat) {
+/* `concat` is the index of the axis along which the frames follow each other, or 0. */
+static bool apply_pairing(wire_form *form, const wire_form *other, int concat) {
     const bool recalls = other->is_summary && !form->only_at_end;
     const bool keep_time = form->stride == other->stride && form->only_at_end == other->only_at_end;
     if (form->dtype != other->dtype || form->axes != other->axes ||
@@ -69,7 +70,7 @@ static bool apply_pairing(wire_form *form, const wire_form *other, bool concat) 
     }
     for (int axis = 1; axis < form->axes; axis++) {
         int64_t ours = form->extent[axis], theirs = other->extent[axis];
-        if (concat && axis == form->axes - 1)
+        if (axis == concat)
             form->extent[axis] = ours + theirs;
         else if (!concat && (ours == 1 || theirs == 1))
             form->extent[axis] = ours * theirs;
@@ -105,15 +106,26 @@ static bool derive_form(struct chain *chain, int index) {
     case STEP_CAST: form->dtype = step->dtype; return true;
     case STEP_SLICE: {
         if (form->axes == 1) return false;
-        int64_t *last = &form->extent[form->axes - 1];
-        *last = (step->to == PP_ALL ? *last : step->to) - step->from;
-        return *last > 0;
+        int64_t *extent = &form->extent[axis_index(form, step->axis)];
+        *extent = (step->to == PP_ALL ? *extent : step->to) - step->from;
+        return *extent > 0;
     }
+    case STEP_FRAME_PAD:
+        if (form->axes == 1) return false;
+        form->extent[axis_index(form, step->frame_pad.axis)] +=
+            step->frame_pad.before + step->frame_pad.after;
+        return true;
+    case STEP_MONO:
+        if (form->axes > 2) return false;
+        form->axes = 1;
+        return true;
+    case STEP_LABEL: return last_extent(form) <= CHAIN_MAX_LABELS;
     case STEP_JOIN:
+    case STEP_WHERE:
     case STEP_CONCAT:
         return step->operands[0].kind != OPERAND_WIRE ||
                apply_pairing(form, &chain->wires[step->operands[0].index],
-                             step->kind == STEP_CONCAT);
+                             step->kind == STEP_CONCAT ? axis_index(form, step->axis) : 0);
     default: return true;
     }
 }
@@ -154,7 +166,8 @@ wire_form chain_outputs(const struct chain *chain) {
 
 pp_input chain_input(const struct chain *chain) {
     const wire_form *in = &chain->wires[0];
-    pp_input input = {in->dtype, .rank = in->axes - 1, .has_length = true, .length = in->extent[0]};
+    pp_input input = {in->dtype, .rank = in->axes - 1, .rate = CHAIN_RATE, .has_length = true,
+                      .length = in->extent[0]};
     for (int axis = 1; axis < in->axes; axis++)
         input.shape[axis - 1] = in->extent[axis];
     return input;

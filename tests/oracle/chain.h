@@ -8,6 +8,7 @@
 #include "pulsepool/pulsepool.h"
 
 enum { CHAIN_MAX_STEPS = 40, CHAIN_MAX_PARAMS = 3, CHAIN_TEXT_BYTES = 16384 };
+enum { CHAIN_RATE = 1000, CHAIN_MAX_LABELS = 20 };
 
 typedef enum step_kind {
     STEP_POOL,
@@ -27,6 +28,14 @@ typedef enum step_kind {
     STEP_SLICE,
     STEP_JOIN,
     STEP_CONCAT,
+    STEP_WHERE,
+    STEP_EXP,
+    STEP_FRAME_PAD,
+    STEP_MONO,
+    STEP_REQUIRE,
+    STEP_LABEL,
+    STEP_HOLD,
+    STEP_DEBOUNCE,
     STEP_SMOOTH,
     STEP_DECAY
 } step_kind;
@@ -42,18 +51,21 @@ struct operand {
 struct step {
     step_kind kind;
     int source;
-    pp_pool pool;               /* every axis of the stream is spelled out: no 0 stands for 1 */
-    pp_pad pad;                 /* pad; delay is `before` alone */
-    int64_t from, to;           /* slice; skip is `from` alone */
-    pp_join_op op;              /* join */
-    struct operand operands[2]; /* join and concat have one; clamp has min and max */
-    pp_dtype dtype;             /* cast */
-    double number;   /* pow's p, the floor of log and db, decay's factor, smooth's init */
-    double up, down; /* smooth */
-    bool amplitude;  /* db */
-    int64_t times;   /* repeat */
-    bool is_narrow;  /* an input has `dtype`, and the main one's shape but for a last axis of 1 */
-    bool is_output;  /* its wire also comes out, by its name in the text */
+    pp_pool pool; /* every axis of the stream is spelled out: no 0 stands for 1 */
+    pp_pad pad;   /* pad; delay is `before` alone */
+    pp_pad frame_pad;
+    int64_t from, to; /* slice; skip is `from` alone */
+    int axis;         /* slice and concat, as a caller writes it */
+    pp_join_op op;    /* join */
+    /* clamp has min and max, where its condition and else, and smooth up and down. Joins, concat,
+     * decay and the timers have one, and so has a pow whose p is a param. */
+    struct operand operands[2];
+    pp_dtype dtype; /* cast */
+    double number;  /* pow's p, the floor of log and db, and smooth's init: NaN for `first` */
+    bool amplitude; /* db */
+    int64_t times;  /* repeat */
+    bool is_narrow; /* an input has `dtype`, and the main one's shape but for a last axis of 1 */
+    bool is_output; /* its wire also comes out, by its name in the text */
 };
 
 /* A wire as a whole array. */
@@ -68,12 +80,16 @@ typedef struct wire_form {
     int rewinds;   /* before it can be worked out */
 } wire_form;
 
+/* It says which values are worth drawing. A param that holds seconds is also declared so. */
+typedef enum param_kind { PARAM_NUMBER, PARAM_FACTOR, PARAM_SECONDS } param_kind;
+
 struct chain {
     int step_count, param_count;
     int main_wire; /* if the last step `is_output`, this is the plan's main output in its place */
     struct step steps[CHAIN_MAX_STEPS];
     wire_form wires[CHAIN_MAX_STEPS + 1];
     double params[CHAIN_MAX_PARAMS]; /* what each starts at */
+    param_kind param_kinds[CHAIN_MAX_PARAMS];
 };
 
 /* A pool's windows on one axis, with every kind of padding turned into numbers. */
@@ -125,6 +141,15 @@ static inline int64_t frame_cells(const wire_form *form) {
     for (int axis = 1; axis < form->axes; axis++)
         cells *= form->extent[axis];
     return cells;
+}
+
+/* A caller's frame axis as an index into `extent`. A scalar frame counts as [1]. */
+static inline int axis_index(const wire_form *form, int64_t axis) {
+    return axis > 0 ? (int)axis : form->axes == 1 ? 1 : form->axes + (int)axis;
+}
+
+static inline int64_t last_extent(const wire_form *form) {
+    return form->axes > 1 ? form->extent[form->axes - 1] : 1;
 }
 
 static inline int64_t larger(int64_t a, int64_t b) {

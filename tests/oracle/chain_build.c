@@ -1,6 +1,8 @@
 /* A chain as calls to the typed builder. */
 #include "oracle/chain.h"
+#include "pulsepool/require.h"
 
+#include <math.h>
 #include <stdio.h>
 
 static const pp_wire *add_input(const struct chain *chain, int wire, pp_builder *builder) {
@@ -37,6 +39,43 @@ static const pp_wire *build_operand(const struct built *built, const struct oper
     return NULL;
 }
 
+static const pp_wire *build_require(pp_builder *builder, const pp_wire *source,
+                                    const wire_form *form) {
+    const pp_requirement needs = {.rate = (double)CHAIN_RATE / (double)form->stride,
+                                  .dtype = form->dtype,
+                                  .least_channels = last_extent(form),
+                                  .most_channels = last_extent(form)};
+    return pp_add_require(builder, source, &needs);
+}
+
+static const pp_wire *build_label(pp_builder *builder, const pp_wire *source,
+                                  const wire_form *form) {
+    const char *names[CHAIN_MAX_LABELS];
+    for (int i = 0; i < CHAIN_MAX_LABELS; i++)
+        names[i] = "x";
+    return pp_add_label(builder, source, names, (size_t)last_extent(form));
+}
+
+/* With numbers, each has a simpler call. */
+static const pp_wire *build_follower(pp_builder *builder, const pp_wire *source,
+                                     const struct step *step, const pp_wire *up,
+                                     const pp_wire *down) {
+    const struct operand *given = step->operands;
+    const bool has_param = given[0].kind == OPERAND_PARAM || given[1].kind == OPERAND_PARAM;
+    if (step->kind == STEP_DECAY) {
+        return has_param ? pp_add_decay_with(builder, source, up)
+                         : pp_add_decay(builder, source, given[0].number);
+    }
+    const bool starts_at_first = isnan(step->number);
+    if (!has_param && !starts_at_first && down)
+        return pp_add_smooth(builder, source, given[0].number, given[1].number, step->number);
+    const pp_smooth smooth = {.up = up,
+                              .down = down,
+                              .init = starts_at_first ? 0 : step->number,
+                              .starts_at_first = starts_at_first};
+    return pp_add_smooth_with(builder, source, &smooth);
+}
+
 static const pp_wire *build_step(const struct built *built, const struct step *step) {
     pp_builder *builder = built->builder;
     const pp_wire *source = built->wires[step->source];
@@ -52,16 +91,26 @@ static const pp_wire *build_step(const struct built *built, const struct step *s
     case STEP_ABS: return pp_add_abs(builder, source);
     case STEP_SQUARE: return pp_add_square(builder, source);
     case STEP_SQRT: return pp_add_sqrt(builder, source);
-    case STEP_POW: return pp_add_pow(builder, source, step->number);
+    case STEP_EXP: return pp_add_exp(builder, source);
+    case STEP_POW:
+        return first ? pp_add_pow_with(builder, source, first)
+                     : pp_add_pow(builder, source, step->number);
     case STEP_LOG: return pp_add_log(builder, source, step->number);
     case STEP_DB: return pp_add_db(builder, source, step->number, step->amplitude);
     case STEP_CLAMP: return pp_add_clamp(builder, source, first, second);
     case STEP_CAST: return pp_add_cast(builder, source, step->dtype);
-    case STEP_SLICE: return pp_add_slice(builder, source, step->from, step->to);
+    case STEP_SLICE: return pp_add_slice_axis(builder, source, step->axis, step->from, step->to);
     case STEP_JOIN: return pp_add_join(builder, source, step->op, first);
-    case STEP_CONCAT: return pp_add_concat(builder, source, first);
-    case STEP_SMOOTH: return pp_add_smooth(builder, source, step->up, step->down, step->number);
-    case STEP_DECAY: return pp_add_decay(builder, source, step->number);
+    case STEP_CONCAT: return pp_add_concat_axis(builder, source, step->axis, first);
+    case STEP_WHERE: return pp_add_where(builder, source, first, second);
+    case STEP_FRAME_PAD: return pp_add_pad(builder, source, &step->frame_pad);
+    case STEP_MONO: return pp_add_mono(builder, source);
+    case STEP_REQUIRE: return build_require(builder, source, &built->chain->wires[step->source]);
+    case STEP_LABEL: return build_label(builder, source, &built->chain->wires[step->source]);
+    case STEP_HOLD: return pp_add_hold(builder, source, first);
+    case STEP_DEBOUNCE: return pp_add_debounce(builder, source, first);
+    case STEP_SMOOTH:
+    case STEP_DECAY: return build_follower(builder, source, step, first, second);
     }
     return NULL;
 }
@@ -70,7 +119,9 @@ const pp_wire *chain_build(const struct chain *chain, pp_builder *builder) {
     struct built built = {.chain = chain, .builder = builder, .wires = {pp_builder_input(builder)}};
     for (int i = 0; i < chain->param_count; i++) {
         const char name[] = {'p', (char)('0' + i), '\0'};
-        built.params[i] = pp_add_param(builder, name, chain->params[i]);
+        built.params[i] = (chain->param_kinds[i] == PARAM_SECONDS
+                               ? pp_add_duration_param
+                               : pp_add_param)(builder, name, chain->params[i]);
     }
     for (int i = 0; i < chain->step_count; i++) {
         char name[16];

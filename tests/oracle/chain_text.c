@@ -67,17 +67,33 @@ static void print_pool(FILE *text, const pp_pool *pool, int axes) {
 }
 
 static void print_pad(FILE *text, const pp_pad *pad) {
-    static const char *const modes[] = {"constant", "edge", "reflect"};
+    static const char *const modes[] = {"constant", "edge", "reflect", "symmetric"};
     fprintf(text, "pad before=%" PRId64 " after=%" PRId64 " mode=%s", pad->before, pad->after,
             modes[pad->mode]);
+    if (pad->axis) fprintf(text, " axis=%" PRId64, pad->axis);
     if (pad->mode == PP_PAD_CONSTANT) print_number(text, "value=", pad->value);
 }
 
-static void print_step(FILE *text, const struct step *step, int axes) {
-    static const char *const joins[] = {"add", "sub", "absdiff", "mul", "div",
-                                        "eq",  "gt",  "ge",      "lt",  "le"};
+static void print_smooth(FILE *text, const struct step *step) {
+    fputs("smooth", text);
+    print_operand(text, "up=", &step->operands[0]);
+    print_operand(text, "down=", &step->operands[1]);
+    if (isnan(step->number))
+        fputs(" init=first", text);
+    else
+        print_number(text, "init=", step->number);
+}
+
+static void print_with(FILE *text, const char *stage, const char *key, const struct step *step) {
+    fputs(stage, text);
+    print_operand(text, key, &step->operands[0]);
+}
+
+static void print_step(FILE *text, const struct step *step, const wire_form *source) {
+    static const char *const joins[] = {"add", "sub", "absdiff", "mul", "div",     "eq",
+                                        "gt",  "ge",  "lt",      "le",  "maximum", "minimum"};
     switch (step->kind) {
-    case STEP_POOL: print_pool(text, &step->pool, axes); break;
+    case STEP_POOL: print_pool(text, &step->pool, source->axes); break;
     case STEP_PAD: print_pad(text, &step->pad); break;
     case STEP_DELAY: fprintf(text, "delay n=%" PRId64, step->pad.before); break;
     case STEP_SKIP: fprintf(text, "skip n=%" PRId64, step->from); break;
@@ -86,7 +102,11 @@ static void print_step(FILE *text, const struct step *step, int axes) {
     case STEP_ABS: fputs("abs", text); break;
     case STEP_SQUARE: fputs("square", text); break;
     case STEP_SQRT: fputs("sqrt", text); break;
-    case STEP_POW: fprintf(text, "pow p=%.17g", step->number); break;
+    case STEP_EXP: fputs("exp", text); break;
+    case STEP_POW:
+        print_with(text, "pow", "p=", step);
+        if (step->operands[0].kind == OPERAND_NONE) print_number(text, "p=", step->number);
+        break;
     case STEP_LOG: fprintf(text, "log floor=%.17g", step->number); break;
     case STEP_DB:
         fprintf(text, "db floor=%.17g%s", step->number, step->amplitude ? " amplitude" : "");
@@ -98,18 +118,32 @@ static void print_step(FILE *text, const struct step *step, int axes) {
         break;
     case STEP_CAST: fprintf(text, "cast to=%s", pp_dtype_name(step->dtype)); break;
     case STEP_SLICE:
-        fprintf(text, "slice from=%" PRId64, step->from);
+        fprintf(text, "slice axis=%d from=%" PRId64, step->axis, step->from);
         if (step->to != PP_ALL) fprintf(text, " to=%" PRId64, step->to);
         break;
-    case STEP_JOIN:
+    case STEP_JOIN: print_with(text, joins[step->op - PP_JOIN_ADD], "", step); break;
     case STEP_CONCAT:
-        fputs(step->kind == STEP_JOIN ? joins[step->op - PP_JOIN_ADD] : "concat", text);
-        print_operand(text, "", &step->operands[0]);
+        print_with(text, "concat", "", step);
+        fprintf(text, " axis=%d", step->axis);
         break;
-    case STEP_SMOOTH:
-        fprintf(text, "smooth up=%.17g down=%.17g init=%.17g", step->up, step->down, step->number);
+    case STEP_WHERE:
+        print_with(text, "where", "", step);
+        print_operand(text, "else=", &step->operands[1]);
         break;
-    case STEP_DECAY: fprintf(text, "decay by=%.17g", step->number); break;
+    case STEP_FRAME_PAD: print_pad(text, &step->frame_pad); break;
+    case STEP_MONO: fputs("mono", text); break;
+    case STEP_REQUIRE:
+        fprintf(text, "require dtype=%s channels=%" PRId64, pp_dtype_name(source->dtype),
+                last_extent(source));
+        break;
+    case STEP_LABEL:
+        for (int64_t i = 0; i < last_extent(source); i++)
+            fputs(i ? ",x" : "label names=x", text);
+        break;
+    case STEP_HOLD: print_with(text, "hold", "for=", step); break;
+    case STEP_DEBOUNCE: print_with(text, "debounce", "for=", step); break;
+    case STEP_SMOOTH: print_smooth(text, step); break;
+    case STEP_DECAY: print_with(text, "decay", "by=", step); break;
     }
 }
 
@@ -117,7 +151,8 @@ void chain_print(const struct chain *chain, char text[CHAIN_TEXT_BYTES]) {
     FILE *file = fmemopen(text, CHAIN_TEXT_BYTES, "w");
     if (!file) abort();
     for (int i = 0; i < chain->param_count; i++)
-        fprintf(file, "param p%d=%.17g\n", i, chain->params[i]);
+        fprintf(file, "param p%d=%.17g%s\n", i, chain->params[i],
+                chain->param_kinds[i] == PARAM_SECONDS ? "s" : "");
     for (int i = 0; i < chain->step_count; i++) {
         const struct step *step = &chain->steps[i];
         if (step->kind == STEP_INPUT) {
@@ -128,7 +163,7 @@ void chain_print(const struct chain *chain, char text[CHAIN_TEXT_BYTES]) {
         fprintf(file, "%sw%d =", step->is_output ? "output " : "", i + 1);
         print_wire(file, step->source);
         fputs(" | ", file);
-        print_step(file, step, chain->wires[step->source].axes);
+        print_step(file, step, &chain->wires[step->source]);
         fputc('\n', file);
     }
     if (chain_main_wire(chain) != chain->step_count) {

@@ -97,7 +97,8 @@ static void draw_turns(struct dice *dice, struct example *example) {
         frame += roll(dice, 0, chance(dice, 30) ? 1 : 3 * length / example->turn_count);
         turn->frame = smaller(frame, length);
         turn->param = (int)roll(dice, 0, chain->param_count - 1);
-        turn->value = draw_number(dice, chain->wires[0].dtype);
+        turn->value =
+            draw_param_value(dice, chain->param_kinds[turn->param], chain->wires[0].dtype);
     }
 }
 

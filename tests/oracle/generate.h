@@ -30,6 +30,7 @@ struct scope {
     pool_kind pool_kind;
     pp_dtype dtype; /* of the input; 0 for any */
     bool params;
+    bool followers;    /* nearly every map is a follower or a timer */
     bool repeats;      /* some shifts are repeats, and so are some branches that are to be joined */
     bool ports;        /* further inputs and outputs; the result may be any output */
     bool summaries;    /* some joins have a summary as their operand */
@@ -49,6 +50,7 @@ void draw_example(struct dice *dice, const struct scope *scope, struct example *
 void draw_chain(struct dice *dice, const struct scope *scope, struct chain *chain);
 pp_pool draw_pool(struct dice *dice, const struct scope *scope, const wire_form *source);
 double draw_number(struct dice *dice, pp_dtype dtype);
+double draw_param_value(struct dice *dice, param_kind kind, pp_dtype dtype);
 unsigned char *draw_signal(struct dice *dice, const wire_form *form);
 void scatter_gaps(struct dice *dice, const wire_form *form, unsigned char *bytes);
 pp_dtype draw_dtype(struct dice *dice);

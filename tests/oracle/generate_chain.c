@@ -47,22 +47,34 @@ static int add_shift(struct author *author, int source) {
     *(step.kind == STEP_SKIP ? &step.from : &step.pad.before) = frames;
     if (step.kind == STEP_PAD) {
         step.pad.after = roll_size(dice, 0, most);
-        step.pad.mode = (pp_pad_mode)roll(dice, PP_PAD_CONSTANT, PP_PAD_REFLECT);
+        step.pad.mode = (pp_pad_mode)roll(dice, PP_PAD_CONSTANT, PP_PAD_SYMMETRIC);
         if (step.pad.mode == PP_PAD_CONSTANT)
             step.pad.value = draw_number(dice, form_of(author, source)->dtype);
     }
     return add(author, step);
 }
 
-static struct operand draw_constant(struct author *author, pp_dtype dtype) {
+/* Often makes `operand` a param, old or new. One of seconds serves only where that is asked for. */
+static bool draw_param(struct author *author, param_kind kind, pp_dtype dtype,
+                       struct operand *operand) {
     struct dice *dice = author->dice;
     struct chain *chain = author->chain;
-    if (author->scope->params && chance(dice, 70)) {
-        int index = (int)roll(dice, 0, smaller(chain->param_count, CHAIN_MAX_PARAMS - 1));
-        if (index == chain->param_count)
-            chain->params[chain->param_count++] = draw_number(dice, dtype);
-        return (struct operand){.kind = OPERAND_PARAM, .index = index};
+    if (!author->scope->params || chance(dice, 30)) return false;
+    int index = (int)roll(dice, 0, smaller(chain->param_count, CHAIN_MAX_PARAMS - 1));
+    if (index == chain->param_count) {
+        const double value = draw_param_value(dice, kind, dtype);
+        chain->params[index] = kind == PARAM_SECONDS ? fabs(value) : value;
+        chain->param_kinds[chain->param_count++] = kind;
     }
+    if (chain->param_kinds[index] == PARAM_SECONDS && kind != PARAM_SECONDS) return false;
+    *operand = (struct operand){.kind = OPERAND_PARAM, .index = index};
+    return true;
+}
+
+static struct operand draw_constant(struct author *author, pp_dtype dtype) {
+    struct dice *dice = author->dice;
+    struct operand param;
+    if (draw_param(author, PARAM_NUMBER, dtype, &param)) return param;
     if (is_float(dtype) || chance(dice, 70))
         return (struct operand){.kind = OPERAND_NUMBER, .number = draw_number(dice, dtype)};
     struct operand integer = {.kind = OPERAND_INTEGER, .negative = chance(dice, 40)};
@@ -87,24 +99,68 @@ static void draw_bounds(struct author *author, pp_dtype dtype, struct operand bo
     if (side == 0 ? gap > 0 : gap < 0) bounds[!side] = other;
 }
 
-static pp_join_op draw_join_op(struct dice *dice, pp_dtype dtype) {
-    if (chance(dice, 20)) return (pp_join_op)roll(dice, PP_JOIN_EQ, PP_JOIN_LE);
-    return (pp_join_op)roll(dice, PP_JOIN_ADD, is_float(dtype) ? PP_JOIN_DIV : PP_JOIN_ABSDIFF);
+static pp_join_op draw_join_op(struct dice *dice) {
+    if (chance(dice, 30)) return (pp_join_op)roll(dice, PP_JOIN_EQ, PP_JOIN_MINIMUM);
+    return (pp_join_op)roll(dice, PP_JOIN_ADD, PP_JOIN_DIV);
+}
+
+/* A frame axis, counted from either end. */
+static int draw_axis(struct dice *dice, const wire_form *form) {
+    const int axis = (int)roll(dice, 1, larger(form->axes - 1, 1));
+    return chance(dice, 50) ? axis : -axis;
 }
 
 static step_kind draw_map_kind(struct author *author, pp_dtype dtype) {
     struct dice *dice = author->dice;
-    if (author->scope->params && chance(dice, 60))
-        return PICK(dice, step_kind, STEP_JOIN, STEP_CLAMP);
+    const bool can_follow = dtype == PP_F32 || dtype == PP_F64;
+    if (chance(dice, author->scope->followers ? 80 : 15)) {
+        return can_follow && chance(dice, 70)
+                   ? PICK(dice, step_kind, STEP_SMOOTH, STEP_SMOOTH, STEP_DECAY)
+                   : PICK(dice, step_kind, STEP_HOLD, STEP_DEBOUNCE);
+    }
+    if (author->scope->params && chance(dice, 50))
+        return PICK(dice, step_kind, STEP_JOIN, STEP_JOIN, STEP_CLAMP, STEP_CLAMP, STEP_WHERE);
+    if (chance(dice, 25))
+        return PICK(dice, step_kind, STEP_SLICE, STEP_SLICE, STEP_FRAME_PAD, STEP_FRAME_PAD,
+                    STEP_MONO, STEP_REQUIRE, STEP_LABEL, STEP_LABEL, STEP_WHERE);
     if (!is_float(dtype) || chance(dice, 45))
-        return PICK(dice, step_kind, STEP_ABS, STEP_CLAMP, STEP_CAST, STEP_CAST, STEP_SLICE,
-                    STEP_JOIN, STEP_JOIN, STEP_JOIN);
-    if (dtype != PP_F16 && chance(dice, 30)) return PICK(dice, step_kind, STEP_SMOOTH, STEP_DECAY);
-    return PICK(dice, step_kind, STEP_SQUARE, STEP_SQRT, STEP_POW, STEP_LOG, STEP_DB);
+        return PICK(dice, step_kind, STEP_ABS, STEP_CLAMP, STEP_CAST, STEP_CAST, STEP_JOIN,
+                    STEP_JOIN, STEP_JOIN);
+    return PICK(dice, step_kind, STEP_SQUARE, STEP_SQRT, STEP_POW, STEP_EXP, STEP_LOG, STEP_DB);
 }
 
-static double draw_factor(struct dice *dice) {
-    return PICK(dice, double, 0.5, 0.9, 0.999, 0.1, 0.003, 0, 1);
+static struct operand draw_factor(struct author *author, bool takes_seconds) {
+    struct dice *dice = author->dice;
+    struct operand factor = {.kind = OPERAND_NUMBER};
+    factor.number = fmin(fabs(draw_param_value(dice, PARAM_FACTOR, PP_F64)), 1);
+    draw_param(author, takes_seconds && chance(dice, 50) ? PARAM_SECONDS : PARAM_FACTOR, PP_F64,
+               &factor);
+    return factor;
+}
+
+static struct operand draw_count(struct author *author, pp_dtype dtype) {
+    struct dice *dice = author->dice;
+    struct operand count = {.kind = OPERAND_NUMBER, .number = (double)roll_size(dice, 0, 30)};
+    draw_param(author, chance(dice, 50) ? PARAM_SECONDS : PARAM_NUMBER, dtype, &count);
+    return count;
+}
+
+/* The padding may be longer than a short axis, and so mirrored more than once. */
+static pp_pad draw_frame_pad(struct dice *dice, const wire_form *form) {
+    pp_pad pad = {.axis = draw_axis(dice, form)};
+    const int64_t most = frame_cells(form) < 100 ? 9 : 1;
+    pad.before = roll_size(dice, 0, most);
+    pad.after = roll_size(dice, 0, most);
+    pad.mode = (pp_pad_mode)roll(dice, PP_PAD_CONSTANT, PP_PAD_SYMMETRIC);
+    if (pad.mode == PP_PAD_CONSTANT) pad.value = draw_number(dice, form->dtype);
+    return pad;
+}
+
+/* A source for a timer that is true only now and then. */
+static int add_threshold(struct author *author, int source) {
+    struct step threshold = {.kind = STEP_JOIN, .source = source, .op = PP_JOIN_GT};
+    threshold.operands[0] = (struct operand){.kind = OPERAND_NUMBER, .number = 1.5};
+    return add(author, threshold);
 }
 
 static int add_map(struct author *author, int source) {
@@ -115,7 +171,11 @@ static int add_map(struct author *author, int source) {
     if ((map.kind == STEP_SQRT || map.kind == STEP_POW) && chance(dice, 75))
         map.source = add(author, (struct step){.kind = STEP_ABS, .source = source});
     switch (map.kind) {
-    case STEP_POW: map.number = PICK(dice, double, 2, 3, -1, -2, 0.5, 0.3, -1.5, 1, 0); break;
+    case STEP_POW:
+        map.number = PICK(dice, double, 2, 3, -1, -2, 0.5, 0.3, -1.5, 1, 0);
+        /* Only after abs, so that the trial need not know which of its values see a zero's sign. */
+        if (map.source != source) draw_param(author, PARAM_NUMBER, form->dtype, &map.operands[0]);
+        break;
     case STEP_LOG:
     case STEP_DB:
         map.number = PICK(dice, double, 1e-10, 1e-3, 2);
@@ -124,24 +184,41 @@ static int add_map(struct author *author, int source) {
     case STEP_CLAMP: draw_bounds(author, form->dtype, map.operands); break;
     case STEP_CAST: map.dtype = draw_dtype(dice); break;
     case STEP_SLICE: {
-        int64_t cells = form->extent[form->axes - 1];
+        map.axis = draw_axis(dice, form);
+        int64_t cells = form->axes > 1 ? form->extent[axis_index(form, map.axis)] : 1;
         map.from = roll(dice, 0, cells - 1);
         map.to = chance(dice, 30) ? PP_ALL : roll(dice, map.from + 1, cells);
         break;
     }
     case STEP_JOIN:
-        map.op = draw_join_op(dice, form->dtype);
+        map.op = draw_join_op(dice);
         map.operands[0] = draw_constant(author, form->dtype);
         break;
-    case STEP_SMOOTH:
-        map.up = draw_factor(dice);
-        map.down = draw_factor(dice);
-        map.number = PICK(dice, double, 0, 0, 1, -2.5);
+    case STEP_WHERE:
+        map.operands[0] = draw_constant(author, form->dtype);
+        if (chance(dice, 70)) map.operands[1] = draw_constant(author, form->dtype);
         break;
-    case STEP_DECAY: map.number = draw_factor(dice); break;
+    case STEP_FRAME_PAD: map.frame_pad = draw_frame_pad(dice, form); break;
+    case STEP_HOLD:
+    case STEP_DEBOUNCE:
+        if (chance(dice, 60)) map.source = add_threshold(author, source);
+        map.operands[0] = draw_count(author, form->dtype);
+        break;
+    case STEP_SMOOTH:
+        map.operands[0] = draw_factor(author, true);
+        if (chance(dice, 75)) map.operands[1] = draw_factor(author, true);
+        map.number = PICK(dice, double, 0, 0, 1, -2.5, NAN, NAN);
+        break;
+    case STEP_DECAY: map.operands[0] = draw_factor(author, false); break;
     default: break;
     }
     return add(author, map);
+}
+
+/* A video's background: its two casts can run in the follower's kernel. */
+static int add_background(struct author *author, int source) {
+    const pp_dtype pixels = form_of(author, source)->dtype;
+    return add_cast(author, add_map(author, add_cast(author, source, PP_F32)), pixels);
 }
 
 static int add_unary(struct author *author, int source) {
@@ -149,12 +226,15 @@ static int add_unary(struct author *author, int source) {
     int64_t ticket = roll(author->dice, 1, scope->pools + scope->shifts + scope->maps);
     if (ticket <= scope->pools)
         return add_pool(author, source, draw_pool(author->dice, scope, form_of(author, source)));
-    return ticket <= scope->pools + scope->shifts ? add_shift(author, source)
-                                                  : add_map(author, source);
+    if (ticket <= scope->pools + scope->shifts) return add_shift(author, source);
+    const bool is_pixels = scope->followers && !is_float(form_of(author, source)->dtype);
+    return is_pixels && chance(author->dice, 60) ? add_background(author, source)
+                                                 : add_map(author, source);
 }
 
-/* Pools `wire` so that it has the stride, the timing and a shape to be paired with `other`. */
-static int fit_to(struct author *author, int wire, int other, bool concat) {
+/* Pools `wire` so that it has the stride, the timing and a shape to be paired with `other`.
+ * `concat` is the index of the axis on which they may differ, or 0 if they are to be broadcast. */
+static int fit_to(struct author *author, int wire, int other, int concat) {
     struct dice *dice = author->dice;
     const wire_form *ours = form_of(author, wire), *theirs = form_of(author, other);
     pp_pool pool = unit_pool((pp_pool_op)roll(dice, PP_POOL_MAX, PP_POOL_AVG));
@@ -169,9 +249,9 @@ static int fit_to(struct author *author, int wire, int other, bool concat) {
     }
     bool changes = theirs->only_at_end && !ours->only_at_end;
     if (changes) pool.kernel[0] = PP_ALL;
-    for (int axis = 1; axis < ours->axes - concat; axis++) {
+    for (int axis = 1; axis < ours->axes; axis++) {
         int64_t extra = ours->extent[axis] - theirs->extent[axis];
-        if (extra <= 0 || (!concat && theirs->extent[axis] == 1)) continue;
+        if (extra <= 0 || axis == concat || (!concat && theirs->extent[axis] == 1)) continue;
         pool.kernel[axis] = concat || chance(dice, 50) ? extra + 1 : PP_ALL;
         changes = true;
     }
@@ -194,6 +274,21 @@ static int draw_branch_start(struct author *author, int newest) {
                (struct step){.kind = STEP_INPUT, .dtype = dtype, .is_narrow = chance(dice, 40)});
 }
 
+/* A concat along `axis` unless that is 0, and otherwise a join or a where. */
+static int add_pair(struct author *author, int source, int other, int axis) {
+    struct dice *dice = author->dice;
+    struct step step = {.kind = axis               ? STEP_CONCAT
+                                : chance(dice, 20) ? STEP_WHERE
+                                                   : STEP_JOIN,
+                        .source = source,
+                        .axis = axis,
+                        .operands = {{.kind = OPERAND_WIRE, .index = other}}};
+    step.op = draw_join_op(dice);
+    if (step.kind == STEP_WHERE && chance(dice, 70))
+        step.operands[1] = draw_constant(author, form_of(author, source)->dtype);
+    return add(author, step);
+}
+
 static int add_meeting(struct author *author, int source, int other) {
     struct dice *dice = author->dice;
     const wire_form *form = form_of(author, source);
@@ -205,10 +300,7 @@ static int add_meeting(struct author *author, int source, int other) {
         if (form_of(author, other)->extent[axis] != form->extent[axis] || chance(dice, 30))
             total.kernel[axis] = PP_ALL;
     const int summary = add_pool(author, other, total);
-    return add(author, (struct step){.kind = concat ? STEP_CONCAT : STEP_JOIN,
-                                     .source = source,
-                                     .op = draw_join_op(dice, form->dtype),
-                                     .operands = {{.kind = OPERAND_WIRE, .index = summary}}});
+    return add_pair(author, source, summary, concat ? draw_axis(dice, form) : 0);
 }
 
 /* Joins `source` with a branch that grows from any earlier wire. */
@@ -225,17 +317,15 @@ static int add_pairing(struct author *author, int source) {
     if (author->scope->repeats && chance(dice, 40)) source = add_repeat(author, source);
 
     bool concat = chance(dice, 25) && frame_cells(form) <= 2 * frame_cells(form_of(author, 0));
-    other = fit_to(author, other, source, concat);
-    source = fit_to(author, source, other, concat);
+    const int axis = concat ? draw_axis(dice, form) : 0;
+    const int index = concat ? axis_index(form, axis) : 0;
+    other = fit_to(author, other, source, index);
+    source = fit_to(author, source, other, index);
     bool swap = chance(dice, 50);
     if (!author->scope->summaries &&
         form_of(author, source)->only_at_end != form_of(author, other)->only_at_end)
         return source;
-    return add(author,
-               (struct step){.kind = concat ? STEP_CONCAT : STEP_JOIN,
-                             .source = swap ? other : source,
-                             .op = draw_join_op(dice, form->dtype),
-                             .operands = {{.kind = OPERAND_WIRE, .index = swap ? source : other}}});
+    return add_pair(author, swap ? other : source, swap ? source : other, axis);
 }
 
 /* Names some wires as outputs. If the last is one of them, an earlier one is the main output. */

@@ -19,6 +19,14 @@ double draw_number(struct dice *dice, pp_dtype dtype) {
     return chance(dice, 40) ? -size : size;
 }
 
+/* A few are out of range. Seconds are in 1024ths, so that no count made of them is nearly a tie. */
+double draw_param_value(struct dice *dice, param_kind kind, pp_dtype dtype) {
+    if (kind == PARAM_NUMBER) return draw_number(dice, dtype);
+    if (kind == PARAM_FACTOR)
+        return PICK(dice, double, 0.5, 0.9, 0.999, 0.1, 0.003, 0.0009, 1e-5, 0, 1, -0.5, 2);
+    return PICK(dice, double, 0, 1, 2, 5, 12, 64, 3000, -1) / 1024;
+}
+
 static double unit_noise(struct dice *dice) {
     return (double)(dice->next_bits(dice) >> 11) * 0x1p-52 - 1;
 }

@@ -26,8 +26,11 @@ static int64_t padded_frame(pp_pad_mode mode, int64_t position, int64_t length) 
     if (position >= 0 && position < length) return position;
     if (mode == PP_PAD_CONSTANT) return -1;
     if (mode == PP_PAD_EDGE || length == 1) return position < 0 ? 0 : length - 1;
-    int64_t period = 2 * (length - 1), phase = llabs(position) % period;
-    return phase < length ? phase : period - phase;
+    const int64_t repeats_end = mode == PP_PAD_SYMMETRIC;
+    while (position < 0 || position >= length)
+        position =
+            position < 0 ? -position - repeats_end : 2 * (length - 1) - position + repeats_end;
+    return position;
 }
 
 /* The cell of `in` that lies at `offset` of `out`, with axes of size 1 broadcast. */
@@ -41,21 +44,59 @@ static cell broadcast_cell(const struct series *in, const wire_form *out, int64_
     return in->cells[(in->form.is_summary ? 0 : offset) * step_cells + at];
 }
 
-static int64_t row_cells(const wire_form *form) {
-    return form->axes > 1 ? form->extent[form->axes - 1] : 1;
+/* Where a cell lies with respect to one frame axis. */
+typedef struct place {
+    int64_t line, position, inner, inner_cells;
+} place;
+
+static place place_of(const wire_form *form, int index, int64_t offset) {
+    int64_t inner_cells = 1;
+    for (int axis = index + 1; axis < form->axes; axis++)
+        inner_cells *= form->extent[axis];
+    return (place){.line = offset / inner_cells / form->extent[index],
+                   .position = offset / inner_cells % form->extent[index],
+                   .inner = offset % inner_cells,
+                   .inner_cells = inner_cells};
 }
 
-static cell concat_cell(const struct series *left, const struct series *right, int64_t offset) {
-    int64_t on_left = row_cells(&left->form), on_right = row_cells(&right->form);
-    int64_t row = offset / (on_left + on_right), column = offset % (on_left + on_right);
-    if (column < on_left) return left->cells[row * on_left + column];
-    int64_t at = row * on_right + column - on_left;
-    return right->cells[right->form.is_summary ? at % frame_cells(&right->form) : at];
+static int64_t extent_on(const struct series *in, int index) {
+    return in->form.axes > 1 ? in->form.extent[index] : 1;
 }
 
-/* Turns a param into the number that was in force when `input_frame` arrived. */
-static struct operand operand_at(const struct example *example, struct operand given,
-                                 int64_t input_frame) {
+/* The cell of `in` at that place, but at `position` on the axis. */
+static cell cell_along(const struct series *in, int index, place at, int64_t position) {
+    const int64_t offset = (at.line * extent_on(in, index) + position) * at.inner_cells + at.inner;
+    return in->cells[in->form.is_summary ? offset % frame_cells(&in->form) : offset];
+}
+
+/* For slice, concat, and pad on a frame axis. */
+static cell moved_cell(const struct step *step, const struct series *wires, const wire_form *out,
+                       int64_t offset) {
+    const struct series *in = &wires[step->source];
+    const pp_pad *pad = &step->frame_pad;
+    const int index = axis_index(out, step->kind == STEP_FRAME_PAD ? pad->axis : step->axis);
+    const place at = place_of(out, index, offset);
+    const int64_t length = extent_on(in, index);
+    if (step->kind == STEP_FRAME_PAD) {
+        const int64_t from = padded_frame(pad->mode, at.position - pad->before, length);
+        return from < 0 ? cell_from_double(out->dtype, pad->value)
+                        : cell_along(in, index, at, from);
+    }
+    if (at.position < length) return cell_along(in, index, at, step->from + at.position);
+    return cell_along(&wires[step->operands[0].index], index, at, at.position - length);
+}
+
+static void evaluate_mono(const struct series *in, const struct series *out) {
+    const pp_pool mean = {PP_POOL_AVG, .kernel = {1, PP_ALL}, .stride = {1, 1}, .dilation = {1, 1}};
+    struct series channels = *in, means = *out;
+    channels.form.extent[1] = last_extent(&in->form);
+    means.form.extent[1] = 1;
+    channels.form.axes = means.form.axes = 2;
+    oracle_pool(&mean, &channels, &means);
+}
+
+struct operand operand_at(const struct example *example, struct operand given,
+                          int64_t input_frame) {
     if (given.kind != OPERAND_PARAM) return given;
     struct operand number = {.kind = OPERAND_NUMBER, .number = example->chain.params[given.index]};
     for (int i = 0; i < example->turn_count; i++) {
@@ -72,6 +113,8 @@ static void evaluate_frame(const struct example *example, const struct step *ste
     int64_t cells = frame_cells(&out->form);
     struct operand first = operand_at(example, step->operands[0], frame * out->form.stride);
     struct operand second = operand_at(example, step->operands[1], frame * out->form.stride);
+    struct step map = *step;
+    if (step->kind == STEP_POW && first.kind != OPERAND_NONE) map.number = first.number;
 
     for (int64_t at = frame * cells; at < (frame + 1) * cells; at++) {
         cell *y = &out->cells[at];
@@ -86,12 +129,19 @@ static void evaluate_frame(const struct example *example, const struct step *ste
         }
         case STEP_SKIP: *y = in->cells[at + step->from * cells]; break;
         case STEP_REPEAT: *y = in->cells[at + (frame / step->times - frame) * cells]; break;
-        case STEP_SLICE: {
-            int64_t kept = row_cells(&out->form);
-            *y = in->cells[at / kept * row_cells(&in->form) + step->from + at % kept];
+        case STEP_SLICE:
+        case STEP_CONCAT:
+        case STEP_FRAME_PAD: *y = moved_cell(step, wires, &out->form, at); break;
+        case STEP_REQUIRE:
+        case STEP_LABEL: *y = in->cells[at]; break;
+        case STEP_WHERE: {
+            const cell_truth condition =
+                first.kind == OPERAND_WIRE
+                    ? truth_of(dtype, broadcast_cell(&wires[first.index], &out->form, at))
+                    : (cell_truth)(first.kind == OPERAND_INTEGER || first.number != 0);
+            *y = oracle_where(dtype, broadcast_cell(in, &out->form, at), condition, &second);
             break;
         }
-        case STEP_CONCAT: *y = concat_cell(in, &wires[first.index], at); break;
         case STEP_JOIN:
             *y = first.kind == OPERAND_WIRE
                      ? oracle_join(step->op, dtype, broadcast_cell(in, &out->form, at),
@@ -99,7 +149,7 @@ static void evaluate_frame(const struct example *example, const struct step *ste
                      : oracle_join_number(step->op, dtype, in->cells[at], &first);
             break;
         case STEP_CLAMP: *y = oracle_clamp(dtype, in->cells[at], &first, &second); break;
-        default: *y = oracle_map(step, dtype, in->cells[at]); break;
+        default: *y = oracle_map(&map, dtype, in->cells[at]); break;
         }
     }
 }
@@ -135,7 +185,11 @@ struct series oracle_evaluate(const struct example *example) {
         else if (step->kind == STEP_POOL)
             oracle_pool(&step->pool, &wires[step->source], out);
         else if (step->kind == STEP_SMOOTH || step->kind == STEP_DECAY)
-            oracle_follow(step, &wires[step->source], out);
+            oracle_follow(example, step, &wires[step->source], out);
+        else if (step->kind == STEP_HOLD || step->kind == STEP_DEBOUNCE)
+            oracle_time(example, step, &wires[step->source], out);
+        else if (step->kind == STEP_MONO)
+            evaluate_mono(&wires[step->source], out);
         else
             for (int64_t frame = 0; frame < out->form.extent[0]; frame++)
                 evaluate_frame(example, step, wires, frame, out);

@@ -57,9 +57,20 @@ void series_free(struct series *series);
 /* Zeroed memory, also for a count of 0. A test cannot go on without it, so failure aborts. */
 void *allocate(int64_t count, size_t size);
 
+/* Turns a param into the number that was in force when `input_frame` arrived. */
+struct operand operand_at(const struct example *example, struct operand given, int64_t input_frame);
+
+/* Whether a cell is neither 0 nor NaN. */
+typedef enum cell_truth { IS_FALSE, IS_TRUE, IS_EITHER } cell_truth;
+cell_truth truth_of(pp_dtype dtype, cell x);
+
 /* The stages, for oracle_evaluate. Each `out` has its form and its memory already. */
 void oracle_pool(const pp_pool *pool, const struct series *in, struct series *out);
-void oracle_follow(const struct step *step, const struct series *in, struct series *out);
+void oracle_follow(const struct example *example, const struct step *step, const struct series *in,
+                   struct series *out);
+void oracle_time(const struct example *example, const struct step *step, const struct series *in,
+                 struct series *out);
+cell oracle_where(pp_dtype dtype, cell x, cell_truth condition, const struct operand *otherwise);
 cell oracle_map(const struct step *step, pp_dtype dtype, cell x);
 cell oracle_join(pp_join_op op, pp_dtype dtype, cell x, cell y);
 cell oracle_join_number(pp_join_op op, pp_dtype dtype, cell x, const struct operand *number);

@@ -1,4 +1,4 @@
-/* Maps, joins and followers. Bounds go through each by its ends, since each is monotonic on either
+/* Maps and joins. Bounds go through each by its ends, since each is monotonic on either
  * side of zero. IEEE 754's own operations are held to correct rounding; libm's, to the tolerance.
  */
 #include "oracle/oracle.h"
@@ -63,6 +63,7 @@ static range map_float(const struct step *step, pp_dtype dtype, range x) {
     case STEP_ABS: return absolute(x);
     case STEP_SQUARE: x = absolute(x); return range_between(dtype, x.low * x.low, x.high * x.high);
     case STEP_SQRT: return range_between(dtype, sqrt(x.low), sqrt(x.high));
+    case STEP_EXP: return within_tolerance(dtype, exp(x.low), exp(x.high), 0);
     case STEP_POW: return power_of(dtype, x, step->number);
     default: return logarithm(step, dtype, x);
     }
@@ -82,6 +83,8 @@ static double operate(pp_join_op op, double x, double y) {
     case PP_JOIN_ABSDIFF: return x - y;
     case PP_JOIN_MUL: return x * y;
     case PP_JOIN_DIV: return x / y;
+    case PP_JOIN_MAXIMUM: return isnan(x) || isnan(y) ? NAN : fmax(x, y);
+    case PP_JOIN_MINIMUM: return isnan(x) || isnan(y) ? NAN : fmin(x, y);
     case PP_JOIN_EQ: return x == y;
     case PP_JOIN_GT: return x > y;
     case PP_JOIN_GE: return x >= y;
@@ -90,8 +93,16 @@ static double operate(pp_join_op op, double x, double y) {
     }
 }
 
+static bool compares(pp_join_op op) {
+    return op >= PP_JOIN_EQ && op <= PP_JOIN_LE;
+}
+
+static bool multiplies(pp_join_op op) {
+    return op == PP_JOIN_MUL || op == PP_JOIN_DIV;
+}
+
 static range join_floats(pp_join_op op, pp_dtype dtype, range x, range y) {
-    if (is_any(x) || is_any(y)) return op >= PP_JOIN_EQ ? (range){0, 1} : ANY_FLOAT;
+    if (is_any(x) || is_any(y)) return compares(op) ? (range){0, 1} : ANY_FLOAT;
     if (op == PP_JOIN_DIV && holds_zero(y)) return ANY_FLOAT; /* as in power_of */
     if (op == PP_JOIN_EQ && !(is_exact(x) && is_exact(y)))
         return (range){0, x.low <= y.high && y.low <= x.high};
@@ -123,18 +134,32 @@ static whole number_in_quarters(const struct operand *number) {
 
 static whole join_quarters(pp_join_op op, pp_dtype dtype, whole x, whole y) {
     if (x.any || y.any) return ANY_WHOLE;
-    if (op >= PP_JOIN_EQ) return whole_nearest(operate(op, whole_compare(x, y), 0));
+    if (compares(op)) return whole_nearest(operate(op, whole_compare(x, y), 0));
     whole z = whole_add(x, op == PP_JOIN_ADD ? y : whole_negate(y));
+    if (op == PP_JOIN_MAXIMUM) z = whole_compare(x, y) > 0 ? x : y;
+    if (op == PP_JOIN_MINIMUM) z = whole_compare(x, y) < 0 ? x : y;
     return whole_saturate(dtype, whole_divide(op == PP_JOIN_ABSDIFF ? whole_abs(z) : z, 4));
+}
+
+static cell multiply_wholes(pp_join_op op, pp_dtype dtype, whole x, double y) {
+    return x.any ? cell_any(dtype) : cell_from_double(dtype, operate(op, whole_to_double(x), y));
 }
 
 cell oracle_join(pp_join_op op, pp_dtype dtype, cell x, cell y) {
     if (is_float(dtype)) return (cell){.range = join_floats(op, dtype, x.range, y.range)};
+    if (multiplies(op))
+        return y.whole.any ? y : multiply_wholes(op, dtype, x.whole, whole_to_double(y.whole));
     return (cell){.whole = join_quarters(op, dtype, quarters(x.whole), quarters(y.whole))};
 }
 
 cell oracle_join_number(pp_join_op op, pp_dtype dtype, cell x, const struct operand *number) {
     if (is_float(dtype)) return oracle_join(op, dtype, x, cell_from_double(dtype, number->number));
+    if (multiplies(op)) {
+        const whole integer = whole_from_parts(number->negative, number->magnitude);
+        return multiply_wholes(op, dtype, x.whole,
+                               number->kind == OPERAND_INTEGER ? whole_to_double(integer)
+                                                               : number->number);
+    }
     return (cell){.whole = join_quarters(op, dtype, quarters(x.whole), number_in_quarters(number))};
 }
 
@@ -154,41 +179,17 @@ cell oracle_clamp(pp_dtype dtype, cell x, const struct operand *min, const struc
     return apply_bound(dtype, apply_bound(dtype, x, min, true), max, false);
 }
 
-static double follow_once(const struct step *step, pp_dtype dtype, double y, double x) {
-    if (step->kind == STEP_SMOOTH) {
-        double factor = round_to(dtype, x > y ? step->up : step->down);
-        y = round_to(dtype, y + round_to(dtype, factor * round_to(dtype, x - y)));
-    } else {
-        y = fmax(x, round_to(dtype, round_to(dtype, step->number) * y));
-    }
-    return fabs(y) < precision_of(dtype).least_normal ? 0 : y;
+cell_truth truth_of(pp_dtype dtype, cell x) {
+    if (cell_is_any(dtype, x)) return IS_EITHER;
+    if (!is_float(dtype)) return x.whole.upper || x.whole.lower ? IS_TRUE : IS_FALSE;
+    if (x.range.low > 0 || x.range.high < 0) return IS_TRUE;
+    return is_exact(x.range) ? IS_FALSE : IS_EITHER;
 }
 
-static range follow_bounds(const struct step *step, pp_dtype dtype, range y, range x) {
-    if (is_any(x) || is_any(y)) return ANY_FLOAT;
-    double low = follow_once(step, dtype, y.low, x.low);
-    double high = follow_once(step, dtype, y.high, x.high);
-    if (step->kind == STEP_DECAY || (is_exact(x) && is_exact(y)))
-        return range_between(dtype, low, high);
-    /* With its three roundings, a smoothing step is only nearly monotonic. */
-    struct precision precision = precision_of(dtype);
-    double slack = precision.tolerance / 8 * (absolute(x).high + absolute(y).high);
-    slack += precision.least_normal;
-    if (!isfinite(low) || !isfinite(high)) return ANY_FLOAT;
-    return range_between(dtype, low - slack, high + slack);
-}
-
-void oracle_follow(const struct step *step, const struct series *in, struct series *out) {
-    pp_dtype dtype = in->form.dtype;
-    int64_t cells = frame_cells(&in->form);
-    for (int64_t column = 0; column < cells; column++) {
-        /* fmax passes over a NaN, so a decay starts from its first input. */
-        range y = exactly(step->kind == STEP_SMOOTH ? round_to(dtype, step->number) : NAN);
-        for (int64_t at = column; at < in->form.extent[0] * cells; at += cells) {
-            range x = in->cells[at].range;
-            bool passes_through = is_exact(x) && !isfinite(x.low);
-            if (!passes_through) y = follow_bounds(step, dtype, y, x);
-            out->cells[at].range = passes_through ? x : y;
-        }
-    }
+cell oracle_where(pp_dtype dtype, cell x, cell_truth condition, const struct operand *otherwise) {
+    if (condition != IS_FALSE) return condition == IS_TRUE ? x : cell_any(dtype);
+    if (otherwise->kind != OPERAND_INTEGER)
+        return cell_from_double(dtype, otherwise->kind == OPERAND_NONE ? NAN : otherwise->number);
+    return (cell){.whole = whole_saturate(
+                      dtype, whole_from_parts(otherwise->negative, otherwise->magnitude))};
 }

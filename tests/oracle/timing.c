@@ -17,6 +17,7 @@ static int64_t awaited_source(const struct step *step, const wire_form *source, 
     case STEP_PAD:
     case STEP_DELAY:
         if (step->pad.mode == PP_PAD_REFLECT) return larger(unpadded, step->pad.before);
+        if (step->pad.mode == PP_PAD_SYMMETRIC) return larger(unpadded, step->pad.before - 1);
         return larger(unpadded, step->pad.mode == PP_PAD_EDGE ? 0 : NO_FRAME);
     case STEP_SKIP: return frame + step->from;
     case STEP_REPEAT: return frame / step->times;

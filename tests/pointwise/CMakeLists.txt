@@ -1,2 +1,5 @@
 pulsepool_add_test(pointwise_properties test_properties.c)
 pulsepool_add_test(logarithms test_logarithms.c)
+pulsepool_add_test(powers test_powers.c)
+pulsepool_add_test(followers test_followers.c)
+pulsepool_add_test(integer_products test_integer_products.c)

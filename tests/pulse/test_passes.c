@@ -59,6 +59,10 @@ END_TEST
 static const struct rewrite merges[] = {
     {"a = abs | max k=3; abs | max k=3 | sub a", "abs max sub"},
     {"param p=1; param q=1; a = mul p; mul q | sub a", "p q mul mul sub"},
+    {"a = slice axis=1 to=2; slice axis=2 to=2", "Slice Slice"},
+    {"a = concat in axis=1; concat in axis=2", "concat concat"},
+    {"a = pad axis=1 after=1; pad axis=2 after=1", "constant constant"},
+    {"param p=1; a = smooth up=p down=0; smooth up=0 down=p", "p smooth smooth"},
     /* The padding is the same, but only one of them rests on the length. */
     {"a = max k=3 s=2 pad=same,0,0; max k=3 s=2 pad=0:2 | sub a", "max max sub"},
 };
@@ -85,11 +89,20 @@ static const char *const stages[] = {
     "median k=3", "quantile q=0.2 k=3", "quantile q=0.3 k=3", "median k=3 skipnan",
     "median k=3 min_count=1", "var k=3", "std k=3", "std k=3 ddof=1", "std k=3 skipnan",
     "sum k=3 skipnan", "sum k=3 skipnan min_count=2", "avg k=3 skipnan", "sum k=3 min_count=1",
+    "exp", "maximum 2", "minimum 2", "maximum in", "minimum in", "where in", "where in else=1",
+    "where 0", "where 1", "mono", "smooth up=0.5 init=first", "hold for=1", "hold for=2",
+    "debounce for=1", "pad before=1 mode=symmetric", "pad axis=1 before=1", "pad axis=1 after=1",
+    "pad axis=1 before=1 value=1", "pad axis=1 before=1 mode=edge",
+    "fir taps=1,2", "fir taps=1,3", "fir taps=1,2,0", "fir taps=1,2 s=2", "fir taps=1,2 d=2",
+    "fir taps=1,2 pad=1", "fir taps=1,2 axis=1", "biquad b=1 a=1,0.5", "biquad b=2 a=1,0.5",
+    "biquad b=1 a=1,0.4", "lowpass f=9", "lowpass f=8", "lowpass f=9 q=2", "highpass f=9",
 #if WITH_SPECTRAL
+    "dct", "dct n=2", "dct lifter=2", "stft n=8 hop=2 win=6 align=start", "stft n=8 hop=2 detrend",
+    "stft n=8 hop=2 preemph=0.5", "stft n=8 hop=2 window=povey",
     "stft n=8 hop=2", "stft n=16 hop=2 win=8", "stft n=8 hop=3", "stft n=8 hop=2 win=6",
     "stft n=8 hop=2 center", "stft n=8 hop=2 power=1", "stft n=8 hop=2 window=rect",
     "stft n=8 | mel", "stft n=8 | mel bands=9", "stft n=8 | mel fmin=1", "stft n=8 | mel fmax=1",
-    "stft n=8 | mel htk", "stft n=8 | mel norm=none",
+    "stft n=8 | mel htk", "stft n=8 | mel norm=none", "stft n=8 | mel kaldi",
 #endif
 };
 // clang-format on
@@ -99,6 +112,7 @@ START_TEST(a_stage_is_merged_with_its_twin_and_with_no_other) {
     ck_assert_int_eq(pp_builder_create(&input, NULL, &builder, NULL), PP_OK);
     const pp_wire *in = pp_builder_input(builder), *outputs[2][COUNT_OF(stages)];
     for (size_t copy = 0; copy < 2; copy++) {
+        builder->stage_count = 0; /* the two copies together are past the limit */
         for (size_t i = 0; i < COUNT_OF(stages); i++)
             ck_assert_int_eq(pp_builder_parse(builder, in, stages[i], &outputs[copy][i], NULL),
                              PP_OK);

@@ -64,13 +64,24 @@ PP_INLINE double exponential(double given) {
     return given < LEAST_EXPONENT ? 0 : series * scale;
 }
 
-/* In f64, where the logarithm can be multiplied by any p, and an exact power such as 3^3 comes out
- * exact. `odd_sign` is the sign bit if p is odd. `if_negative` is NaN unless p is whole, or else 0.
- */
-PP_INLINE float power_f32(float x, double p, uint32_t odd_sign, float if_negative) {
-    const float size = (float)exponential(p * natural_log((double)fabsf(x)));
-    const float result = size + (x < 0 && x > -INFINITY ? if_negative : 0);
-    return f32_from_bits(bits_of_f32(result) | (bits_of_f32(x) & odd_sign));
+/* x^p = e^(p ln |x|), with the sign or the NaN that a negative x gives. It is in f64, where the
+ * logarithm can be multiplied by any p, and an exact power such as 3^3 comes out exact. The two
+ * halves have a loop each: together they are too long for a processor to overlap their turns. */
+static void power_by_logarithm(float *restrict dst, const float *restrict src, size_t cells,
+                               double p) {
+    enum { TILE_CELLS = 64 };
+    const bool is_whole = floor(p) == p;
+    const uint32_t odd_sign = is_whole && floor(p / 2) != p / 2 ? bits_of_f32(-0.F) : 0;
+    const float if_negative = is_whole ? 0 : NAN;
+    double exponents[TILE_CELLS];
+    for (size_t count; cells; cells -= count, src += count, dst += count) {
+        count = cells < TILE_CELLS ? cells : TILE_CELLS;
+        EACH_CELL(i, count, sizeof(float), exponents[i] = p * natural_log((double)fabsf(src[i])))
+        EACH_CELL(i, count, sizeof(float), const float x = src[i];
+                  const float y =
+                      (float)exponential(exponents[i]) + (x < 0 && x > -INFINITY ? if_negative : 0);
+                  dst[i] = f32_from_bits(bits_of_f32(y) | (bits_of_f32(x) & odd_sign)))
+    }
 }
 
 /* These two have exactly rounded instructions. A square root differs from pow at -inf. */
@@ -90,11 +101,7 @@ static void pow_f32(void *restrict dst, const void *restrict src, size_t cells,
         for (size_t i = 0; i < cells; i++)
             ((float *)dst)[i] = (float)pow((double)((const float *)src)[i], p);
     } else {
-        const bool is_whole = floor(p) == p;
-        const uint32_t odd_sign = is_whole && floor(p / 2) != p / 2 ? bits_of_f32(-0.F) : 0;
-        const float if_negative = is_whole ? 0 : NAN;
-        EACH_CELL(i, cells, sizeof(float),
-                  ((float *)dst)[i] = power_f32(((const float *)src)[i], p, odd_sign, if_negative))
+        power_by_logarithm(dst, src, cells, p);
     }
 }
 
