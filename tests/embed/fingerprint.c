@@ -33,7 +33,7 @@ static const char *const chains[] = {
     "cast to=f32 | max k=all pad=causal skipnan min_count=2",
     "max k=9 pad=same | absdiff in | clamp max=20",
     "gt 20 | hold for=3 | where in | debounce for=2 | maximum in",
-    "cast to=f32 | smooth up=0.5 down=1e-5 init=first | abs | pow p=-0.75 | clamp max=9 | exp",
+    "cast to=f32 | lp k=2 | smooth up=0.5 down=1e-5 init=first | pow p=0.25 | exp",
     "cast to=f32 | stft n=112 hop=7 | mel bands=12 | db",
     "cast to=f32 | stft n=101 hop=37 power=1",
 };
