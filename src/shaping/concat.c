@@ -3,6 +3,9 @@
 #include "pulse/lower.h"
 #include "shaping/axis.h"
 
+/* More names than this are dropped: each concat of a stream with itself would double their list. */
+enum { MOST_LABELS = 65536 };
+
 typedef struct concat_node {
     pp_node node;
     int index; /* of its axis in the shape */
@@ -58,7 +61,7 @@ static const char *const *joined_labels(pp_builder *builder, const pp_facts *lef
     if (!left->labels || !right->labels) return NULL;
     if (index < left->rank - 1) return have_same_labels(left, right) ? left->labels : NULL;
     const size_t first = (size_t)left->shape[index], second = (size_t)right->shape[index];
-    if (first + second > PP_MAX_CHAIN_BYTES) return NULL; /* or each concat could double them */
+    if (first + second > MOST_LABELS) return NULL;
     const char **labels = pp_builder_allocate(builder, (first + second) * sizeof *labels);
     for (size_t i = 0; labels && i < first + second; i++)
         labels[i] = i < first ? left->labels[i] : right->labels[i - first];
