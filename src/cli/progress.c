@@ -12,10 +12,11 @@ static const double first_draw_seconds = 0.5, redraw_seconds = 0.1;
 
 void progress_start(progress *bar, int run_count) {
     *bar = (progress){.run_count = run_count, .start_seconds = now_seconds()};
-    bar->next_seconds = bar->start_seconds + first_draw_seconds;
 }
 
 void progress_show(progress *bar) {
+    /* The wait for a pipe's copy says nothing of the speed from here on. */
+    if (bar->run == 0) bar->start_seconds = now_seconds();
     bar->enabled = isatty(STDERR_FILENO);
 }
 
@@ -73,7 +74,7 @@ static void draw(const progress *bar, const inputs *in, double elapsed_seconds) 
 void progress_update(progress *bar, const inputs *in) {
     if (!bar->enabled) return;
     double now = now_seconds();
-    if (now < bar->next_seconds) return;
+    if (now < bar->next_seconds || now < bar->start_seconds + first_draw_seconds) return;
     draw(bar, in, now - bar->start_seconds);
     bar->drawn = true;
     bar->next_seconds = now + redraw_seconds;

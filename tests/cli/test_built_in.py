@@ -1,4 +1,4 @@
-"""recipe:NAME and `pulsepool recipes`. What each recipe computes is tested with the manual."""
+"""recipe:NAME and `pulsepool recipes`. What each recipe computes is tested in tests/recipes."""
 
 from pathlib import Path
 
