@@ -54,9 +54,11 @@ class Runner:
         if inputs and any(len(array) != length for array in arrays):
             lengths = describe_lengths(self.plan.inputs, arrays)
             raise _core.Error(f"a push brings as many frames for each input, and {lengths}")
-        outputs = [
-            self._allocate(i, _core.push_count(self.handle, i, length)) for i in range(count)
-        ]
+        # A plain loop, as a comprehension and a call would show in the cost of a short push.
+        outputs = []
+        for i in range(count):
+            port, made = self._outputs[i], _core.push_count(self.handle, i, length)
+            outputs.append(np.empty((made, *port.shape), port.dtype))
         _core.feed(self.handle, arrays, outputs)
         return [time_back(output, self.axis) for output in outputs] if self.axis else outputs
 

@@ -124,7 +124,12 @@ static bool fail_planning(const chain_plan *plan, int plane, failure *why) {
         (error_says(plan, "needs the input's rate") || error_says(plan, "needs a rate")))
         failure_append(why, "\n--rate gives the input a rate, as in --rate 48000.");
     if (stores_input(plan))
-        failure_append(why, "\nGiven an input to read, the program finds its length.");
+        failure_append(why, plan->request.is_live
+                                ? "\n--duration gives a recording its length."
+                                : "\nGiven an input to read, the program finds its length.");
+    if (plan->request.is_live && error_says(plan, "read the input twice"))
+        failure_append(why, "\n`live` hears its input once. Record it, as with `pulsepool live in "
+                            "-o take.wav`, and then use `run`.");
     if (error_is_about(error, "outputs")) explain_ports(plan->request.files, why);
     return false;
 }

@@ -10,6 +10,7 @@ typedef struct plan_request {
     const chain_text *chain;
     const routes *files;
     bool keeps_all_outputs; /* and not only those that have a file */
+    bool is_live;
 } plan_request;
 
 typedef struct planned_output {

@@ -220,4 +220,5 @@ class Ports(ProgramTest):
         )
 
     def test_several_passes_are_refused(self):
-        self.assert_fails(2, ["live", "peak = max k=all; div peak", "-o", "x.npy"], "div peak")
+        self.assert_fails(2, ["live", "peak = max k=all; div peak", "-o", "x.npy"], "use `run`")
+        self.assert_fails(2, ["live", "median k=all"], "--duration")

@@ -57,7 +57,8 @@ static bool check_files(recording *job, failure *why) {
 }
 
 static bool make_plan(recording *job, const pp_requirement *wanted, failure *why) {
-    const plan_request request = {.given = &job->given, .chain = &job->chain, .files = &job->files};
+    const plan_request request = {
+        .given = &job->given, .chain = &job->chain, .files = &job->files, .is_live = true};
     stream_format input = device_format(&job->card);
     if (!find_length(&input, job->given.duration, why)) return false;
     if (!plan_for_formats(&job->plan, &request, &input, why)) {
