@@ -94,9 +94,16 @@ int64_t inputs_length(const inputs *in) {
 }
 
 void inputs_describe(const inputs *in, stream_format formats[MAX_INPUTS]) {
+    bool is_certain = inputs_length(in) != UNKNOWN_LENGTH, comes_once = false;
+    for (const reader *file = in->readers; file < in->readers + in->count; file++) {
+        is_certain &= !is_open(file) || file->format.length_is_certain;
+        comes_once |= file->is_pipe;
+    }
     for (int i = 0; i < in->count; i++) {
         formats[i] = in->readers[is_open(&in->readers[i]) ? i : 0].format;
         formats[i].length = inputs_length(in);
+        formats[i].length_is_certain = is_certain;
+        formats[i].comes_once = comes_once;
     }
 }
 

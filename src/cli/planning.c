@@ -3,6 +3,7 @@
 #include "base/block.h"
 #include "base/threads.h"
 #include "base/words.h"
+#include "recipe_lookup.h"
 #include "settings.h"
 #include "values.h"
 
@@ -171,6 +172,10 @@ static planned_output describe_output(const chain_plan *plan, int index) {
     format->scale = find_scale(plan->planes[0], (int)port.stage);
     if (port.facts.rank != 1 || port.facts.shape[0] != plan->inputs[0].planes[0].shape[0])
         format->speakers = 0;
+    format->origin = (stream_origin){.plan = plan->planes[0],
+                                     .output = index,
+                                     .recipe = recipe_name_in(plan->request.chain->operand),
+                                     .chain = plan->request.chain->text};
     format->labels = port.facts.labels;
     format->stride = port.facts.stride;
     format->length = port.facts.has_length ? port.facts.length : UNKNOWN_LENGTH;

@@ -120,6 +120,8 @@ bool reader_open(reader *in, const char *path, const reader_options *options, fa
     if (!source_open(&in->source, path, why)) return false;
     in->is_pipe = !in->source.seekable;
     if (!open_format(in)) return false;
+    in->format.length_is_certain =
+        !in->is_pipe && (!in->format.audio_subtype || in->promised_frames == UNKNOWN_LENGTH);
     if (options->is_for_another) return apply_rate(in, options);
     if (options->axis != 0 && !in->has_time_axis)
         return refuse(why, "'--axis %d' is for .npy input; in %s time comes first, so leave it out",
@@ -175,6 +177,7 @@ bool reader_spool(reader *in, int64_t most, failure *why) {
     if (!spool) return false;
     in->spool = spool;
     in->format.length = in->frames_read;
+    in->format.length_is_certain = true;
     return check_scratch_file(spool, why) && reader_rewind(in);
 }
 
