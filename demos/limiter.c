@@ -11,8 +11,9 @@ enum { RATE = 48000, CHANNELS = 2 };
 
 static int on_audio(const void *in, void *out, unsigned long frames,
                     const PaStreamCallbackTimeInfo *time, PaStreamCallbackFlags flags,
-                    void *stream) {
+                    void *place) {
     (void)time, (void)flags;
+    pp_stream *stream = *(pp_stream **)place;
     /* In place, as one of a row of effects on `out`. Alone, it could read `in` directly. */
     memcpy(out, in, frames * CHANNELS * sizeof(float));
     size_t produced;
@@ -20,34 +21,39 @@ static int on_audio(const void *in, void *out, unsigned long frames,
     return status == PP_OK ? paContinue : paAbort;
 }
 
-int main(void) {
-    const pp_input input = {.dtype = PP_F32, .rank = 1, .shape = {CHANNELS}, .rate = RATE};
+/* The plan takes the rate at which the device really runs, which may differ from the one asked. */
+static PaError run_limiter(pp_plan **plan, pp_stream **stream) {
+    PaStream *audio;
+    PaError fault = Pa_OpenDefaultStream(&audio, CHANNELS, CHANNELS, paFloat32, RATE,
+                                         paFramesPerBufferUnspecified, on_audio, stream);
+    if (fault) return fault;
+    const double rate = Pa_GetStreamInfo(audio)->sampleRate;
+    const pp_input input = {.dtype = PP_F32, .rank = 1, .shape = {CHANNELS}, .rate = rate};
     const pp_options options = {.clocked = true};
-    pp_plan *plan;
-    pp_stream *stream;
     pp_error error;
-    if (pp_plan_parse(limiter_chain, &input, &options, &plan, &error) != PP_OK) {
+    if (pp_plan_parse(limiter_chain, &input, &options, plan, &error) != PP_OK) {
         fprintf(stderr, "%s\n", error.message);
-        return 1;
+        return paInvalidSampleRate;
     }
-    if (pp_stream_create(plan, &stream) != PP_OK) return 1;
+    if (pp_stream_create(*plan, stream) != PP_OK) return paInsufficientMemory;
 
-    PaStream *audio = NULL;
+    fault = Pa_StartStream(audio);
+    if (fault) return fault;
+    printf("The limiter adds %lld frames of delay. Press Enter to stop.\n",
+           (long long)pp_plan_describe(*plan)->delay);
+    getchar();
+    return paNoError;
+}
+
+int main(void) {
+    pp_plan *plan = NULL;
+    pp_stream *stream = NULL;
     PaError fault = Pa_Initialize();
     if (!fault) {
-        fault = Pa_OpenDefaultStream(&audio, CHANNELS, CHANNELS, paFloat32, RATE,
-                                     paFramesPerBufferUnspecified, on_audio, stream);
+        fault = run_limiter(&plan, &stream);
+        Pa_Terminate(); /* first, so that no callback outlives the stream */
     }
-    if (!fault) fault = Pa_StartStream(audio);
-    if (fault) {
-        fprintf(stderr, "Cannot record and play in stereo: %s\n", Pa_GetErrorText(fault));
-    } else {
-        printf("The limiter adds %lld frames of delay. Press Enter to stop.\n",
-               (long long)pp_plan_describe(plan)->delay);
-        getchar();
-    }
-
-    Pa_Terminate(); /* first, so that no callback outlives the stream */
+    if (fault) fprintf(stderr, "Cannot record and play in stereo: %s\n", Pa_GetErrorText(fault));
     pp_stream_destroy(stream);
     pp_plan_destroy(plan);
     return fault != paNoError;

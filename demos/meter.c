@@ -14,8 +14,9 @@ static _Atomic float rms_db = -100, peak_db = -100;
 
 static int on_audio(const void *in, void *out, unsigned long frames,
                     const PaStreamCallbackTimeInfo *time, PaStreamCallbackFlags flags,
-                    void *stream) {
+                    void *place) {
     (void)out, (void)time, (void)flags;
+    pp_stream *stream = *(pp_stream **)place;
     float levels[2]; /* a block is shorter than the stride, so it completes one frame at most */
     size_t produced;
     if (pp_stream_push(stream, in, frames, levels, 1, &produced) != PP_OK) return paAbort;
@@ -35,30 +36,38 @@ static void draw(float rms, float peak) {
     fflush(stdout);
 }
 
-int main(void) {
-    const pp_input input = {.dtype = PP_F32, .rate = RATE, .pulse = BLOCK};
-    pp_plan *plan;
-    pp_stream *stream;
+/* The plan takes the rate at which the device really runs, which may differ from the one asked. */
+static PaError run_meter(pp_plan **plan, pp_stream **stream) {
+    PaStream *audio;
+    PaError fault = Pa_OpenDefaultStream(&audio, 1, 0, paFloat32, RATE, BLOCK, on_audio, stream);
+    if (fault) return fault;
+    const double rate = Pa_GetStreamInfo(audio)->sampleRate;
+    const pp_input input = {.dtype = PP_F32, .rate = rate, .pulse = BLOCK};
     pp_error error;
-    if (pp_plan_parse(chain, &input, NULL, &plan, &error) != PP_OK) {
+    if (pp_plan_parse(chain, &input, NULL, plan, &error) != PP_OK) {
         fprintf(stderr, "%s\n", error.message);
-        return 1;
+        return paInvalidSampleRate;
     }
-    if (pp_stream_create(plan, &stream) != PP_OK) return 1;
+    if (pp_stream_create(*plan, stream) != PP_OK) return paInsufficientMemory;
 
-    PaStream *audio = NULL;
-    PaError fault = Pa_Initialize();
-    if (!fault)
-        fault = Pa_OpenDefaultStream(&audio, 1, 0, paFloat32, RATE, BLOCK, on_audio, stream);
-    if (!fault) fault = Pa_StartStream(audio);
+    fault = Pa_StartStream(audio);
     while (!fault && !ferror(stdout)) {
         draw(rms_db, peak_db);
         Pa_Sleep(50);
         if (Pa_IsStreamActive(audio) != 1) fault = paDeviceUnavailable;
     }
-    if (fault) fprintf(stderr, "Cannot record: %s\n", Pa_GetErrorText(fault));
+    return fault;
+}
 
-    Pa_Terminate();
+int main(void) {
+    pp_plan *plan = NULL;
+    pp_stream *stream = NULL;
+    PaError fault = Pa_Initialize();
+    if (!fault) {
+        fault = run_meter(&plan, &stream);
+        Pa_Terminate(); /* first, so that no callback outlives the stream */
+    }
+    if (fault) fprintf(stderr, "Cannot record: %s\n", Pa_GetErrorText(fault));
     pp_stream_destroy(stream);
     pp_plan_destroy(plan);
     return fault != paNoError;
