@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAGIC_BYTES = sizeof NPY_MAGIC - 1, MAX_HEADER_BYTES = 1 << 20, MAX_WORD_BYTES = 32 };
@@ -57,6 +58,7 @@ static bool accept(scanner *in, const char *token) {
 }
 
 static bool scan_string(scanner *in, char word[MAX_WORD_BYTES]) {
+    accept(in, "u"); /* as Python 2 wrote some */
     if (!accept(in, "'") && !accept(in, "\"")) return false;
     unsigned char quote = in->at[-1];
     for (size_t i = 0; i < MAX_WORD_BYTES && in->at < in->end && isprint(*in->at); i++) {
@@ -67,13 +69,55 @@ static bool scan_string(scanner *in, char word[MAX_WORD_BYTES]) {
     return false;
 }
 
-/* NumPy names a type by its kind and bytes, as "f4"; we by its kind and bits. */
-static pp_dtype dtype_from_code(const char *code) {
-    if (strcmp(code, "b1") == 0) return PP_U8;
-    if (strlen(code) != 2 || !isdigit((unsigned char)code[1])) return 0;
-    char name[16];
-    snprintf(name, sizeof name, "%c%d", code[0], 8 * (code[1] - '0'));
+/* NumPy's names and letters for C's types, whose sizes are this machine's. */
+static const struct {
+    const char *names;
+    char kind;
+    size_t bytes;
+} c_types[] = {
+    {" ? b1 bool bool_ bool8 B ubyte ", 'u', 1},
+    {" b byte ", 'i', 1},
+    {" h short ", 'i', sizeof(short)},
+    {" H ushort ", 'u', sizeof(short)},
+    {" i intc ", 'i', sizeof(int)},
+    {" I uintc ", 'u', sizeof(int)},
+    {" l long ", 'i', sizeof(long)},
+    {" L ulong ", 'u', sizeof(long)},
+    {" q longlong ", 'i', sizeof(long long)},
+    {" Q ulonglong ", 'u', sizeof(long long)},
+    {" n p int int_ intp ", 'i', sizeof(size_t)},
+    {" N P uint uintp ", 'u', sizeof(size_t)},
+    {" e half ", 'f', 2},
+    {" f single ", 'f', 4},
+    {" d double float float_ ", 'f', 8},
+};
+
+/* 0 unless `text` is `prefix` and then a number of one or two digits. */
+static size_t number_after(const char *text, const char *prefix) {
+    if (strncmp(text, prefix, strlen(prefix)) != 0) return 0;
+    text += strlen(prefix);
+    const size_t digits = strspn(text, "0123456789");
+    return digits <= 2 && text[digits] == '\0' ? strtoul(text, NULL, 10) : 0;
+}
+
+static pp_dtype dtype_of(char kind, size_t bits) {
+    char name[24];
+    snprintf(name, sizeof name, "%c%zu", kind, bits);
     return pp_dtype_from_name(name);
+}
+
+/* NumPy writes a type as "f4", and also reads "float32", "single" and "f". */
+static pp_dtype dtype_from_code(const char *code) {
+    static const char *const kinds[][2] = {{"f", "float"}, {"i", "int"}, {"u", "uint"}};
+    char word[MAX_WORD_BYTES + 2];
+    snprintf(word, sizeof word, " %s ", code);
+    for (size_t i = 0; !strchr(code, ' ') && i < COUNT_OF(c_types); i++)
+        if (strstr(c_types[i].names, word)) return dtype_of(c_types[i].kind, 8 * c_types[i].bytes);
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        const size_t bits = 8 * number_after(code, kinds[i][0]) + number_after(code, kinds[i][1]);
+        if (bits > 0) return dtype_of(*kinds[i][0], bits);
+    }
+    return 0;
 }
 
 static bool scan_descr(scanner *in, npy_header *header) {
@@ -84,11 +128,12 @@ static bool scan_descr(scanner *in, npy_header *header) {
     bool has_order = descr[0] != '\0' && strchr("<>|=", descr[0]);
     header->big_endian = descr[0] == '>' || (descr[0] != '<' && host_is_big_endian());
     header->dtype = dtype_from_code(descr + has_order);
+    const bool is_complex = descr[has_order] && strchr("cFDG", descr[has_order]);
     return header->dtype != 0 ||
            fail(in->why,
                 "%s holds cells of type '%s'; only integers and floats of up to 64 bits can be "
                 "pooled. Save %s instead",
-                in->name, descr, descr[has_order] == 'c' ? "numpy.abs(x)" : "x.astype('float32')");
+                in->name, descr, is_complex ? "numpy.abs(x)" : "x.astype('float32')");
 }
 
 static bool scan_size(scanner *in, int64_t *size) {
