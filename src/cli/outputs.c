@@ -1,5 +1,7 @@
 #include "outputs.h"
 
+#include "base/words.h"
+
 #include <inttypes.h>
 #include <unistd.h>
 
@@ -26,11 +28,22 @@ bool outputs_check_formats(const options *given, const routes *files, failure *w
     return true;
 }
 
+static bool is_sized_by_windows(const pp_plan *plan) {
+    for (int index = 0; index < pp_plan_describe(plan)->stage_count; index++) {
+        pp_stage_info stage;
+        pp_plan_stage(plan, index, &stage);
+        if (word_is_among(stage.kind, "Slice Fir Dct") || word_is_among(stage.op, "concat") ||
+            (word_is_among(stage.kind, "Pad") && stage.axis != 0))
+            return false;
+    }
+    return true;
+}
+
 static bool open_writer(outputs *out, const chain_plan *plan, int port, failure *why) {
     const planned_output *planned = &plan->outputs[port];
     if (!planned->file) return true;
-    const writer_options writing =
-        options_for(plan->request.given, plan->request.files, planned->file);
+    writer_options writing = options_for(plan->request.given, plan->request.files, planned->file);
+    writing.is_sized_by_windows = is_sized_by_windows(plan->planes[0]);
     out->ports[out->count] = port;
     return writer_open(&out->writers[out->count++], planned->file->path, &planned->format, &writing,
                        why);
@@ -69,9 +82,14 @@ static bool fail_writing(outputs *out, int failed) {
 
 bool outputs_write(outputs *out, const frame_block results[]) {
     if (out->screen) view_add(out->screen, &results[0]);
-    for (int i = 0; i < out->count; i++)
-        if (!writer_write(&out->writers[i], &results[out->ports[i]])) return fail_writing(out, i);
-    return true;
+    /* The others still get their frames when one fails, as they may be kept. */
+    int failed = -1;
+    for (int i = 0; i < out->count; i++) {
+        const frame_block *block = &results[out->ports[i]];
+        out->holds_only_copy |= block->frames > 0 && out->writers[i].format.comes_once;
+        if (!writer_write(&out->writers[i], block) && failed < 0) failed = i;
+    }
+    return failed < 0 || fail_writing(out, failed);
 }
 
 void outputs_skip_to(outputs *out, int port, int64_t frame) {
@@ -110,6 +128,19 @@ bool outputs_publish(outputs *out) {
     if (!finish_all(out)) return false;
     for (int i = 0; i < out->count; i++)
         if (!sink_publish(&out->writers[i].sink)) return false;
+    out->holds_only_copy = false;
+    return true;
+}
+
+static bool publish_partial(writer *output, bool marked, failure *cause) {
+    sink *file = &output->sink;
+    if (!sink_publish_partial(file, marked)) return false;
+    if (!file->seekable) return true;
+    failure_append(cause, "\nThe results so far");
+    if (output->frames_written != UNKNOWN_LENGTH)
+        failure_append(cause, " (%" PRId64 " frames)", output->frames_written);
+    failure_append(cause, " are in '%s'", file->target);
+    failure_append(cause, file->replaces ? "; %s is as it was." : ".", file->name);
     return true;
 }
 
@@ -119,19 +150,17 @@ bool outputs_publish_partial(outputs *out, bool marked, failure *cause) {
      * end up beside an earlier run's indices, or the reverse. */
     for (int i = 0; i < out->count; i++)
         marked |= out->writers[i].sink.replaces;
-    for (int i = 0; i < out->count; i++) {
-        sink *file = &out->writers[i].sink;
-        if (!sink_publish_partial(file, marked)) return false;
-        if (!file->seekable) continue;
-        failure_append(cause, "\nThe results so far (%" PRId64 " frames) are in '%s'",
-                       out->writers[i].frames_written, file->target);
-        failure_append(cause, file->replaces ? "; %s is as it was." : ".", file->name);
-    }
+    for (int i = 0; i < out->count; i++)
+        if (!publish_partial(&out->writers[i], marked, cause)) return false;
+    out->holds_only_copy = false;
     return true;
 }
 
 void outputs_close(outputs *out) {
     outputs_end_view(out, false);
-    for (int i = 0; i < out->count; i++)
-        writer_close(&out->writers[i]);
+    for (writer *output = out->writers; output < out->writers + out->count; output++) {
+        if (out->holds_only_copy && writer_rescue(output) && output->sink.temporary[0])
+            publish_partial(output, true, output->sink.why);
+        writer_close(output);
+    }
 }

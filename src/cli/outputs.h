@@ -11,6 +11,7 @@ typedef struct outputs {
     int ports[MAX_OUTPUTS]; /* which of the plan's outputs each writer takes */
     int count;              /* of writers */
     view *screen;           /* of the main output; or NULL */
+    bool holds_only_copy;   /* of results that are not published, and whose input came only once */
 } outputs;
 
 /* Refuses formats that are unknown, or that do not go with the options. Nothing is touched. */
@@ -43,7 +44,9 @@ bool outputs_publish(outputs *out);
  * where the results are. */
 bool outputs_publish_partial(outputs *out, bool marked, failure *cause);
 
-/* Removes what was not published. Also takes outputs that are all zeros. */
+/* Removes what was not published. But if the input cannot be had again, as much as could be written
+ * is kept under .partial names, and the failure says where. Also takes outputs that are all zeros.
+ */
 void outputs_close(outputs *out);
 
 #endif

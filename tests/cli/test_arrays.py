@@ -1,12 +1,23 @@
 """.npy, raw frames and CSV."""
 
+import io
 import itertools
 import os
 import subprocess
 from pathlib import Path
 
 import numpy as np
-from support import CLIP, ProgramTest, ffmpeg, noise, npy_bytes, windows
+from support import (
+    CLIP,
+    ProgramTest,
+    ffmpeg,
+    measures_memory,
+    noise,
+    npy_bytes,
+    peak_memory_bytes,
+    receive_exactly,
+    windows,
+)
 
 TYPES = ["f2", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8"]
 
@@ -39,6 +50,47 @@ class Npy(ProgramTest):
         signal = noise((40, 60001))
         np.save("x.npy", signal)
         self.assert_same(self.pool("abs", "x.npy", "--axis", 1), np.abs(signal))
+
+    def test_time_is_inside_arrays_that_are_long_or_wide_and_whole_or_cut(self):
+        for shape, order, dtype in [
+            ((2, 700001), "C", np.float32),
+            ((9001, 301), "C", np.float32),
+            ((70, 71, 999), "C", np.uint8),
+            ((5000, 99, 3), "C", np.int16),
+            ((4200, 50, 2, 3), "F", np.float64),
+        ]:
+            axis = 2 if dtype == np.uint8 else 1
+            signal = np.asarray(noise(shape, dtype), order=order)
+            with self.subTest(shape):
+                np.save("x.npy", signal)
+                self.assert_same(self.pool("in", "x.npy", "--axis", axis), signal)
+                os.truncate("x.npy", os.path.getsize("x.npy") - 1)
+                self.call("run", "in", "x.npy", "--axis", axis, "-o", f"{shape}.npy", status=1)
+                self.assert_same(np.load(f"{shape}.npy"), np.delete(signal, -1, axis))
+
+    def test_fortran_order_with_many_axes(self):
+        signal = np.asfortranarray(noise((2, 3, 4, 5, 6), np.int16))
+        for axis in range(5):
+            self.assert_same(self.pool("in", signal, "--axis", axis), signal)
+
+    @measures_memory
+    def test_time_last_takes_flat_memory_to_read_and_to_write(self):
+        for shape in [(500, 30000), (150000, 100)]:
+            with self.subTest(shape):
+                np.lib.format.open_memmap("x.npy", "w+", "f4", shape)
+                process = self.start("run", "abs", "x.npy", "--axis", 1, "--format", "npy")
+                receive_exactly(process.stdout, 55_000_000)
+                self.assertLess(peak_memory_bytes(process), 35_000_000)
+
+    def test_a_type_may_have_any_name_that_numpy_reads(self):
+        names = "<d >f =f4 f8 e |B b >h <H i I l L q Q p float32 float double single half int uint"
+        for name in [*names.split(), "int16", "uint8", "ubyte", "short", "intc", "longlong"]:
+            with self.subTest(name):
+                signal = np.arange(6).astype(name).reshape(3, 2)
+                text = f"{{'descr': '{name}', 'fortran_order': False, 'shape': (3, 2)}}\n".encode()
+                content = b"\x93NUMPY\1\0" + bytes([len(text), 0]) + text + signal.tobytes()
+                expected = np.load(io.BytesIO(content))
+                self.assert_same(self.pool("in", content), expected.astype(expected.dtype.name))
 
     def test_empty_arrays_go_in_and_out(self):
         self.assertEqual(self.pool("max k=2", noise((0, 3))).shape, (0, 3))

@@ -2,9 +2,11 @@
 
 import os
 import re
+import resource
 import signal
 import subprocess
 import time
+import wave
 from pathlib import Path
 
 import numpy as np
@@ -109,6 +111,20 @@ class Ending(ProgramTest):
             self.assertEqual((process.returncode, os.listdir()), (0, ["x.npy"]))
             self.assertEqual((len(result), result[-1, 0]), (-(-(frames + 1001) // 100), 7))
 
+    def test_a_full_disk_keeps_the_recording(self):
+        done = self.call(
+            *["live", "add 0.5", "-o", "x.wav"],
+            status=1,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10001, 10001)),
+        )
+        self.assertIn("(2476 frames) are in 'x.partial.wav'", done.stderr)
+        self.assertEqual(soundfile.read("x.partial.wav")[0].tolist(), [0.5] * 2476)
+
+    def test_16_bits_open_in_pythons_wave(self):
+        self.call("live", "in", *STEREO, "--duration", 0.01, "--encoding", "pcm16", "-o", "x.wav")
+        with wave.open("x.wav") as file:
+            self.assertEqual(file.getparams()[:4], (2, 2, 44100, 441))
+
     def test_a_closed_pipe_ends_it_quietly(self):
         process = self.start("live", "abs")
         receive_until(process.stdout, b"time")
@@ -173,6 +189,12 @@ class Devices(ProgramTest):
         for wanted, name in [(2, "Headset"), ("left", "Studio_Left"), ("studio", "Studio")]:
             words = ["live", "abs", "--duration", "1ms", "--device", wanted]
             self.assertIn(f"from '{name}'", self.call(*words, env=self.several_devices()).stderr)
+
+    def test_times_follow_the_rate_at_which_the_device_really_runs(self):
+        # ALSA has only whole rates.
+        done = self.call("live", "max k=800 s=800", "--rate", 8000.4, "--duration", 0.2)
+        self.assertIn("runs at 8000 Hz, and not at the 8000.4 Hz", done.stderr)
+        self.assertEqual(done.stdout, b"time,value\n0,0\n0.1,0\n")
 
     def test_a_refusal_says_what_would_work(self):
         environment = self.several_devices()

@@ -12,14 +12,15 @@
 /* More than a run has outputs. */
 enum { MAX_GUARDED_FILES = 16 };
 
-/* `timeout` and some shells deliver one Ctrl-C twice, and that must not count as a second. */
+/* `timeout` and some shells deliver one signal twice, and that must not count as a second. */
 static const double echo_seconds = 1;
 
 /* A handler may run on any thread. */
 static _Atomic(const char *) guarded_files[MAX_GUARDED_FILES], terminal_enter, terminal_leave;
 static _Atomic(const failure *) deadline_outcome;
 static _Atomic double interrupt_seconds;
-static atomic_bool deferring, recording, interrupted;
+static atomic_bool deferring, recording;
+static atomic_int interruption; /* the first signal that asked the work to stop; or 0 */
 static pthread_t main_thread;
 
 static void say(const char *text) {
@@ -35,9 +36,11 @@ static void clean_up(void) {
 }
 
 static void on_end(int number) {
-    if (recording || (deferring && number == SIGINT)) {
-        if (!interrupted) interrupt_seconds = now_seconds();
-        interrupted = true;
+    if (recording || deferring) {
+        if (!interruption) {
+            interrupt_seconds = now_seconds();
+            interruption = number;
+        }
         if (now_seconds() - interrupt_seconds < echo_seconds) return;
     }
     clean_up();
@@ -111,13 +114,17 @@ void signals_end_recording(void) {
 }
 
 bool signals_interrupted(void) {
-    return interrupted;
+    return interruption != 0;
+}
+
+void signals_restart_calls(bool restarts) {
+    if (!recording) handle_ends(restarts ? SA_RESTART : 0);
 }
 
 void signals_resume_interrupt(void) {
-    if (!interrupted || recording) return;
-    signal(SIGINT, SIG_DFL);
-    raise(SIGINT);
+    if (!interruption || recording) return;
+    signal(interruption, SIG_DFL);
+    raise(interruption);
 }
 
 void signals_set_deadline(unsigned seconds, const failure *outcome) {

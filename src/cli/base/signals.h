@@ -8,7 +8,8 @@
 /* Also turns a closed pipe and a file size limit into write errors. */
 void signals_install(void);
 
-/* While this is on, the first Ctrl-C only asks the work to stop. A later one ends the program. */
+/* While this is on, the first Ctrl-C, SIGTERM or SIGHUP only asks the work to stop. A later one
+ * ends the program. */
 void signals_defer_interrupt(bool defers);
 
 /* From here on, the first Ctrl-C, SIGTERM or SIGHUP only asks the work to stop, and counts as a
@@ -17,7 +18,10 @@ void signals_end_recording(void);
 
 bool signals_interrupted(void);
 
-/* If a Ctrl-C was deferred, raises SIGINT again to end the program, so that a calling shell script
+/* While this is on, a deferred signal does not cut a blocked system call short. */
+void signals_restart_calls(bool restarts);
+
+/* If a signal was deferred, raises it again to end the program, so that a calling shell script
  * stops too. */
 void signals_resume_interrupt(void);
 

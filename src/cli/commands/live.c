@@ -60,9 +60,12 @@ static bool make_plan(recording *job, const pp_requirement *wanted, failure *why
     const plan_request request = {
         .given = &job->given, .chain = &job->chain, .files = &job->files, .is_live = true};
     stream_format input = device_format(&job->card);
+    const double asked_rate = fraction_to_double(job->given.reading.rate);
     if (!find_length(&input, job->given.duration, why)) return false;
     if (!plan_for_formats(&job->plan, &request, &input, why)) {
-        requirement_advise_device(wanted, &job->plan.error, why);
+        /* Where the device is off the required rate, no option helps. */
+        if (wanted->rate != asked_rate || frame_rate(&input) == asked_rate)
+            requirement_advise_device(wanted, &job->plan.error, why);
         return false;
     }
     /* Ctrl-C may end the recording early, so an output's header must not state a length. */
@@ -81,8 +84,8 @@ static bool prepare(recording *job, const char *chain, failure *why) {
         !routes_make(&job->files, given, &job->chain, NULL, why) || !check_files(job, why))
         return false;
     return device_probe(&job->card, why) && device_choose(&job->card, given, why) &&
-           make_plan(job, &wanted, why) && outputs_open(&job->out, &job->plan, why) &&
-           engine_start(&job->work, &job->plan, why) &&
+           device_open(&job->card, &job->live, why) && make_plan(job, &wanted, why) &&
+           outputs_open(&job->out, &job->plan, why) && engine_start(&job->work, &job->plan, why) &&
            capture_open(&job->live, &job->work, job->card.parameters.suggestedLatency, why);
 }
 
@@ -196,7 +199,7 @@ static bool publish(recording *job, failure *why) {
 }
 
 static bool record(recording *job, failure *why) {
-    if (!device_start(&job->card, &job->live, why)) return false;
+    if (!device_start(&job->card, why)) return false;
     signals_end_recording();
     bool written = pump(job);
     static const failure stuck = {.kind = FAILURE_OTHER,

@@ -134,3 +134,16 @@ void csv_start_row(writer *out, int64_t frame) {
     }
     fputs(csv_time(&out->format, frame).text, out->sink.file);
 }
+
+bool csv_salvage(writer *out, int64_t bytes) {
+    char chunk[4096];
+    out->frames_written = UNKNOWN_LENGTH;
+    while (bytes > 0) {
+        size_t count = bytes < (int64_t)sizeof chunk ? (size_t)bytes : sizeof chunk;
+        bytes -= (int64_t)count;
+        if (!sink_seek(&out->sink, bytes) || fread(chunk, 1, count, out->sink.file) < count) break;
+        for (; count > 0; count--)
+            if (chunk[count - 1] == '\n') return sink_cut(&out->sink, bytes + (int64_t)count);
+    }
+    return false;
+}

@@ -18,6 +18,9 @@ bool csv_start(writer *out, csv_header *print);
 /* Prints the time of `frame`, after the input's name in a shared table. */
 void csv_start_row(writer *out, int64_t frame);
 
+/* A writer's `salvage`: keeps the whole lines. */
+bool csv_salvage(writer *out, int64_t bytes);
+
 /* In seconds, or in input frames if there is no rate. */
 short_text csv_time(const stream_format *format, int64_t frame);
 

@@ -37,5 +37,6 @@ bool csv_writer_open(writer *out, const char *name, const writer_options *option
     (void)name, (void)options;
     out->write = write_csv;
     out->finish = start_table;
+    out->salvage = csv_salvage;
     return csv_check_header(out, print_header);
 }

@@ -134,6 +134,7 @@ bool events_writer_open(writer *out, const writer_options *options) {
     out->write = write_events;
     out->finish = finish_events;
     out->close = close_events;
+    out->salvage = csv_salvage;
     for (int plane = 0; plane < out->format.plane_count; plane++) {
         events->runs[plane] = allocate(plane_cells(&out->format.planes[plane]), sizeof(cell_run),
                                        "the events", out->sink.why);

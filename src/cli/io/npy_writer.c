@@ -1,22 +1,20 @@
 /* Frames as a .npy array in C order. The header holds the length, so a file's is rewritten at the
- * end. Frames wait in a scratch file if the output is a pipe and the length is unknown, or if time
- * is not the slowest axis. */
+ * end. Frames wait in a transposer if time is not the slowest axis, or if the output is a pipe and
+ * the length is not certain. */
 #include "base/allocate.h"
 #include "io/npy_header.h"
-#include "io/system.h"
+#include "io/transposer.h"
 #include "io/writer.h"
 
-#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-
-enum { COPY_BYTES = 64 << 10 };
 
 typedef struct npy_writer {
     npy_header header;
     int time_axis;
     size_t run_count; /* the product of the axes before time */
-    FILE *scratch;
+    transposer waiting;
+    unsigned char *stacked; /* a frame with its planes together */
 } npy_writer;
 
 static bool write_header(writer *out, int64_t frames) {
@@ -27,56 +25,77 @@ static bool write_header(writer *out, int64_t frames) {
     return sink_write(&out->sink, bytes, sizeof bytes);
 }
 
-static bool write_npy(writer *out, const frame_block *block) {
-    npy_writer *npy = out->state;
-    if (npy->scratch)
-        return write_planes(&out->format, block, npy->scratch) ||
-               check_scratch_file(npy->scratch, out->sink.why);
+static bool write_directly(writer *out, const frame_block *block) {
     if (out->frames_written == 0 && !write_header(out, out->format.length)) return false;
     return write_planes(&out->format, block, out->sink.file) || sink_check(&out->sink);
 }
 
-static bool fail_reading_back(writer *out) {
-    return fail(out->sink.why, "cannot read back the scratch file for %s: %s", out->sink.name,
-                strerror(errno));
-}
-
-static bool copy_in_order(writer *out, FILE *scratch) {
-    unsigned char bytes[COPY_BYTES];
-    rewind(scratch);
-    for (size_t got; (got = fread(bytes, 1, sizeof bytes, scratch)) > 0;)
-        if (!sink_write(&out->sink, bytes, got)) return false;
-    return !ferror(scratch) || fail_reading_back(out);
-}
-
-static bool copy_run_by_run(writer *out, FILE *scratch, size_t run_count) {
-    size_t bytes_each = frame_bytes(&out->format), run_bytes = bytes_each / run_count;
-    size_t total = (size_t)out->frames_written * bytes_each;
-    unsigned char *frames = mmap(NULL, total, PROT_READ, MAP_PRIVATE, fileno(scratch), 0);
-    if (frames == MAP_FAILED) return fail_reading_back(out);
-    bool written = true;
-    for (size_t run = 0; written && run < run_count; run++)
-        for (size_t at = run * run_bytes; written && at < total; at += bytes_each)
-            written = sink_write(&out->sink, frames + at, run_bytes);
-    munmap(frames, total);
-    return written;
-}
-
-static bool finish_npy(writer *out) {
-    npy_writer *npy = out->state;
+static bool finish_directly(writer *out) {
     if (out->frames_written == 0) return write_header(out, 0);
-    if (npy->scratch)
-        return check_scratch_file(npy->scratch, out->sink.why) &&
-               write_header(out, out->frames_written) &&
-               (npy->run_count == 1 ? copy_in_order(out, npy->scratch)
-                                    : copy_run_by_run(out, npy->scratch, npy->run_count));
-    if (!out->sink.seekable) return true;
-    return sink_seek(&out->sink, 0) && write_header(out, out->frames_written);
+    return !out->sink.seekable ||
+           (sink_seek(&out->sink, 0) && write_header(out, out->frames_written));
+}
+
+static bool salvage_directly(writer *out, int64_t bytes) {
+    return keep_whole_frames(out, bytes, NPY_WRITTEN_BYTES, frame_bytes(&out->format)) &&
+           write_header(out, out->frames_written);
+}
+
+/* Not before a frame has come, as a damaged input may claim frames that fill the memory. */
+static bool start_waiting(writer *out) {
+    npy_writer *npy = out->state;
+    const size_t bytes = frame_bytes(&out->format);
+    if (out->format.plane_count > 1) {
+        npy->stacked = allocate(1, bytes, "writing", out->sink.why);
+        if (!npy->stacked) return false;
+    }
+    return transposer_open(&npy->waiting, npy->run_count, bytes / npy->run_count, out->sink.why);
+}
+
+static bool write_waiting(writer *out, const frame_block *block) {
+    npy_writer *npy = out->state;
+    if (out->frames_written == 0 && !start_waiting(out)) return false;
+    if (!npy->stacked) return transposer_add(&npy->waiting, block->planes[0], block->frames);
+    const size_t bytes = plane_bytes(&out->format, 0);
+    for (size_t frame = 0; frame < block->frames; frame++) {
+        for (int plane = 0; plane < out->format.plane_count; plane++)
+            memcpy(npy->stacked + (size_t)plane * bytes, block->planes[plane] + frame * bytes,
+                   bytes);
+        if (!transposer_add(&npy->waiting, npy->stacked, 1)) return false;
+    }
+    return true;
+}
+
+static bool finish_waiting(writer *out) {
+    transposer *waiting = &((npy_writer *)out->state)->waiting;
+    out->frames_written = waiting->rows;
+    if (!write_header(out, waiting->rows)) return false;
+    const unsigned char *bytes;
+    for (size_t count; (count = transposer_take(waiting, SIZE_MAX, &bytes)) > 0;)
+        if (!sink_write(&out->sink, bytes, count)) return false;
+    return out->sink.why->kind == FAILURE_NONE && sink_flush(&out->sink);
+}
+
+/* No frame is whole before the file's end, so it is written again with fewer. If it had room for
+ * less than half, the scratch file may be what fills the disk, and dropping half then makes room.
+ */
+static bool salvage_waiting(writer *out, int64_t bytes) {
+    transposer *waiting = &((npy_writer *)out->state)->waiting;
+    do {
+        const int64_t fitting = (bytes - NPY_WRITTEN_BYTES) / (int64_t)frame_bytes(&out->format);
+        const int64_t half = waiting->rows / 2;
+        transposer_shorten(waiting, fitting > half && fitting < waiting->rows ? fitting : half);
+        *out->sink.why = (failure){0};
+        if (waiting->rows == 0 || !sink_cut(&out->sink, 0)) return false;
+        if (finish_waiting(out)) return true;
+    } while (sink_reopen(&out->sink, &bytes));
+    return false;
 }
 
 static void close_npy(writer *out) {
     npy_writer *npy = out->state;
-    if (npy->scratch) fclose(npy->scratch);
+    transposer_close(&npy->waiting);
+    free(npy->stacked);
 }
 
 static bool check_planes_stack(writer *out) {
@@ -111,12 +130,11 @@ bool npy_writer_open(writer *out, const char *name, const writer_options *option
     (void)name;
     npy_writer *npy = out->state = allocate(1, sizeof *npy, "writing", out->sink.why);
     if (!npy || !check_planes_stack(out)) return false;
-    out->write = write_npy;
-    out->finish = finish_npy;
-    out->close = close_npy;
     describe_array(npy, &out->format, options->axis);
-    if (npy->run_count == 1 && (out->sink.seekable || out->format.length != UNKNOWN_LENGTH))
-        return true;
-    npy->scratch = open_scratch_file(out->sink.why);
-    return npy->scratch != NULL;
+    const bool is_direct = npy->run_count == 1 && (out->sink.seekable || has_certain_length(out));
+    out->write = is_direct ? write_directly : write_waiting;
+    out->finish = is_direct ? finish_directly : finish_waiting;
+    out->salvage = is_direct ? salvage_directly : salvage_waiting;
+    out->close = close_npy;
+    return true;
 }

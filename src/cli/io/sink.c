@@ -2,6 +2,7 @@
 
 #include "base/signals.h"
 #include "base/words.h"
+#include "io/file_identity.h"
 #include "io/system.h"
 
 #include <errno.h>
@@ -14,6 +15,7 @@
 enum { MAX_PARTIAL_NAMES = 1000 };
 
 static bool fail_with_errno(sink *out) {
+    out->has_failed = true;
     if (errno == EPIPE || (errno == EINTR && signals_interrupted()))
         failure_set(out->why, FAILURE_QUIET, "nobody reads %s", out->name);
     return fail(out->why, "cannot write %s: %s", out->name, strerror(errno));
@@ -37,7 +39,7 @@ bool sink_is_stream(const char *path) {
     return is_standard_output(path) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
-static bool adopt(sink *out, int descriptor) {
+bool sink_adopt(sink *out, int descriptor) {
     out->file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
     if (!out->file) {
         fail_with_errno(out);
@@ -58,26 +60,34 @@ static mode_t new_file_mode(void) {
 static bool open_temporary(sink *out, const char *path) {
     struct stat existing;
     out->replaces = stat(path, &existing) == 0;
-    if (out->replaces ? access(path, W_OK) != 0 || !realpath(path, out->target) : errno != ENOENT)
+    if ((out->replaces ? access(path, W_OK) != 0 : errno != ENOENT) ||
+        !follow_links(path, out->target))
         return fail_with_errno(out);
-    if (!out->replaces) snprintf(out->target, sizeof out->target, "%s", path);
     snprintf(out->temporary, sizeof out->temporary, "%.*s.pulsepool-XXXXXX",
              (int)(path_own_name(out->target) - out->target), out->target);
     signals_guard_file(out->temporary);
     int descriptor = mkstemp(out->temporary);
     if (descriptor < 0) out->temporary[0] = '\0';
-    out->seekable = true;
-    if (!adopt(out, descriptor)) return false;
+    out->seekable = out->rewinds = true;
+    if (!sink_adopt(out, descriptor)) return false;
     /* Some file systems have no modes, and the output is good without. */
     fchmod(descriptor, out->replaces ? existing.st_mode & 0777 : new_file_mode());
     return true;
 }
 
+static bool open_standard_output(sink *out) {
+    struct stat status;
+    out->origin = lseek(STDOUT_FILENO, 0, SEEK_CUR);
+    out->rewinds = fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode) &&
+                   out->origin >= 0 && !(fcntl(STDOUT_FILENO, F_GETFL) & O_APPEND);
+    return sink_adopt(out, dup(STDOUT_FILENO));
+}
+
 bool sink_open(sink *out, const char *path, failure *why) {
     *out = (sink){.why = why};
     snprintf(out->name, sizeof out->name, strcmp(path, "-") ? "'%s'" : "standard output", path);
-    if (is_standard_output(path)) return adopt(out, dup(STDOUT_FILENO));
-    return sink_is_stream(path) ? adopt(out, open(path, O_WRONLY)) : open_temporary(out, path);
+    if (is_standard_output(path)) return open_standard_output(out);
+    return sink_is_stream(path) ? sink_adopt(out, open(path, O_WRONLY)) : open_temporary(out, path);
 }
 
 void sink_close(sink *out) {
@@ -98,23 +108,40 @@ bool sink_write(sink *out, const void *bytes, size_t count) {
 }
 
 bool sink_seek(sink *out, int64_t offset) {
-    return fseeko(out->file, offset, SEEK_SET) == 0 || fail_with_errno(out);
+    return fseeko(out->file, out->origin + offset, SEEK_SET) == 0 || fail_with_errno(out);
 }
 
-bool sink_end_pulse(sink *out) {
-    if (!out->seekable) fflush(out->file);
+bool sink_flush(sink *out) {
+    fflush(out->file);
     return sink_check(out);
 }
 
+bool sink_end_pulse(sink *out) {
+    return out->seekable ? sink_check(out) : sink_flush(out);
+}
+
 bool sink_complete(sink *out) {
-    fflush(out->file);
-    if (!sink_check(out)) return false;
+    if (!sink_flush(out)) return false;
     /* Otherwise a power cut could lose the old file and the new one together. */
     if (out->replaces && fsync(fileno(out->file)) != 0 && errno != EINVAL)
         return fail_with_errno(out);
     FILE *file = out->file;
     out->file = NULL;
     return fclose(file) == 0 || fail_with_errno(out);
+}
+
+bool sink_reopen(sink *out, int64_t *bytes) {
+    /* Measured first: closing may write the buffer after all, with a gap before it. */
+    struct stat status;
+    if (stat(out->temporary, &status) != 0) return fail_with_errno(out);
+    *bytes = status.st_size;
+    if (out->file) fclose(out->file);
+    out->file = fopen(out->temporary, "r+b");
+    return out->file || fail_with_errno(out);
+}
+
+bool sink_cut(sink *out, int64_t bytes) {
+    return (ftruncate(fileno(out->file), bytes) == 0 || fail_with_errno(out)) && sink_seek(out, 0);
 }
 
 bool sink_publish(sink *out) {

@@ -9,6 +9,7 @@
 typedef struct output_format {
     const char *name, *aliases;
     bool (*open)(writer *out, const char *name, const writer_options *options);
+    bool holds_sound;
 } output_format;
 
 bool write_planes(const stream_format *format, const frame_block *block, FILE *file) {
@@ -23,6 +24,32 @@ bool write_planes(const stream_format *format, const frame_block *block, FILE *f
     return true;
 }
 
+bool refuse_empty(writer *out, const char *name, const char *instead) {
+    return refuse(out->sink.why,
+                  "the result has no frames, and %s cannot hold an empty one; check that the input "
+                  "is as long as the chain's windows, or write .%s",
+                  name, instead);
+}
+
+bool refuse_pipe(writer *out, const char *name) {
+    return refuse(out->sink.why, "%s cannot be written to a pipe; use --format wav, or -o FILE",
+                  name);
+}
+
+bool has_certain_length(const writer *out) {
+    return out->format.length_is_certain && out->format.length != UNKNOWN_LENGTH;
+}
+
+bool keep_whole_frames(writer *out, int64_t bytes, size_t header_bytes, size_t bytes_each) {
+    out->frames_written = (bytes - (int64_t)header_bytes) / (int64_t)bytes_each;
+    return out->frames_written > 0 &&
+           sink_cut(&out->sink, (int64_t)header_bytes + out->frames_written * (int64_t)bytes_each);
+}
+
+static bool salvage_raw(writer *out, int64_t bytes) {
+    return keep_whole_frames(out, bytes, 0, frame_bytes(&out->format));
+}
+
 static bool write_raw(writer *out, const frame_block *block) {
     return write_planes(&out->format, block, out->sink.file) || sink_check(&out->sink);
 }
@@ -30,9 +57,18 @@ static bool write_raw(writer *out, const frame_block *block) {
 static bool raw_writer_open(writer *out, const char *name, const writer_options *options) {
     (void)name, (void)options;
     out->write = write_raw;
+    out->salvage = salvage_raw;
     return true;
 }
 
+/* libsndfile starts faster, but cannot name other speakers than FLAC's usual ones. */
+static bool flac_writer_open(writer *out, const char *name, const writer_options *options) {
+    return flac_implies_speakers(out->format.speakers) ? sndfile_writer_open(out, name, options)
+                                                       : ffmpeg_writer_open(out, name, options);
+}
+
+/* Who writes what: ffmpeg all that is lossy or can hold video, and libsndfile the lossless sound,
+ * but for the WAV family, whose header it cannot write as we need it. */
 static const output_format formats[] = {
     {.name = "csv", .aliases = "", .open = csv_writer_open},
     {.name = "npy", .aliases = "", .open = npy_writer_open},
@@ -40,17 +76,41 @@ static const output_format formats[] = {
     {.name = "raw", .aliases = RAW_EXTENSIONS, .open = raw_writer_open},
     {.name = "png", .aliases = "", .open = png_writer_open},
     {.name = "svg", .aliases = "", .open = png_writer_open},
-    {.name = "wav", .aliases = "wave", .open = audio_writer_open},
-    {.name = "flac", .aliases = "", .open = audio_writer_open},
-    {.name = "ogg", .aliases = "oga", .open = audio_writer_open},
-    {.name = "opus", .aliases = "", .open = audio_writer_open},
-    {.name = "mp3", .aliases = "", .open = audio_writer_open},
-    {.name = "aiff", .aliases = "aif aifc", .open = audio_writer_open},
-    {.name = "caf", .aliases = "", .open = audio_writer_open},
-    {.name = "rf64", .aliases = "", .open = audio_writer_open},
-    {.name = "w64", .aliases = "", .open = audio_writer_open},
-    {.name = "au", .aliases = "snd", .open = audio_writer_open},
+    {.name = "wav", .aliases = "wave", .open = wav_writer_open, .holds_sound = true},
+    {.name = "rf64", .aliases = "", .open = wav_writer_open, .holds_sound = true},
+    {.name = "w64", .aliases = "", .open = wav_writer_open, .holds_sound = true},
+    {.name = "flac", .aliases = "", .open = flac_writer_open, .holds_sound = true},
+    {.name = "aiff", .aliases = "aif aifc", .open = sndfile_writer_open, .holds_sound = true},
+    {.name = "caf", .aliases = "", .open = sndfile_writer_open, .holds_sound = true},
+    {.name = "au", .aliases = "snd", .open = sndfile_writer_open, .holds_sound = true},
+    {.name = "ogg", .aliases = "oga", .open = ffmpeg_writer_open, .holds_sound = true},
+    {.name = "opus", .aliases = "", .open = ffmpeg_writer_open, .holds_sound = true},
+    {.name = "mp3", .aliases = "", .open = ffmpeg_writer_open, .holds_sound = true},
+    {.name = "aac", .aliases = "", .open = ffmpeg_writer_open, .holds_sound = true},
+    {.name = "m4a", .aliases = "m4b", .open = ffmpeg_writer_open, .holds_sound = true},
+    {.name = "mka", .aliases = "", .open = ffmpeg_writer_open, .holds_sound = true},
+    {.name = "mp4", .aliases = "m4v", .open = ffmpeg_writer_open, .holds_sound = true},
+    {.name = "mov", .aliases = "", .open = ffmpeg_writer_open, .holds_sound = true},
+    {.name = "mkv", .aliases = "", .open = ffmpeg_writer_open, .holds_sound = true},
+    {.name = "webm", .aliases = "", .open = ffmpeg_writer_open, .holds_sound = true},
+    {.name = "avi", .aliases = "", .open = ffmpeg_writer_open, .holds_sound = true},
 };
+
+/* Only what is known to help: ffmpeg takes no table, and not every result is sound or video. */
+static void suggest_format(const char *word, const writer_options *options, failure *why) {
+    if (word_is_among(word, "json jsonl txt tsv dat xls xlsx parquet"))
+        failure_append(why, "\nFor a table, write .csv.");
+    if (word_is_among(word, "npz mat h5 hdf5 pt pkl"))
+        failure_append(why, "\nFor an array, write .npy.");
+    if (word_is_among(word, "jpg jpeg pdf bmp tif tiff webp"))
+        failure_append(why, "\nFor a picture, write .png or .svg.");
+    const bool is_sound = word_is_among(word, "wma wv ac3 mp2 tta");
+    if (!options->is_further && (is_sound || word_is_among(word, "gif apng ts flv ogv wmv")))
+        failure_append(why,
+                       "\nffmpeg can take it from a pipe:\n"
+                       "  pulsepool run CHAIN INPUT --format %s | ffmpeg -i - out.%s",
+                       is_sound ? "wav" : "y4m", word);
+}
 
 static void fail_unknown_format(const char *path, const writer_options *options, failure *why) {
     if (options->format)
@@ -62,8 +122,7 @@ static void fail_unknown_format(const char *path, const writer_options *options,
     failure_append(why, " one of:");
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         failure_append(why, " %s", formats[i].name);
-    failure_append(why, "\nFor others, pipe y4m or wav to ffmpeg:\n"
-                        "  pulsepool run CHAIN INPUT --format y4m | ffmpeg -i - out.mp4");
+    suggest_format(options->format ? options->format : path_extension(path), options, why);
 }
 
 /* NULL if it is unknown. */
@@ -77,7 +136,7 @@ static const output_format *find_format(const char *path, const writer_options *
 }
 
 static bool check_format(const output_format *format, const writer_options *options, failure *why) {
-    if (options->encoding && format->open != audio_writer_open)
+    if (options->encoding && !format->holds_sound)
         return refuse(why,
                       "'--encoding %s' is for audio files; to change the type in %s, end the chain "
                       "with `cast`",
@@ -102,7 +161,7 @@ static const output_format *choose_format(const char *path, const writer_options
 
 bool writer_is_audio(const char *path, const writer_options *options) {
     const output_format *format = find_format(path, options);
-    return format && format->open == audio_writer_open;
+    return format && format->holds_sound;
 }
 
 bool writer_check_name(const char *path, const writer_options *options, failure *why) {
@@ -129,7 +188,26 @@ bool writer_write(writer *out, const frame_block *block) {
 }
 
 bool writer_finish(writer *out) {
-    return (!out->finish || out->finish(out)) && sink_complete(&out->sink);
+    out->has_tried_finishing = true;
+    out->is_finished = (!out->finish || out->finish(out)) && sink_complete(&out->sink);
+    return out->is_finished;
+}
+
+static bool salvage(writer *out) {
+    int64_t bytes;
+    return out->sink.seekable && out->salvage && sink_reopen(&out->sink, &bytes) &&
+           out->salvage(out, bytes) && sink_complete(&out->sink);
+}
+
+bool writer_rescue(writer *out) {
+    failure *why = out->sink.why;
+    const failure cause = *why;
+    *why = (failure){0};
+    if (!out->has_tried_finishing && !out->sink.has_failed) writer_finish(out);
+    *why = (failure){0};
+    const bool is_kept = out->is_finished || salvage(out);
+    *why = cause;
+    return is_kept;
 }
 
 void writer_close(writer *out) {

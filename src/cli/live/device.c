@@ -4,6 +4,7 @@
 #include "values.h"
 
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -152,6 +153,7 @@ bool device_choose(device *card, const options *given, failure *why) {
 stream_format device_format(const device *card) {
     stream_format format = format_of_frames(PP_F32, 1, &(int64_t){card->parameters.channelCount});
     format.input_rate = card->rate;
+    format.comes_once = true;
     return format;
 }
 
@@ -163,16 +165,34 @@ static int on_audio(const void *input, void *output, unsigned long frames,
     return paContinue;
 }
 
-bool device_start(device *card, capture *live, failure *why) {
+/* A device may run a little off the rate that it agreed to. Durations, filters and the outputs'
+ * headers then follow the true one. A difference that is less than a crystal's error is ignored. */
+static void adopt_true_rate(device *card, double true_rate) {
+    const double asked = fraction_to_double(card->rate), tolerance = 1e-5;
+    if (!(true_rate >= 1) || fabs(true_rate - asked) <= tolerance * asked) return;
+    fraction_multiply((fraction){llround(1000 * true_rate), 1}, (fraction){1, 1000}, INT64_MAX,
+                      &card->rate);
+    notify("'%s' runs at %.10g Hz, and not at the %.10g Hz asked of it", card->info->name,
+           fraction_to_double(card->rate), asked);
+}
+
+bool device_open(device *card, capture *live, failure *why) {
     expect_answer_within(CALL_SECONDS);
     /* A fixed block size would make PortAudio add a buffer, and its latency. */
     PaError error =
         Pa_OpenStream(&card->stream, &card->parameters, NULL, fraction_to_double(card->rate),
                       paFramesPerBufferUnspecified, paNoFlag, on_audio, live);
-    if (error == paNoError) {
-        card->latency_seconds = Pa_GetStreamInfo(card->stream)->inputLatency;
-        error = Pa_StartStream(card->stream);
-    }
+    signals_clear_deadline();
+    if (error != paNoError) return fail_recording(card, error, why);
+    const PaStreamInfo *opened = Pa_GetStreamInfo(card->stream);
+    card->latency_seconds = opened->inputLatency;
+    adopt_true_rate(card, opened->sampleRate);
+    return true;
+}
+
+bool device_start(device *card, failure *why) {
+    expect_answer_within(CALL_SECONDS);
+    PaError error = Pa_StartStream(card->stream);
     signals_clear_deadline();
     return error == paNoError || fail_recording(card, error, why);
 }

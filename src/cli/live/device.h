@@ -26,10 +26,13 @@ void device_print_all(FILE *file);
 /* Picks the device, its rate and its channels as the options say, or says what would work. */
 bool device_choose(device *card, const options *given, failure *why);
 
+/* Opens it without starting it. Only now is its true rate known. */
+bool device_open(device *card, capture *live, failure *why);
+
 stream_format device_format(const device *card);
 
-/* From here on, the callback feeds `live`. */
-bool device_start(device *card, capture *live, failure *why);
+/* From here on, the callback feeds the capture that device_open was given. */
+bool device_start(device *card, failure *why);
 
 /* Call this after the outputs are closed: if the device hangs, the program reports `why` and exits
  * without returning. */

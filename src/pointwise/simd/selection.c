@@ -8,11 +8,10 @@
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 
-/* Declares the numbers that IS_TRUE reads. */
+/* Declares the two numbers that IS_TRUE reads. */
 #define TRUTH(BITS, truth)                                                                         \
-    const BITS magnitude = (BITS)(truth)->magnitude, true_count = (BITS)(truth)->count,            \
-               least = (BITS)(truth)->least
-#define IS_TRUE(BITS, x) ((BITS)(((x)&magnitude) - least) < true_count)
+    const BITS magnitude = (BITS)(truth)->magnitude, greatest = (BITS)(truth)->greatest
+#define IS_TRUE(BITS, x) ((BITS)(((x)&magnitude) - 1) < greatest)
 
 #define WHERE(BITS)                                                                                \
     static void where_##BITS(void *restrict dst, const void *src, const void *conditions,          \
