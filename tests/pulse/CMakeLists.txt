@@ -21,6 +21,12 @@ add_library(test_workloads STATIC workloads.c)
 target_link_libraries(test_workloads PUBLIC test_support)
 target_compile_definitions(test_workloads PRIVATE WITH_SPECTRAL=$<BOOL:${PULSEPOOL_SPECTRAL}>)
 
+if(CMAKE_SIZEOF_VOID_P EQUAL 8 AND (PULSEPOOL_TARGETS_X86 OR PULSEPOOL_TARGETS_NEON))
+    pulsepool_add_test(flush_to_zero test_flush_to_zero.c)
+    target_link_libraries(test_flush_to_zero PRIVATE test_workloads)
+    target_compile_definitions(test_flush_to_zero PRIVATE WITH_SPECTRAL=$<BOOL:${PULSEPOOL_SPECTRAL}>)
+endif()
+
 find_package(Threads REQUIRED)
 pulsepool_add_test(threads test_threads.c)
 target_link_libraries(test_threads PRIVATE test_workloads Threads::Threads)
