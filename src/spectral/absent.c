@@ -1,5 +1,6 @@
 /** `stft`, `mel` and `dct` in a build without PULSEPOOL_SPECTRAL. */
 #include "pulse/builder.h"
+#include "pulsepool/frequency.h"
 #include "pulsepool/spectral.h"
 
 static const pp_wire *refuse(pp_builder *builder, const pp_wire *source, const char *stage) {
@@ -22,4 +23,10 @@ const pp_wire *pp_add_mel(pp_builder *builder, const pp_wire *source, const pp_m
 const pp_wire *pp_add_dct(pp_builder *builder, const pp_wire *source, int64_t n, double lifter) {
     (void)n, (void)lifter;
     return refuse(builder, source, "dct");
+}
+
+pp_status pp_plan_frequencies(const pp_plan *plan, int output, double *hertz, size_t count) {
+    (void)hertz, (void)count;
+    const bool exists = plan && output >= 0 && output < plan->info.output_count;
+    return exists ? PP_ERROR_CHAIN : PP_ERROR_ARGUMENT;
 }

@@ -1,8 +1,9 @@
 /** `mel`: a filter bank over the bins of an earlier stft. It has no history. */
+#include "spectral/mel.h"
+
 #include <math.h>
 
 #include "pulse/lower.h"
-#include "spectral/mel_bank.h"
 #include "spectral/planes.h"
 #include "spectral/stft.h"
 
@@ -50,7 +51,7 @@ static bool absorbs(const pp_builder *builder, const pp_node *host, const pp_nod
 
 static pp_step *lower(pp_builder *builder, pp_node *node) {
     pp_mel_bank bank = {0};
-    if (!pp_mel_bank_plan(builder, &bank, &((const mel_node *)node)->design)) return NULL;
+    if (!pp_mel_bank_plan(builder, &bank, pp_mel_design_of(node))) return NULL;
     if (node->inputs[0]->host == node) {
         node->method = node->inputs[0]->method = "fused";
         return pp_stft_lower(builder, node, &bank);
@@ -68,8 +69,12 @@ static pp_step *lower(pp_builder *builder, pp_node *node) {
     return &mel->step;
 }
 
+const pp_mel_design *pp_mel_design_of(const pp_node *mel) {
+    return &((const mel_node *)mel)->design;
+}
+
 static void describe(const pp_node *node, pp_stage_info *info) {
-    info->empty_bands = (int64_t)pp_mel_empty_bands(&((const mel_node *)node)->design);
+    info->empty_bands = (int64_t)pp_mel_empty_bands(pp_mel_design_of(node));
 }
 
 static const pp_operation operation = {

@@ -20,13 +20,16 @@ static double to_hertz(double mels, bool htk) {
     return knee_hertz * pow(6.4, (mels - knee_mels) / 27);
 }
 
-/* In bins. Band b rises from corner b to corner b + 1, and falls to corner b + 2. */
-static double corner(const pp_mel_design *design, size_t index) {
+double pp_mel_peak_hertz(const pp_mel_design *design, double band) {
     const pp_mel *mel = &design->mel;
     const bool htk = mel->htk || mel->kaldi; /* their scales differ only by a factor */
     const double low = to_mels(mel->fmin, htk), high = to_mels(mel->fmax, htk);
-    const double mels = low + (high - low) * (double)index / (double)(mel->bands + 1);
-    return to_hertz(mels, htk) / design->bin_hertz;
+    return to_hertz(low + (high - low) * (band + 1) / (double)(mel->bands + 1), htk);
+}
+
+/* In bins. Band b rises from corner b to corner b + 1, and falls to corner b + 2. */
+static double corner(const pp_mel_design *design, size_t index) {
+    return pp_mel_peak_hertz(design, (double)index - 1) / design->bin_hertz;
 }
 
 typedef struct triangle {

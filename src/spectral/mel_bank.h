@@ -20,6 +20,9 @@ typedef struct pp_mel_bank {
     const uint32_t *band_places; /**< of each band's vector, for `lanes_to_planes` */
 } pp_mel_bank;
 
+/** A `band` that is not whole lies between two, evenly in mels. */
+double pp_mel_peak_hertz(const pp_mel_design *design, double band);
+
 /** How many bands have no bin under them. */
 size_t pp_mel_empty_bands(const pp_mel_design *design);
 

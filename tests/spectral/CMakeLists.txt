@@ -9,6 +9,7 @@ if(NOT BUILD_SHARED_LIBS)
 endif()
 
 pulsepool_add_test(spectral_plans test_plans.c)
+pulsepool_add_test(spectral_frequencies test_frequencies.c)
 pulsepool_add_test(spectral_accuracy test_accuracy.c)
 pulsepool_add_test(spectral_streaming test_streaming.c)
 pulsepool_add_test(spectral_dct test_dct.c)
