@@ -26,3 +26,12 @@ void fill_color_map(rgb map[SHADES]) {
         map[shade] = from_oklab(0.1 + 0.88 * part, chroma * cos(hue), chroma * sin(hue));
     }
 }
+
+void fill_diverging_map(rgb map[SHADES]) {
+    for (int shade = 0; shade < SHADES; shade++) {
+        double side = 2 * shade / (SHADES - 1.0) - 1, part = fabs(side);
+        double hue = (side < 0 ? 235 + 30 * part : 55 - 35 * part) * M_PI / 180;
+        double chroma = 0.16 * sin(0.68 * M_PI * part);
+        map[shade] = from_oklab(0.98 - 0.62 * part, chroma * cos(hue), chroma * sin(hue));
+    }
+}

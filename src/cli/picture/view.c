@@ -3,26 +3,51 @@
 #include "base/allocate.h"
 #include "base/clock.h"
 #include "picture/rows.h"
+#include "picture/shading.h"
 #include "picture/terminal.h"
+#include "picture/text.h"
+#include "picture/ticks.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
-enum { KEPT_COLUMNS = 1024, MOST_COLUMNS_PER_SECOND = 50, DRAWS_PER_SECOND = 25 };
+enum { KEPT_COLUMNS = 1024, MOST_ROWS = 256, MOST_COLUMNS_PER_SECOND = 50, DRAWS_PER_SECOND = 25 };
 
 /* A bar spans 60 dB, in three steps of a factor of ten, and shows its recent peak for a second. */
-enum { BAR_STEPS = 3, STEP_DECIBELS = 20, PEAK_HOLD_SECONDS = 1, BAR_LABEL_COLUMNS = 14 };
+enum { BAR_STEPS = 3, STEP_DECIBELS = 20, PEAK_HOLD_SECONDS = 1 };
+enum { NUMBER_COLUMNS = 10, LEAST_NAME_COLUMNS = 2, MOST_NAME_COLUMNS = 20 };
 
 struct view {
     terminal screen;
     stream_format format;
+    meaning values;
     frame_rows rows;
+    bool is_spectrum; /* otherwise, each row has a bar */
+    int name_columns;
     rgb map[SHADES];
     extent *columns; /* a ring */
     int64_t frames, frames_per_column;
-    double loudest_decibels, next_draw_seconds;
+    extent reached; /* by the bars so far, as position_of gives it */
+    double next_draw_seconds;
 };
+
+static bool describe_rows(view *shown, failure *why) {
+    const stream_format *format = &shown->format;
+    const frame_rows *rows = &shown->rows;
+    shown->rows = rows_describe(format, MOST_ROWS);
+    shown->is_spectrum = rows->band_cells > 1 || rows->bands > MOST_CHANNEL_ROWS;
+    shown->name_columns = LEAST_NAME_COLUMNS;
+    for (size_t row = 0; rows->names && row < rows->count; row++) {
+        const int columns = (int)strnlen(rows->names[row], MOST_NAME_COLUMNS);
+        if (columns > shown->name_columns) shown->name_columns = columns;
+    }
+    if (!rows_can_show(format) || (format->video.sampling && rows->band_cells > 1))
+        return refuse(why, "'--view' shows levels or spectra over time, not video. Pool it to a "
+                           "number, as with 'avg k=1,all,all'; or give -o x.png in its place");
+    return meaning_find(&shown->values, &format->origin, why);
+}
 
 view *view_create(const stream_format *format, failure *why) {
     if (!isatty(message_descriptor())) {
@@ -36,7 +61,8 @@ view *view_create(const stream_format *format, failure *why) {
     shown->format = *format;
     shown->frames_per_column = (int64_t)fmax(1, ceil(frame_rate(format) / MOST_COLUMNS_PER_SECOND));
     fill_color_map(shown->map);
-    if (rows_describe(&shown->rows, format, why))
+    shown->reached = NO_EXTENT;
+    if (describe_rows(shown, why))
         shown->columns =
             allocate(KEPT_COLUMNS * shown->rows.count, sizeof(extent), "the view", why);
     if (shown->columns && (terminal_open(&shown->screen) || fail(why, "cannot open the terminal")))
@@ -61,8 +87,7 @@ void view_add(view *shown, const frame_block *block) {
  * older than the newest. */
 static extent recent_extent(const view *shown, int64_t age, int64_t count, share rows) {
     int64_t newest = (shown->frames + shown->frames_per_column - 1) / shown->frames_per_column - 1;
-    extent found;
-    extents_clear(&found, 1);
+    extent found = NO_EXTENT;
     for (int64_t back = age; back < age + count && back <= newest && back < KEPT_COLUMNS; back++)
         for (size_t row = rows.first; row < rows.end; row++)
             found = extent_join(found, column_at(shown, newest - back)[row]);
@@ -75,17 +100,16 @@ static void start_line(view *shown) {
     fputc('\n', shown->screen.file);
 }
 
-static extent spectrogram_range(const view *shown, int columns) {
-    extent values;
-    extents_clear(&values, 1);
+static shading choose_shading(const view *shown, int columns) {
+    value_survey survey = EMPTY_SURVEY;
     for (int age = 0; age < columns; age++)
         for (size_t row = 0; row < shown->rows.count; row++)
-            extent_include_finite(
-                &values, recent_extent(shown, age, 1, (share){.first = row, .end = row + 1}).high);
-    return shade_range(shown->rows.scale, values);
+            survey_add(&survey,
+                       recent_extent(shown, age, 1, (share){.first = row, .end = row + 1}).high);
+    return shading_by_level(shown->values.kind, &survey);
 }
 
-static void draw_spectrogram(view *shown, terminal_size size, extent range) {
+static void draw_spectrogram(view *shown, terminal_size size, const shading *shades) {
     static const char plain[] = " .:-=+*#%@";
     size_t per_line = (size_t)terminal_dots_per_line(&shown->screen);
     size_t dots = per_line * (size_t)size.lines;
@@ -94,38 +118,47 @@ static void draw_spectrogram(view *shown, terminal_size size, extent range) {
         share lower_rows = share_of(top - per_line, dots, shown->rows.count);
         start_line(shown);
         for (int age = size.columns - 1; age >= 0; age--) {
-            value_scale scale = shown->rows.scale;
-            int upper = shade_of(scale, range, recent_extent(shown, age, 1, upper_rows).high);
-            int lower = shade_of(scale, range, recent_extent(shown, age, 1, lower_rows).high);
+            int upper = shade_of(shades, recent_extent(shown, age, 1, upper_rows).high);
+            int lower = shade_of(shades, recent_extent(shown, age, 1, lower_rows).high);
             terminal_paint(&shown->screen, shown->map[upper], shown->map[lower],
                            plain[upper * ((int)sizeof plain - 1) / SHADES]);
         }
     }
 }
 
-/* The greatest magnitude over the last `seconds`; NaN if there is none. */
+/* The value with the longest bar over the last `seconds`, sign and all; NaN if there is none. */
 static double recent_level(const view *shown, size_t row, double seconds) {
     double columns = seconds * frame_rate(&shown->format) / (double)shown->frames_per_column;
     extent found = recent_extent(shown, 0, (int64_t)fmax(1, ceil(columns)),
                                  (share){.first = row, .end = row + 1});
-    if (found.low > found.high) return NAN;
-    return shown->rows.scale == SCALE_DECIBELS ? found.high
-                                               : fmaxf(fabsf(found.low), fabsf(found.high));
+    if (extent_is_empty(found)) return NAN;
+    return is_logarithmic(shown->values.kind) ? found.high : extent_peak(found);
 }
 
-static double decibels_of(const view *shown, double level) {
-    return shown->rows.scale == SCALE_DECIBELS ? level : 20 * log10(level);
+/* Bars are even in this: a logarithm as it is, and anything else in decibels of its magnitude. */
+static double position_of(const view *shown, double level) {
+    return is_logarithmic(shown->values.kind) ? level : 20 * log10(fabs(level));
 }
 
-/* The level at a bar's right end: 0 dB, or the loudest level so far rounded up to a whole step. */
-static double top_decibels(const view *shown) {
-    return STEP_DECIBELS * ceil(shown->loudest_decibels / STEP_DECIBELS);
+/* The positions at a bar's ends. In decibels it ends at 0, or at the first whole step that holds all
+ * levels so far. Logarithms in another unit get round steps that hold them all. */
+static extent bar_range(const view *shown) {
+    const bool has_unit = shown->values.kind != VALUES_LOGARITHMS;
+    const extent reached = extent_opened(shown->reached);
+    const double step = has_unit ? STEP_DECIBELS
+                                 : round_step(reached.high / (BAR_STEPS - 1) -
+                                              reached.low / (BAR_STEPS - 1));
+    const double top = step * ceil((has_unit ? fmax(shown->reached.high, 0) : reached.high) / step);
+    return (extent){.low = top - BAR_STEPS * step, .high = top};
 }
 
 static int bar_length(const view *shown, double level, int width) {
-    double part =
-        1 + (decibels_of(shown, level) - top_decibels(shown)) / (BAR_STEPS * STEP_DECIBELS);
+    double part = extent_place(bar_range(shown), position_of(shown, level));
     return part > 0 ? (int)lround(fmin(part, 1) * width) : 0;
+}
+
+static int label_columns(const view *shown) {
+    return shown->name_columns + NUMBER_COLUMNS + 2;
 }
 
 static void draw_bar(view *shown, size_t row, int width) {
@@ -133,7 +166,14 @@ static void draw_bar(view *shown, size_t row, int width) {
     int length = bar_length(shown, level, width);
     int peak = bar_length(shown, recent_level(shown, row, PEAK_HOLD_SECONDS), width);
     start_line(shown);
-    fprintf(shown->screen.file, "%2zu %*.3g ", row, BAR_LABEL_COLUMNS - 4, level);
+    if (shown->rows.names) {
+        const char *name = shown->rows.names[row];
+        fprintf(shown->screen.file, "%-*s", shown->name_columns,
+                text_clean(name, strnlen(name, MOST_NAME_COLUMNS)).text);
+    } else {
+        fprintf(shown->screen.file, "%*zu", shown->name_columns, row);
+    }
+    fprintf(shown->screen.file, " %*.3g ", NUMBER_COLUMNS, level);
     for (int x = 0; x < width; x++) {
         bool is_lit = x < length || x == peak - 1;
         rgb color =
@@ -146,22 +186,22 @@ static void draw_bar(view *shown, size_t row, int width) {
 }
 
 static void draw_bar_scale(view *shown, int width) {
+    const extent range = bar_range(shown);
+    const double step_size = (range.high - range.low) / BAR_STEPS;
     start_line(shown);
     for (int step = 0, used = 0; step <= BAR_STEPS; step++) {
-        double decibels = top_decibels(shown) - (BAR_STEPS - step) * STEP_DECIBELS;
-        bool is_decibels = shown->rows.scale == SCALE_DECIBELS;
-        int end = BAR_LABEL_COLUMNS + step * width / BAR_STEPS;
+        double position = step_size * (round(range.low / step_size) + step);
+        int end = label_columns(shown) + step * width / BAR_STEPS;
         used += fprintf(shown->screen.file, "%*g", end - used,
-                        is_decibels ? decibels : pow(10, decibels / 20));
+                        is_logarithmic(shown->values.kind) ? position : pow(10, position / 20));
     }
 }
 
 static void draw_bars(view *shown, terminal_size size) {
-    for (size_t row = 0; row < shown->rows.count; row++) {
-        double peak = decibels_of(shown, recent_level(shown, row, PEAK_HOLD_SECONDS));
-        if (isfinite(peak)) shown->loudest_decibels = fmax(shown->loudest_decibels, peak);
-    }
-    int width = size.columns - BAR_LABEL_COLUMNS - 1, lines = 0;
+    for (size_t row = 0; row < shown->rows.count; row++)
+        extent_include_finite(&shown->reached,
+                              position_of(shown, recent_level(shown, row, PEAK_HOLD_SECONDS)));
+    int width = size.columns - label_columns(shown) - 1, lines = 0;
     for (; lines < (int)shown->rows.count && lines < size.lines; lines++)
         draw_bar(shown, (size_t)lines, width);
     if (lines < size.lines && width > 0) draw_bar_scale(shown, width);
@@ -170,9 +210,9 @@ static void draw_bars(view *shown, terminal_size size) {
 static void draw_heading(view *shown, int columns, extent range, const char *note) {
     double rate = frame_rate(&shown->format), frames = (double)shown->frames;
     char colors[64] = "", line[512];
-    if (shown->rows.is_spectrum)
-        snprintf(colors, sizeof colors, "%.3g to %.3g%s  ", (double)range.low, (double)range.high,
-                 shown->rows.scale == SCALE_DECIBELS ? " dB" : "");
+    if (shown->is_spectrum)
+        snprintf(colors, sizeof colors, "%.3g to %.3g%s  ", range.low, range.high,
+                 shown->values.kind == VALUES_DECIBELS ? " dB" : "");
     snprintf(line, sizeof line, rate > 0 ? "%.1f s  %s  %s%s" : "%.0f frames  %s  %s%s",
              rate > 0 ? frames / rate : frames, describe_plane(&shown->format, 0).text, colors,
              note);
@@ -180,11 +220,11 @@ static void draw_heading(view *shown, int columns, extent range, const char *not
 }
 
 static void draw_picture(view *shown, terminal_size size, const char *note) {
-    extent range = spectrogram_range(shown, size.columns);
-    draw_heading(shown, size.columns, range, note);
+    const shading shades = choose_shading(shown, size.columns);
+    draw_heading(shown, size.columns, shades.range, note);
     size.lines--;
-    if (shown->rows.is_spectrum)
-        draw_spectrogram(shown, size, range);
+    if (shown->is_spectrum)
+        draw_spectrogram(shown, size, &shades);
     else
         draw_bars(shown, size);
     terminal_stop_painting(&shown->screen);
@@ -196,7 +236,7 @@ void view_draw(view *shown, const char *note) {
     draw_picture(shown, terminal_measure(), note);
     /* Erases what is below the bars. A spectrogram fills the screen and leaves the cursor on its
      * last character, which this would erase. */
-    if (!shown->rows.is_spectrum) fputs("\033[J", shown->screen.file);
+    if (!shown->is_spectrum) fputs("\033[J", shown->screen.file);
     terminal_show(&shown->screen);
     shown->next_draw_seconds = now_seconds() + 1.0 / DRAWS_PER_SECOND;
 }

@@ -1,0 +1,143 @@
+#include "picture/axes.h"
+
+enum { TICK_LENGTH = 5, LABEL_OFFSET = 9, LABEL_HEIGHT = 14, LABEL_GAP = 10, NAME_WIDTH = 24 };
+enum { BAR_OFFSET = 18, BAR_WIDTH = 16, POINT_HEIGHT = 10 };
+enum { PIXELS_PER_TICK_ACROSS = 80, PIXELS_PER_TICK_UP = 32, MOST_TICKS_UP = 12 };
+
+int ticks_across(double width) {
+    return (int)fmax(width / PIXELS_PER_TICK_ACROSS, 2);
+}
+
+int ticks_up(double height) {
+    return (int)fmin(fmax(height / PIXELS_PER_TICK_UP, 2), MOST_TICKS_UP);
+}
+
+/* The pixel that holds a place. */
+static double x_of(box plot, double place) {
+    return plot.left + fmin(floor(place * plot.width), plot.width - 1);
+}
+
+static double y_of(box plot, double place) {
+    return plot.top + fmin(floor((1 - place) * plot.height), plot.height - 1);
+}
+
+static double widest_label(page *sheet, const ticks *axis) {
+    double widest = 0;
+    for (int i = 0; i < axis->count; i++)
+        widest = fmax(widest, page_text_width(sheet, TEXT_PLAIN, axis->at[i].text));
+    return ceil(widest);
+}
+
+double left_axis_width(page *sheet, const ticks *axis) {
+    return LABEL_OFFSET + widest_label(sheet, axis) + (*axis->name ? NAME_WIDTH : 0);
+}
+
+static void draw_side_ticks(page *sheet, box plot, const ticks *axis, bool is_left) {
+    const double edge = is_left ? plot.left : plot.left + plot.width;
+    double last = INFINITY;
+    for (const tick *mark = axis->at; mark < axis->at + axis->count; mark++) {
+        const double y = y_of(plot, mark->place);
+        if (fabs(y - last) < LABEL_HEIGHT) continue;
+        last = y;
+        page_fill(sheet, (box){edge - (is_left ? TICK_LENGTH : 0), y, TICK_LENGTH, 1},
+                  faint_ink_color);
+        page_write(sheet, TEXT_PLAIN, is_left ? ANCHOR_END : ANCHOR_START,
+                   edge + (is_left ? -LABEL_OFFSET : LABEL_OFFSET), y + 0.5, mark->text);
+    }
+}
+
+void draw_left_axis(page *sheet, box plot, const ticks *axis, double name_offset) {
+    draw_side_ticks(sheet, plot, axis, true);
+    if (page_text_width(sheet, TEXT_FAINT, axis->name) <= plot.height)
+        page_write_upright(sheet, TEXT_FAINT, plot.left - name_offset + LABEL_HEIGHT / 2.0,
+                           plot.top + plot.height / 2, axis->name);
+}
+
+void draw_bottom_axis(page *sheet, box plot, const ticks *axis) {
+    const double bottom = plot.top + plot.height;
+    double free_from = 0;
+    for (const tick *mark = axis->at; mark < axis->at + axis->count; mark++) {
+        const double x = x_of(plot, mark->place);
+        const double half = page_text_width(sheet, TEXT_PLAIN, mark->text) / 2;
+        page_fill(sheet, (box){x, bottom, 1, TICK_LENGTH}, faint_ink_color);
+        if (x - half < free_from || x + half + 2 > PAGE_WIDTH) continue;
+        free_from = x + half + LABEL_GAP;
+        page_write(sheet, TEXT_PLAIN, ANCHOR_MIDDLE, x + 0.5, bottom + TICK_LENGTH + LABEL_GAP,
+                   mark->text);
+    }
+    page_write(sheet, TEXT_FAINT, ANCHOR_MIDDLE, plot.left + plot.width / 2,
+               bottom + AXIS_HEIGHT - LABEL_GAP, axis->name);
+}
+
+void draw_rules(page *sheet, box plot, const ticks *across, const ticks *up) {
+    for (int i = 0; across && i < across->count; i++)
+        page_fill(sheet, (box){x_of(plot, across->at[i].place), plot.top, 1, plot.height},
+                  rule_color);
+    for (int i = 0; up && i < up->count; i++)
+        page_fill(sheet, (box){plot.left, y_of(plot, up->at[i].place), plot.width, 1}, rule_color);
+}
+
+void draw_caption(page *sheet, box plot, const char *name, const char *note) {
+    const double y = plot.top - CAPTION_HEIGHT / 2.0 + 1;
+    const double room = plot.width - page_text_width(sheet, TEXT_FAINT, note) - LABEL_GAP;
+    page_write(sheet, TEXT_STRONG, ANCHOR_START, plot.left, y,
+               page_shorten(sheet, TEXT_STRONG, name, room).text);
+    page_write(sheet, TEXT_FAINT, ANCHOR_END, plot.left + plot.width, y, note);
+}
+
+static ticks ticks_of_bar(const shading *shades, const char *unit, double height) {
+    ticks axis = (shades->is_logarithmic ? ticks_of_decades : ticks_linear)(shades->range,
+                                                                            ticks_up(height));
+    axis.name = unit;
+    return axis;
+}
+
+double color_bar_width(page *sheet, const shading *shades, const char *unit, double height) {
+    const ticks axis = ticks_of_bar(shades, unit, height);
+    return BAR_OFFSET + BAR_WIDTH + left_axis_width(sheet, &axis);
+}
+
+typedef struct gradient {
+    const shading *shades;
+    rgb map[SHADES];
+    double height;
+} gradient;
+
+static rgb color_on_bar(const void *source, size_t x, size_t y) {
+    const gradient *bar = source;
+    (void)x;
+    return bar->map[shade_at_place(bar->shades, 1 - (double)y / (bar->height - 1))];
+}
+
+static void draw_point(page *sheet, box bar, double base, double tip, rgb color) {
+    cairo_move_to(sheet->pen, bar.left - 0.5, base);
+    cairo_line_to(sheet->pen, bar.left + bar.width / 2, tip);
+    cairo_line_to(sheet->pen, bar.left + bar.width + 0.5, base);
+    page_use_color(sheet, color, 1);
+    cairo_fill_preserve(sheet->pen);
+    page_use_color(sheet, faint_ink_color, 1);
+    cairo_stroke(sheet->pen);
+}
+
+void draw_color_bar(page *sheet, box plot, const shading *shades, const char *unit) {
+    const ticks axis = ticks_of_bar(shades, unit, plot.height);
+    const double above = shades->values.high > shades->range.high ? POINT_HEIGHT : 0;
+    const double below = shades->values.low < shades->range.low ? POINT_HEIGHT : 0;
+    const box bar = {.left = plot.left + plot.width + BAR_OFFSET,
+                     .top = plot.top + above,
+                     .width = BAR_WIDTH,
+                     .height = plot.height - above - below};
+    const double bottom = bar.top + bar.height;
+    gradient colors = {.shades = shades, .height = bar.height};
+    shading_fill_map(shades, colors.map);
+    page_paint(sheet, bar, color_on_bar, &colors);
+    page_outline(sheet, bar);
+    if (above > 0)
+        draw_point(sheet, bar, bar.top, bar.top - above, colors.map[shade_at_place(shades, 1)]);
+    if (below > 0)
+        draw_point(sheet, bar, bottom, bottom + below, colors.map[shade_at_place(shades, 0)]);
+    draw_side_ticks(sheet, bar, &axis, false);
+    page_write_upright(sheet, TEXT_FAINT,
+                       bar.left + bar.width + left_axis_width(sheet, &axis) - LABEL_HEIGHT / 2.0,
+                       bar.top + bar.height / 2, unit);
+}
