@@ -108,10 +108,16 @@ static pp_step *lower_slice(pp_builder *builder, pp_node *node) {
     return &slice->step;
 }
 
+static void describe_slice(const pp_node *node, pp_stage_info *info) {
+    const slice_node *slice = (const slice_node *)node;
+    info->axis = slice->index + 1;
+    info->before = slice->from;
+}
+
 const pp_wire *pp_add_slice_axis(pp_builder *builder, const pp_wire *source, int64_t axis,
                                  int64_t from, int64_t to) {
     static const pp_operation operation = {
-        .kind = "Slice", .reads_rows = pp_row_by_row, .lower = lower_slice};
+        .kind = "Slice", .reads_rows = pp_row_by_row, .lower = lower_slice, .describe = describe_slice};
     if (!pp_builder_admit(builder, source)) return NULL;
     const int index = pp_frame_axis(builder, source->facts, axis, "slice");
     if (index < 0) return NULL;

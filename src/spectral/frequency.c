@@ -113,8 +113,10 @@ static bin_axis after_reshaping(const pp_node *node, bin_axis axis) {
 
 /* `axes` has those of the earlier nodes, by stage, with the plan's input at -1. */
 static bin_axis axis_of(const pp_node *node, const bin_axis *axes) {
-    if (node->is_operand || !node->inputs[0] || is_kind(node, "Input")) return (bin_axis){0};
+    if (node->is_operand || !node->inputs[0]) return (bin_axis){0};
     const bin_axis source = axes[node->inputs[0]->stage];
+    if (node->stage == node->inputs[0]->stage) return source; /* a pool's indices */
+    if (is_kind(node, "Input")) return (bin_axis){0};
     if (pp_stft_size(node))
         return whole_axis(node, node->inputs[0]->facts->rate / (double)pp_stft_size(node), NULL);
     if (is_kind(node, "Mel")) return after_mel(node, source);

@@ -23,10 +23,14 @@ if(PULSEPOOL_PROGRAM AND NOT CMAKE_CROSSCOMPILING)
     find_file(PULSEPOOL_TEST_SPEECH Front_Center.wav
               PATHS ${PROJECT_SOURCE_DIR}/build /usr/share/sounds/alsa NO_DEFAULT_PATH
               DOC "A recording of speech from alsa-utils, which scripts/test fetches")
+    add_executable(print_frequencies print_frequencies.c)
+    target_link_libraries(print_frequencies PRIVATE pulsepool::pulsepool)
     foreach(peer librosa kaldi)
         add_test(NAME spectral_${peer}
                  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${peer}.py)
     endforeach()
     set_tests_properties(spectral_librosa spectral_kaldi PROPERTIES ENVIRONMENT
         "PULSEPOOL=$<TARGET_FILE:pulsepool_program>;RECORDING=${PULSEPOOL_TEST_RECORDING};SPEECH=${PULSEPOOL_TEST_SPEECH}")
+    set_property(TEST spectral_librosa APPEND PROPERTY ENVIRONMENT
+                 PRINT_FREQUENCIES=$<TARGET_FILE:print_frequencies>)
 endif()

@@ -55,6 +55,11 @@ def magnitudes(samples, **options):
     return np.abs(librosa.stft(samples, **{"center": False, **options}))
 
 
+def frequencies(chain, rate):
+    command = [os.environ["PRINT_FREQUENCIES"], chain, str(rate)]
+    return np.array(subprocess.run(command, check=True, capture_output=True).stdout.split(), float)
+
+
 class Librosa(unittest.TestCase):
     def setUp(self):
         warnings.filterwarnings("ignore", "Empty filters")
@@ -107,6 +112,26 @@ class Librosa(unittest.TestCase):
         bank = librosa.filters.mel(sr=rate / 3, n_fft=400, n_mels=40)
         chain = "max k=1 s=3 | stft n=400 hop=160 | max k=1 s=2 | sqrt | mel bands=40"
         self.assert_equal_spectra(chain, RECORDINGS[1], bank @ bins, power=1)
+
+    def test_the_frequencies_of_bins(self):
+        for rate in 16000, 44100:
+            for words, options in STFTS.items():
+                expected = librosa.fft_frequencies(sr=rate, n_fft=options["n_fft"])
+                np.testing.assert_allclose(frequencies(f"stft {words} | db", rate), expected)
+
+    def test_the_frequencies_of_bands_are_their_peaks(self):
+        """librosa's filter bank takes two frequencies more than it has bands, for the two ends."""
+        banks = MELS | {"bands=23 fmin=20 kaldi": {"n_mels": 23, "fmin": 20, "htk": True}}
+        for rate in 16000, 44100:
+            for words, options in banks.items():
+                expected = librosa.mel_frequencies(
+                    options.get("n_mels", 128) + 2,
+                    fmin=options.get("fmin", 0),
+                    fmax=options.get("fmax", rate / 2),
+                    htk=options.get("htk", False),
+                )
+                found = frequencies(f"stft n=512 | mel {words} | log", rate)
+                np.testing.assert_allclose(found, expected[1:-1])
 
     def test_log_mel_features(self):
         for recording in RECORDINGS:

@@ -1,35 +1,43 @@
-/* One frame of a few cells: each one's name, its value, and a bar from 0 to it. */
+/* One frame of a few cells: each one's name, its value, and a bar. Bars start at 0, or for
+ * logarithms at the left, as on a level meter. */
 #include "picture/axes.h"
 #include "picture/plots.h"
 #include "picture/title.h"
 
 enum { BAR_HEIGHT = 28, BAR_INSET = 4, ROW_GAP = 12, COLUMN_GAP = 24, MOST_NAME_WIDTH = 320 };
-enum { RIGHT_MARGIN = 48, STEPS_ACROSS = 8 };
+enum { RIGHT_MARGIN = 48, STEPS_ACROSS = 8, LEAST_LEVEL_SPAN = 10 };
+
+static const double own_room = 1.5;
 
 static double value_of(const timeline *line, size_t row) {
     const extent found = timeline_extent(line, (share){.end = 1}, (share){row, row + 1});
     return extent_is_empty(found) ? NAN : found.high;
 }
 
-/* From 0 out to round numbers. Named cells may be in different units, so each has its own. */
-static extent range_of(const timeline *line, size_t row) {
-    const share rows = line->rows.names ? (share){row, row + 1} : (share){.end = line->rows.count};
-    extent range = timeline_range(line, rows);
+/* From 0 out to round numbers. Named cells may be in different units, so each has its own, which is
+ * wide enough for the bar not to fill it. */
+static extent range_of(const subject *what, const timeline *line, size_t row) {
+    const bool is_own = line->rows.names != NULL;
+    const extent values =
+        timeline_range(line, is_own ? (share){row, row + 1} : (share){.end = line->rows.count});
+    extent range = values;
     extent_include_finite(&range, 0);
     range = extent_opened(range);
-    const double step = round_step(range.high / STEPS_ACROSS - range.low / STEPS_ACROSS);
-    extent_include_finite(&range, floor(range.low / step) * step);
+    const double least = is_own && is_logarithmic(what->values.kind) ? LEAST_LEVEL_SPAN : 0;
+    const double step = round_step(is_own ? fmax(fabs(extent_peak(range)) * own_room, least)
+                                          : range.high / STEPS_ACROSS - range.low / STEPS_ACROSS);
+    const bool is_meter = !is_own && is_logarithmic(what->values.kind) && range.low < 0;
+    extent_include_finite(&range, (floor(range.low / step) - is_meter) * step);
     extent_include_finite(&range, ceil(range.high / step) * step);
     return range;
 }
 
-static void draw_bar(page *sheet, box track, extent range, double value, bool has_axis) {
+static void draw_bar(page *sheet, box track, extent range, extent bar, bool has_axis) {
     const ticks across = ticks_linear(range, ticks_across(track.width));
     draw_rules(sheet, track, &across, NULL);
     page_outline(sheet, track);
     if (has_axis) draw_bottom_axis(sheet, track, &across);
-    if (!isfinite(value)) return;
-    const double from = extent_place(range, fmin(value, 0)), to = extent_place(range, fmax(value, 0));
+    const double from = extent_place(range, bar.low), to = extent_place(range, bar.high);
     page_fill(sheet,
               (box){.left = track.left + from * track.width,
                     .top = track.top + BAR_INSET,
@@ -67,6 +75,11 @@ void draw_bars(page *sheet, const subject *what, const timeline *line) {
                    page_shorten(sheet, TEXT_STRONG, name, MOST_NAME_WIDTH).text);
         page_write(sheet, TEXT_LARGE, ANCHOR_END, values_end, y,
                    subject_describe_value(what, value).text);
-        draw_bar(sheet, track, range_of(line, row), value, rows->names || row + 1 == rows->count);
+        if (rows->names && !isfinite(value)) continue;
+        const extent range = range_of(what, line, row);
+        const double start = is_logarithmic(what->values.kind) ? range.low : 0;
+        extent bar = {.low = start, .high = start};
+        extent_include_finite(&bar, value);
+        draw_bar(sheet, track, range, bar, rows->names || row + 1 == rows->count);
     }
 }

@@ -10,7 +10,7 @@
 
 /* In pixels. */
 enum { MOST_MAP_WIDTH = 880, MOST_MAP_HEIGHT = 500, LEAST_MAP_SIDE = 200 };
-enum { MOST_SPAN_SIDE = 128, LEAST_STRIP_HEIGHT = 64, SPAN_GAP = 4, MAP_GAP = 8 };
+enum { MOST_SPAN_SIDE = 128, LEAST_STRIP_HEIGHT = 64, SPAN_GAP = 4, MAP_GAP = 8, USUAL_BAR_WIDTH = 64 };
 
 /* Neighbouring spans of time are merged whenever they run out. */
 enum { MOST_SPANS = 10 };
@@ -262,10 +262,10 @@ static void draw_strip(page *sheet, const heat_map *heat, box map, box strip) {
 void heat_map_draw(page *sheet, const heat_map *heat) {
     box map = size_of_map(heat);
     box strip = {.left = 2 * PAGE_MARGIN, .width = PAGE_WIDTH - 3 * PAGE_MARGIN};
-    const double span_width = MOST_MAP_WIDTH / (double)heat->used_spans + LINE_HEIGHT / 2.0;
+    const double span_width = (strip.width - USUAL_BAR_WIDTH) / (double)heat->used_spans - SPAN_GAP;
     strip.height =
-        round(fmax(fmin(span_width * map.height / map.width, MOST_SPAN_SIDE), LEAST_STRIP_HEIGHT));
-    const double map_part = CAPTION_HEIGHT + map.height + AXIS_HEIGHT;
+        ceil(fmax(fmin(span_width * map.height / map.width, MOST_SPAN_SIDE), LEAST_STRIP_HEIGHT));
+    const double map_part = CAPTION_HEIGHT + map.height + AXIS_HEIGHT + MAP_GAP;
     const double strip_part = CAPTION_HEIGHT + strip.height + MAP_GAP + AXIS_HEIGHT;
     const bool has_strip = heat->frames > 1;
     map.top = CAPTION_HEIGHT + title_begin_page(sheet, &heat->what->format->origin,

@@ -163,10 +163,14 @@ static void draw_lane_caption(page *sheet, const lanes *all, size_t lane, box pl
                  note);
 }
 
+static double lane_height(const lanes *all) {
+    if (all->count == 1) return is_truth(all, 0) ? 2 * LEAST_LANE_HEIGHT : LONE_LANE_HEIGHT;
+    return fmax(floor(LONE_LANE_HEIGHT / pow((double)all->count, 0.7)), LEAST_LANE_HEIGHT);
+}
+
 static void draw_all(page *sheet, const lanes *all) {
     const subject *what = all->what;
-    const double height = fmax(floor(LONE_LANE_HEIGHT / pow((double)all->count, 0.7)),
-                               LEAST_LANE_HEIGHT);
+    const double height = lane_height(all);
     const double pitch = CAPTION_HEIGHT + height + LANE_GAP;
     double axis_width = 0;
     for (size_t lane = 0; lane < all->count; lane++) {

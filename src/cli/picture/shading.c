@@ -1,6 +1,6 @@
 #include "picture/shading.h"
 
-static const double shown_decibels = 80, least_logarithmic_ratio = 100;
+static const double shown_decibels = 80, least_logarithmic_ratio = 100, negligible_part = 0.02;
 
 void survey_add(value_survey *survey, double value) {
     if (!isfinite(value)) return;
@@ -14,6 +14,7 @@ shading shading_by_level(value_kind kind, const value_survey *survey) {
     shading shades = {.range = survey->values, .values = survey->values};
     const double top = survey->values.high;
     if (kind == VALUES_DECIBELS) shades.range.low = fmax(shades.range.low, top - shown_decibels);
+    if (shades.range.low > 0 && shades.range.low < top * negligible_part) shades.range.low = 0;
     shades.is_logarithmic = kind == VALUES_POWER && survey->values.low >= 0 &&
                             top / survey->least_positive >= least_logarithmic_ratio;
     if (shades.is_logarithmic)

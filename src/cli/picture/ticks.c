@@ -27,6 +27,7 @@ static int exponent_of(double value) {
 }
 
 double round_step(double least) {
+    if (isinf(least)) return least;
     const double power = pow(10, exponent_of(least)), leading = least / power - slack;
     return power * (leading <= 1 ? 1 : leading <= 2 ? 2 : leading <= 5 ? 5 : 10);
 }
@@ -150,7 +151,7 @@ static int compare_places(const void *a, const void *b) {
 
 /* For a mel scale: the roundest numbers first, each where there is still room. */
 static ticks ticks_on_curve(const spectrum *cells, extent range, int most) {
-    static const double leading[] = {1, 2, 5, 3, 7};
+    static const double leading[] = {1, 2, 5, 3, 4, 1.5, 7};
     ticks axis = {0};
     for (size_t i = 0; i < COUNT_OF(leading); i++) {
         for (int power = exponent_of(range.high); power >= exponent_of(range.high) - 3; power--) {
@@ -197,6 +198,7 @@ ticks ticks_of_frequencies(const double *hertz, size_t count, int most) {
 }
 
 short_text describe_value(double value) {
+    if (isnan(value)) return (short_text){"NaN"};
     short_text out;
     const bool is_whole = fabs(value) >= 1000 && fabs(value) < 1e12;
     snprintf(out.text, sizeof out.text, is_whole ? "%.0f" : "%.4g", value == 0 ? 0 : value);
