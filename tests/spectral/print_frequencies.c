@@ -9,7 +9,7 @@ int main(int count, char **words) {
     const pp_input input = {
         .dtype = PP_F32, .rank = 1, .shape = {2}, .rate = strtod(words[2], NULL)};
     pp_plan *plan;
-    if (pp_plan_from_chain(words[1], &input, NULL, &plan, NULL) != PP_OK) return 1;
+    if (pp_plan_parse(words[1], &input, NULL, &plan, NULL) != PP_OK) return 1;
     const size_t cells = (size_t)pp_plan_describe(plan)->output.shape[0];
     double *hertz = calloc(cells, sizeof *hertz);
     const bool is_found = pp_plan_frequencies(plan, 0, hertz, cells) == PP_OK;

@@ -59,10 +59,11 @@ void draw_bottom_axis(page *sheet, box plot, const ticks *axis) {
     for (const tick *mark = axis->at; mark < axis->at + axis->count; mark++) {
         const double x = x_of(plot, mark->place);
         const double half = page_text_width(sheet, TEXT_PLAIN, mark->text) / 2;
+        const double middle = fmin(fmax(x + 0.5, half + LABEL_GAP), PAGE_WIDTH - LABEL_GAP - half);
+        if (middle - half < free_from) continue;
+        free_from = middle + half + LABEL_GAP;
         page_fill(sheet, (box){x, bottom, 1, TICK_LENGTH}, faint_ink_color);
-        if (x - half < free_from || x + half + 2 > PAGE_WIDTH) continue;
-        free_from = x + half + LABEL_GAP;
-        page_write(sheet, TEXT_PLAIN, ANCHOR_MIDDLE, x + 0.5, bottom + TICK_LENGTH + LABEL_GAP,
+        page_write(sheet, TEXT_PLAIN, ANCHOR_MIDDLE, middle, bottom + TICK_LENGTH + LABEL_GAP,
                    mark->text);
     }
     page_write(sheet, TEXT_FAINT, ANCHOR_MIDDLE, plot.left + plot.width / 2,

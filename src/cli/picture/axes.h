@@ -1,5 +1,5 @@
-/* What goes around a plot: ticks, captions and the colour bar. A label that would touch its
- * neighbour or leave the page is left out. */
+/* What goes around a plot: ticks, captions and the colour bar. A tick whose label would touch its
+ * neighbour's is left out. */
 #ifndef CLI_PICTURE_AXES_H
 #define CLI_PICTURE_AXES_H
 

@@ -232,8 +232,7 @@ static void draw_whole(page *sheet, const heat_map *heat, box area) {
                  heat->depth > 1 ? " and of further axes" : "");
     else if (heat->depth > 1)
         snprintf(caption, sizeof caption, "mean of further axes");
-    draw_caption(sheet, (box){area.left, area.top, PAGE_WIDTH - PAGE_MARGIN - area.left, 0}, caption,
-                 "");
+    draw_caption(sheet, area, caption, "");
 }
 
 /* Each map stands over the span of time that it is the mean of. */

@@ -11,6 +11,9 @@ enum { MINUTE = 60, HOUR = 3600, MOST_PLAIN_SECONDS = 180, MOST_CLOCK_HOURS = 10
 /* Of a step: a tick this near to an end of its axis is on it. */
 static const double slack = 1e-9;
 
+/* The next round number is no double. */
+static const double greatest_step = 1e308;
+
 PRINTF_LIKE(3, 4) static void add_tick(ticks *axis, double place, const char *format, ...) {
     if (axis->count == MOST_TICKS) return;
     tick *added = &axis->at[axis->count++];
@@ -27,7 +30,7 @@ static int exponent_of(double value) {
 }
 
 double round_step(double least) {
-    if (isinf(least)) return least;
+    least = fmin(least, greatest_step);
     const double power = pow(10, exponent_of(least)), leading = least / power - slack;
     return power * (leading <= 1 ? 1 : leading <= 2 ? 2 : leading <= 5 ? 5 : 10);
 }
