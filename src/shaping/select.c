@@ -116,8 +116,10 @@ static void describe_slice(const pp_node *node, pp_stage_info *info) {
 
 const pp_wire *pp_add_slice_axis(pp_builder *builder, const pp_wire *source, int64_t axis,
                                  int64_t from, int64_t to) {
-    static const pp_operation operation = {
-        .kind = "Slice", .reads_rows = pp_row_by_row, .lower = lower_slice, .describe = describe_slice};
+    static const pp_operation operation = {.kind = "Slice",
+                                           .reads_rows = pp_row_by_row,
+                                           .lower = lower_slice,
+                                           .describe = describe_slice};
     if (!pp_builder_admit(builder, source)) return NULL;
     const int index = pp_frame_axis(builder, source->facts, axis, "slice");
     if (index < 0) return NULL;

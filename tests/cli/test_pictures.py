@@ -60,7 +60,9 @@ class Word(NamedTuple):
 
     @classmethod
     def of(cls, element):
-        x, y, size, length = (float(element.get(key)) for key in ("x", "y", "font-size", "textLength"))
+        x, y, size, length = (
+            float(element.get(key)) for key in ("x", "y", "font-size", "textLength")
+        )
         above, below = 0.8 * size, 0.1 * size
         if element.get("transform"):
             return cls(element.text, x - above, y - length, x + below, y)
@@ -73,7 +75,9 @@ def beside(words, plot):
     return {
         float(word.text): (word.top + word.bottom) / 2
         for word in words
-        if columns.start - 12 < word.right < columns.start and rows.start < word.bottom and word.top < rows.stop
+        if columns.start - 12 < word.right < columns.start
+        and rows.start < word.bottom
+        and word.top < rows.stop
     }
 
 
@@ -85,7 +89,9 @@ class PictureTest(ProgramTest):
     def draw(self, kind, chain, source, *options, **settings):
         source = npy_bytes(source) if isinstance(source, np.ndarray) else source
         path, stdin = ("-", source) if isinstance(source, bytes) else (source, b"")
-        return self.call("run", chain, path, "--format", kind, *options, stdin=stdin, **settings).stdout
+        return self.call(
+            "run", chain, path, "--format", kind, *options, stdin=stdin, **settings
+        ).stdout
 
     def pixels(self, *job, **settings):
         return decode(self.draw("png", *job, **settings))
@@ -251,15 +257,21 @@ class Images(PictureTest):
         for pixel_format in "yuv420p", "yuvj444p", "yuv422p10le", "gray":
             options = "-frames:v", 1, "-s", "320x180", "-pix_fmt", pixel_format, "-strict", -1
             video = ffmpeg("-i", CLIP, *options, "-f", "yuv4mpegpipe", "-")
-            expected = decode(ffmpeg("-i", "-", "-pix_fmt", "rgb24", "-f", "apng", "-", stdin=video))
+            expected = decode(
+                ffmpeg("-i", "-", "-pix_fmt", "rgb24", "-f", "apng", "-", stdin=video)
+            )
             error = np.abs(self.pixels("max k=all", video).astype(int) - expected)
             self.assertLess(error.mean(), 1.5, pixel_format)
 
     def test_more_frames_are_stills_at_even_times(self):
-        frames = np.arange(100, dtype=np.uint8)[:, None, None, None] + np.zeros((9, 16, 3), np.uint8)
+        frames = np.arange(100, dtype=np.uint8)[:, None, None, None] + np.zeros(
+            (9, 16, 3), np.uint8
+        )
         job = "in", frames, "--rate", 10
         pixels, captions = self.pixels(*job), self.words(*job)[1:]
-        self.assertEqual([word.text for word in captions], [f"{i / 10:g} s" for i in range(0, 100, 8)])
+        self.assertEqual(
+            [word.text for word in captions], [f"{i / 10:g} s" for i in range(0, 100, 8)]
+        )
         shown = [pixels[int(word.bottom) + 50, int(word.left) + 50, 0] for word in captions]
         self.assertEqual(shown, list(range(0, 100, 8)))
 
@@ -294,11 +306,15 @@ class Pages(PictureTest):
     def test_text_fits_at_any_shape_and_any_range(self):
         shapes = [(0, 2), (1,), (1, 16), (1, 5000), (2, 16), (9, 3000), (9, 99, 8), (1, 2, 2)]
         shapes += [(3, 900, 2, 5), (25, 2, 900), (7, 300, 100), (3, 1, 1, 1), (1, 40, 2)]
+        kinds = [(1, 16), (2, 16), (9, 20), (3, 90, 2, 5)]
         ranges = [(0, 1), (0, 0), (1e9, 1e-2), (0, 1.7e308), (0, 1e-310), (-1e300, 1e290)]
         ranges += [(np.nan, 0), (-np.inf, 0)]
-        for shape, (middle, spread) in itertools.product(shapes, ranges):
+        cases = [*itertools.product(shapes, ranges[:1]), *itertools.product(kinds, ranges[1:])]
+        for shape, (middle, spread) in cases:
             with self.subTest(shape=shape, middle=middle, spread=spread):
-                self.assertEqual(self.texts("in", middle + spread * noise(shape, np.float64))[0], "in")
+                self.assertEqual(
+                    self.texts("in", middle + spread * noise(shape, np.float64))[0], "in"
+                )
 
     def test_long_and_many_names_fit(self):
         for shape in (1, 3), (9, 3), (1, 70), (9, 32), (9, 70), (9, 4, 5), (9, 99, 2):

@@ -65,7 +65,9 @@ class View(ProgramTest):
 
     def test_labelled_cells_have_their_names(self):
         lines = self.plain_lines("label names=left,right", np.array([[1, 0.5]]))
-        self.assertEqual([line.split()[:2] for line in lines[1:3]], [["left", "1"], ["right", "0.5"]])
+        self.assertEqual(
+            [line.split()[:2] for line in lines[1:3]], [["left", "1"], ["right", "0.5"]]
+        )
 
     def test_wide_frames_scroll_in_from_the_right_with_low_bands_below(self):
         frames = np.zeros((100, 40))

@@ -30,7 +30,8 @@ static void close_picture(writer *out) {
 
 bool png_writer_open(writer *out, const char *name, const writer_options *options) {
     (void)options;
-    picture_writer *picture = out->state = allocate(1, sizeof *picture, "the picture", out->sink.why);
+    picture_writer *picture = out->state =
+        allocate(1, sizeof *picture, "the picture", out->sink.why);
     if (!picture) return false;
     picture->is_svg = strcmp(name, "svg") == 0;
     out->write = write_picture;

@@ -87,8 +87,8 @@ void draw_caption(page *sheet, box plot, const char *name, const char *note) {
 }
 
 static ticks ticks_of_bar(const shading *shades, const char *unit, double height) {
-    ticks axis = (shades->is_logarithmic ? ticks_of_decades : ticks_linear)(shades->range,
-                                                                            ticks_up(height));
+    ticks axis =
+        (shades->is_logarithmic ? ticks_of_decades : ticks_linear)(shades->range, ticks_up(height));
     axis.name = unit;
     return axis;
 }

@@ -12,7 +12,8 @@ typedef struct chart {
     int64_t frames;
     stills *film;
     heat_map *heat;
-    timeline all, first; /* the first frame is also kept in more detail, should it be the only one */
+    timeline all,
+        first; /* the first frame is also kept in more detail, should it be the only one */
 } chart;
 
 /* `format` must outlive the chart, which must not move. Call chart_close whether this succeeds or

@@ -10,7 +10,13 @@
 
 /* In pixels. */
 enum { MOST_MAP_WIDTH = 880, MOST_MAP_HEIGHT = 500, LEAST_MAP_SIDE = 200 };
-enum { MOST_SPAN_SIDE = 128, LEAST_STRIP_HEIGHT = 64, SPAN_GAP = 4, MAP_GAP = 8, USUAL_BAR_WIDTH = 64 };
+enum {
+    MOST_SPAN_SIDE = 128,
+    LEAST_STRIP_HEIGHT = 64,
+    SPAN_GAP = 4,
+    MAP_GAP = 8,
+    USUAL_BAR_WIDTH = 64
+};
 
 /* Neighbouring spans of time are merged whenever they run out. */
 enum { MOST_SPANS = 10 };

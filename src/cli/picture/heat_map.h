@@ -1,4 +1,5 @@
-/* Frames of two axes as a heat map of their mean, above a strip of smaller ones that follow time. */
+/* Frames of two axes as a heat map of their mean, above a strip of smaller ones that follow time.
+ */
 #ifndef CLI_PICTURE_HEAT_MAP_H
 #define CLI_PICTURE_HEAT_MAP_H
 

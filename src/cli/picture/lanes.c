@@ -73,14 +73,16 @@ static extent range_of(const lanes *all, size_t lane) {
 
 static ticks ticks_of_lane(const lanes *all, size_t lane, double height) {
     const extent range = range_of(all, lane);
-    const bool spans_truth = range.low > -0.5 && range.low < 0 && range.high > 1 && range.high < 1.5;
+    const bool spans_truth =
+        range.low > -0.5 && range.low < 0 && range.high > 1 && range.high < 1.5;
     ticks axis = ticks_linear(range, spans_truth && is_truth(all, lane) ? 2 : ticks_up(height) + 1);
     axis.name = subject_unit(all->what);
     return axis;
 }
 
 static double x_of(const trace *path, size_t point) {
-    return path->plot.left + ((double)point + path->offset) * path->plot.width / (double)path->count;
+    return path->plot.left +
+           ((double)point + path->offset) * path->plot.width / (double)path->count;
 }
 
 /* An infinity lies on the lane's edge. */
@@ -142,7 +144,8 @@ static void draw_blocks(page *sheet, const trace *path) {
         for (run.end = run.first; run.end < path->count; run.end++)
             if (path->points[run.end].high == 0) break;
         if (run.end == run.first) continue;
-        const double left = round((double)run.first * pitch), right = round((double)run.end * pitch);
+        const double left = round((double)run.first * pitch),
+                     right = round((double)run.end * pitch);
         page_fill(sheet, (box){path->plot.left + left, top, fmax(right - left, 2), bottom - top},
                   line_color);
     }
@@ -158,8 +161,8 @@ static void draw_lane_caption(page *sheet, const lanes *all, size_t lane, box pl
         snprintf(note, sizeof note, "%.40s to %.40s", describe_value(values.low).text,
                  subject_describe_value(all->what, values.high).text);
     draw_caption(sheet, plot,
-                 (all->is_over_time ? subject_band_name : subject_panel_name)(
-                     all->what, &line->rows, lane, &room),
+                 (all->is_over_time ? subject_band_name
+                                    : subject_panel_name)(all->what, &line->rows, lane, &room),
                  note);
 }
 

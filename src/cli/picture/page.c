@@ -25,6 +25,21 @@ static const font fonts[] = {
 /* Of the font's size: from the middle of a digit down to the baseline. */
 static const double baseline_drop = 0.36;
 
+#ifdef PP_SANITIZED
+/* fontconfig keeps its configuration until the end, behind offsets that LeakSanitizer does not take
+ * for pointers. The sanitizer calls these two. */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_options(void);
+
+const char *__lsan_default_suppressions(void) {
+    return "leak:libfontconfig";
+}
+
+const char *__lsan_default_options(void) {
+    return "print_suppressions=0";
+}
+#endif
+
 static void note_status(page *sheet, cairo_status_t status) {
     if (sheet->status == CAIRO_STATUS_SUCCESS) sheet->status = status;
 }

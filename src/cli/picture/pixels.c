@@ -93,7 +93,8 @@ static double white_level(const subject *what, double peak) {
                                 ? exp2(format->video.bits) - 1
                                 : full_scale(pp_plan_describe(format->origin.plan)->input.dtype);
     const double usual = fmin(of_input, full_scale(format->dtype));
-    const bool is_as_read = what->values.kind == VALUES_LEVELS && isfinite(full_scale(format->dtype));
+    const bool is_as_read =
+        what->values.kind == VALUES_LEVELS && isfinite(full_scale(format->dtype));
     if (is_as_read) return fmax(usual, peak);
     if (peak <= 1) return 1;
     return fmax(isfinite(usual) ? usual : UINT8_MAX, peak);

@@ -33,8 +33,9 @@ void rows_include(const frame_rows *rows, const frame_block *block, size_t frame
         const unsigned char *cells = block->planes[rows->are_planes ? band : 0];
         const size_t first =
             rows->are_planes ? frame : (frame * rows->bands + band) * rows->band_cells;
-        const size_t row =
-            rows->count == rows->bands ? band : (size_t)((uint64_t)band * rows->count / rows->bands);
+        const size_t row = rows->count == rows->bands
+                               ? band
+                               : (size_t)((uint64_t)band * rows->count / rows->bands);
         for (size_t cell = 0; cell < rows->band_cells; cell++) {
             const double value = cell_value(rows->dtype, cells, first + cell);
             extent *found = &column[row + cell * panel_step];

@@ -70,7 +70,8 @@ void draw_spectrogram(page *sheet, const subject *what, const timeline *line) {
     shading_fill_map(&image.shades, image.map);
     short_text room;
     const double height = (double)image.height;
-    const double above = PANEL_GAP + (*subject_panel_name(what, rows, 0, &room) ? CAPTION_HEIGHT : 0);
+    const double above =
+        PANEL_GAP + (*subject_panel_name(what, rows, 0, &room) ? CAPTION_HEIGHT : 0);
     const double all_height = (double)rows->panels * (above + height) - above;
     const ticks up = subject_band_ticks(what, rows, ticks_up(height));
     const double axis_width = left_axis_width(sheet, &up);

@@ -55,7 +55,8 @@ const char *subject_panel_name(const subject *what, const frame_rows *rows, size
     const plane_format *frame = &format->planes[0];
     if (rows->panels < rows->band_cells)
         snprintf(room->text, sizeof room->text, "the peak of %zu channels", rows->band_cells);
-    else if (format->labels && !rows->names && (size_t)frame->shape[frame->rank - 1] == rows->panels)
+    else if (format->labels && !rows->names &&
+             (size_t)frame->shape[frame->rank - 1] == rows->panels)
         return format->labels[panel];
     else if (rows->panels > 1)
         snprintf(room->text, sizeof room->text, "channel %zu", panel);

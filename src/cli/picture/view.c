@@ -140,14 +140,14 @@ static double position_of(const view *shown, double level) {
     return is_logarithmic(shown->values.kind) ? level : 20 * log10(fabs(level));
 }
 
-/* The positions at a bar's ends. In decibels it ends at 0, or at the first whole step that holds all
- * levels so far. Logarithms in another unit get round steps that hold them all. */
+/* The positions at a bar's ends. In decibels it ends at 0, or at the first whole step that holds
+ * all levels so far. Logarithms in another unit get round steps that hold them all. */
 static extent bar_range(const view *shown) {
     const bool has_unit = shown->values.kind != VALUES_LOGARITHMS;
     const extent reached = extent_opened(shown->reached);
-    const double step = has_unit ? STEP_DECIBELS
-                                 : round_step(reached.high / (BAR_STEPS - 1) -
-                                              reached.low / (BAR_STEPS - 1));
+    const double step =
+        has_unit ? STEP_DECIBELS
+                 : round_step(reached.high / (BAR_STEPS - 1) - reached.low / (BAR_STEPS - 1));
     const double top = step * ceil((has_unit ? fmax(shown->reached.high, 0) : reached.high) / step);
     return (extent){.low = top - BAR_STEPS * step, .high = top};
 }
