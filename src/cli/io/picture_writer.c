@@ -28,7 +28,7 @@ static void close_picture(writer *out) {
     chart_close(&picture->plot);
 }
 
-bool png_writer_open(writer *out, const char *name, const writer_options *options) {
+bool picture_writer_open(writer *out, const char *name, const writer_options *options) {
     (void)options;
     picture_writer *picture = out->state =
         allocate(1, sizeof *picture, "the picture", out->sink.why);

@@ -90,7 +90,7 @@ bool keep_whole_frames(writer *out, int64_t bytes, size_t header_bytes, size_t b
 bool csv_writer_open(writer *out, const char *name, const writer_options *options);
 bool events_writer_open(writer *out, const writer_options *options);
 bool npy_writer_open(writer *out, const char *name, const writer_options *options);
-bool png_writer_open(writer *out, const char *name, const writer_options *options);
+bool picture_writer_open(writer *out, const char *name, const writer_options *options);
 bool y4m_writer_open(writer *out, const char *name, const writer_options *options);
 bool wav_writer_open(writer *out, const char *name, const writer_options *options);
 bool sndfile_writer_open(writer *out, const char *name, const writer_options *options);
