@@ -1,6 +1,7 @@
 #include "inputs.h"
 
 #include "base/block.h"
+#include "io/converter.h"
 
 #include <inttypes.h>
 
@@ -11,22 +12,16 @@ static bool is_open(const reader *file) {
     return file->read != NULL;
 }
 
-static bool fail_as(const failure *cause, failure *why) {
-    if (why->kind == FAILURE_NONE) *why = *cause;
-    return false;
-}
-
 static bool refuse_rate(const reader *file, const reader *model, failure *why) {
     const double rate = frame_rate(&model->format);
-    failure_set(
-        why, FAILURE_USAGE,
-        "%s is at %.10g Hz and %s at %.10g Hz, but all inputs have one rate; resample it first",
-        file->source.name, frame_rate(&file->format), model->source.name, rate);
-    if (file->format.audio_subtype) {
-        failure_append(why, ":\n  ffmpeg -i ");
-        source_append_path(&file->source, why);
-        failure_append(why, " -ar %.0f resampled.wav", rate);
-    }
+    failure_set(why, FAILURE_USAGE,
+                "%s is at %.10g Hz and %s at %.10g Hz, but all inputs have one rate",
+                file->source.name, frame_rate(&file->format), model->source.name, rate);
+    if (can_resample(&file->format) && can_resample(&model->format))
+        failure_append(why, "; add --resample %.0f", rate);
+    else if (can_resize(&file->format) && can_resize(&model->format))
+        failure_append(why, "; add --fps %" PRId64 "/%" PRId64, model->format.input_rate.numerator,
+                       model->format.input_rate.denominator);
     return false;
 }
 
@@ -62,6 +57,7 @@ bool inputs_open(inputs *in, const routes *files, const reader_options *reading,
         if (!reader_open(&in->readers[i], files->inputs[i].path, &own, &in->failures[i]))
             return fail_as(&in->failures[i], why);
         if (!check_planes(&in->readers[i], &in->readers[0], why)) return false;
+        if (!own.track && in->readers[0].format.audio_subtype) own.track = PP_TRACK_AUDIO;
     }
     return share_rate(in, why);
 }
@@ -108,8 +104,9 @@ void inputs_describe(const inputs *in, stream_format formats[MAX_INPUTS]) {
 }
 
 bool inputs_can_measure(const inputs *in) {
-    for (int i = 0; i < in->count; i++)
-        if (lacks_length(&in->readers[i]) && !in->readers[i].measure) return false;
+    for (const reader *file = in->readers; file < in->readers + in->count; file++)
+        if (lacks_length(file) && !source_can_restart(&file->source) && !file->is_worth_waiting_for)
+            return false;
     return true;
 }
 
@@ -121,7 +118,7 @@ static bool spool(inputs *in, reader *file, failure *why) {
 
 bool inputs_find_length(inputs *in, failure *why) {
     for (reader *file = in->readers; file < in->readers + in->count; file++)
-        if (lacks_length(file) && file->measure && !file->measure(file))
+        if (lacks_length(file) && source_can_restart(&file->source) && !reader_count(file))
             return fail_as(file->source.why, why);
     for (reader *file = in->readers; file < in->readers + in->count; file++)
         if (lacks_length(file) && !spool(in, file, why)) return false;
@@ -137,7 +134,9 @@ bool inputs_have_pipe(const inputs *in) {
 
 bool inputs_spool_pipes(inputs *in, failure *why) {
     for (reader *file = in->readers; file < in->readers + in->count; file++)
-        if (file->is_pipe && !file->spool && !spool(in, file, why)) return false;
+        if (file->is_pipe && !file->spool && !source_can_restart(&file->source) &&
+            !spool(in, file, why))
+            return false;
     return true;
 }
 

@@ -26,7 +26,7 @@ void inputs_close(inputs *in);
 void inputs_describe(const inputs *in, stream_format formats[MAX_INPUTS]);
 int64_t inputs_length(const inputs *in);
 
-/* Whether the length can be found without waiting for a pipe to end. */
+/* Whether the length can be found without waiting for a pipe that may never end. */
 bool inputs_can_measure(const inputs *in);
 bool inputs_find_length(inputs *in, failure *why);
 

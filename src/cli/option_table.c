@@ -1,6 +1,7 @@
 #include "option_table.h"
 
 #include "io/audio_encoding.h"
+#include "io/converter.h"
 #include "values.h"
 
 #include <ctype.h>
@@ -43,6 +44,33 @@ static bool take_shape(options *parsed, const char *value) {
 static bool take_plane(options *parsed, const char *value) {
     parsed->reading.plane = (char)tolower((unsigned char)value[0]);
     return strlen(value) == 1 && strchr(PLANE_NAMES, parsed->reading.plane);
+}
+
+static bool take_track(options *parsed, const char *value) {
+    parsed->reading.track = strcasecmp(value, "audio") == 0   ? PP_TRACK_AUDIO
+                            : strcasecmp(value, "video") == 0 ? PP_TRACK_VIDEO
+                                                              : PP_TRACK_ANY;
+    return parsed->reading.track != PP_TRACK_ANY;
+}
+
+static bool take_resample(options *parsed, const char *value) {
+    return parse_integer(value, 1, MOST_RESAMPLED_RATE, &parsed->reading.resample);
+}
+
+static bool take_size(options *parsed, const char *value) {
+    char width[16];
+    const size_t digits = strcspn(value, "xX");
+    if (digits >= sizeof width || !value[digits]) return false;
+    snprintf(width, sizeof width, "%.*s", (int)digits, value);
+    return parse_integer(width, 1, MOST_PICTURE_SIZE, &parsed->reading.width) &&
+           parse_integer(value + digits + 1, 1, MOST_PICTURE_SIZE, &parsed->reading.height);
+}
+
+/* ffmpeg would round a rate with larger terms. */
+static bool take_fps(options *parsed, const char *value) {
+    fraction typed;
+    return parse_rate(value, &typed) &&
+           fraction_multiply(typed, (fraction){1, 1}, 1001000, &parsed->reading.fps);
 }
 
 static bool take_encoding(options *parsed, const char *value) {
@@ -133,6 +161,18 @@ const option option_table[] = {
     {"--plane", NULL, "P", READING, .take = take_plane,
      .expected = "y, u, v or a",
      .help = "read one plane of a video: y, u, v or a"},
+    {"--track", NULL, "KIND", READING, .take = take_track,
+     .expected = "audio or video",
+     .help = "of a file that has both: audio, or video (the default)"},
+    {"--resample", NULL, "HZ", READING, .take = take_resample,
+     .expected = "a whole number of hertz up to 10000000, as 16000",
+     .help = "convert sound to this rate as it is read"},
+    {"--size", NULL, "WxH", READING, .take = take_size,
+     .expected = "a width and a height from 1 to 16384, as 640x360",
+     .help = "scale video to this size as it is read"},
+    {"--fps", NULL, "RATE", READING, .take = take_fps,
+     .expected = "frames a second, above 0, as 10, 29.97 or 30000/1001",
+     .help = "drop or repeat a video's frames, to have this rate"},
     {"--device", NULL, "DEVICE", COMMAND_LIVE, FIELD(device),
      .help = "record from this one: its number, or part of its name"},
     {"--channels", NULL, "N", COMMAND_LIVE, .take = take_channels,

@@ -52,6 +52,8 @@ static short_text describe_speed(const progress *bar, const inputs *in, double e
 static double part_of_pass(const inputs *in) {
     const source *bytes = &in->readers[0].source;
     if (inputs_length(in) > 0) return (double)in->frames_read / (double)inputs_length(in);
+    const double expected = in->readers[0].expected_seconds * frame_rate(&in->readers[0].format);
+    if (expected > 0) return (double)in->frames_read / expected;
     return bytes->size > 0 ? (double)source_offset(bytes) / (double)bytes->size : 0;
 }
 

@@ -1,8 +1,10 @@
 #include "requirement.h"
 
+#include "io/converter.h"
 #include "values.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 bool requirement_read(pp_requirement *wanted, const chain_text *chain, failure *why) {
     pp_error error;
@@ -71,18 +73,21 @@ static bool check_range(const pp_requirement *wanted, const reader *file, failur
 /* An array or raw frames say nothing of what they hold, so they pass if they could be it. */
 static bool check_kind(const pp_requirement *wanted, const reader *file, failure *why) {
     const char *name = file->source.name;
+    /* --track overrules the chain's track, but cannot give sound a plane or a range. */
+    const pp_track track = file->options.track_is_wish ? wanted->track : PP_TRACK_ANY;
     if (is_audio(file))
-        return !wants_video(wanted) ||
+        return !(wanted->plane[0] || wanted->range || track == PP_TRACK_VIDEO) ||
                refuse(why, "the chain requires video, and %s is sound", name);
     if (is_video(file))
-        return wanted->track == PP_TRACK_AUDIO
-                   ? refuse(why, "the chain requires sound, and %s is video", name)
+        return track == PP_TRACK_AUDIO
+                   ? refuse(why, "the chain requires sound, and %s is video with none", name)
                    : check_range(wanted, file, why);
     return !wanted->plane[0] || file->format.planes[0].rank == 2 ||
-           refuse(why,
-                  "the chain requires plane %s of a video, and %s has frames of %s; give Y4M, or "
-                  "that plane as frames of [height,width]",
-                  wanted->plane, name, describe_plane(&file->format, 0).text);
+           refuse(
+               why,
+               "the chain requires plane %s of a video, and %s has frames of %s; give a video, or "
+               "that plane as frames of [height,width]",
+               wanted->plane, name, describe_plane(&file->format, 0).text);
 }
 
 bool requirement_open_inputs(const pp_requirement *wanted, const plan_request *request, inputs *in,
@@ -90,7 +95,20 @@ bool requirement_open_inputs(const pp_requirement *wanted, const plan_request *r
     reader_options reading = request->given->reading;
     reading.plane_is_wish = !reading.plane;
     if (reading.plane_is_wish) reading.plane = wanted->plane[0];
-    return inputs_open(in, request->files, &reading, why) && check_kind(wanted, in->readers, why);
+    reading.track_is_wish = !reading.track;
+    if (reading.track_is_wish) reading.track = wanted->track;
+    reading.resample_is_wish = !reading.resample;
+    if (reading.resample_is_wish && wanted->rate == floor(wanted->rate) &&
+        wanted->rate <= MOST_RESAMPLED_RATE)
+        reading.resample = (int64_t)wanted->rate;
+    if (!inputs_open(in, request->files, &reading, why) || !check_kind(wanted, in->readers, why))
+        return false;
+    for (const reader *file = in->readers; file < in->readers + in->count; file++)
+        if (reading.resample_is_wish && reading.resample && is_audio(file) &&
+            file->stored_rate > 0 && file->stored_rate != wanted->rate)
+            notify("resampling %s from %.10g Hz to the %.10g Hz that the chain requires",
+                   file->source.name, file->stored_rate, wanted->rate);
+    return true;
 }
 
 /* Unknown if none is required. */
@@ -131,13 +149,22 @@ void requirement_advise_file(const pp_requirement *wanted, const pp_error *error
     const bool is_rate = is_about_rate(wanted, error);
     const bool is_depth =
         (wanted->dtype == PP_U8 || wanted->dtype == PP_U16) && error_is_about(error, "dtype");
-    if (is_audio(file) && (is_rate || is_about_channels(wanted, error)))
+    if (is_audio(file) && is_about_channels(wanted, error))
         suggest_audio(wanted, file, why);
-    else if (is_video(file) && (is_depth || (is_rate && wants_video(wanted))))
+    else if (is_video(file) && is_depth)
         suggest_video(wanted, file, why);
+    else if (is_rate && !file->options.resample_is_wish)
+        failure_append(why, "\nWithout --resample, sound is resampled to %.10g Hz.", wanted->rate);
+    else if (is_rate && file->options.resample && can_resample(&file->format))
+        failure_append(why, "\n--resample %.10g converts it.", wanted->rate);
+    else if (is_rate && is_video(file) && (wants_video(wanted) || !file->has_both_tracks))
+        failure_append(why, "\n--fps %.10g converts it.", wanted->rate);
     else if (is_rate && frame_rate(&file->format) == 0)
         failure_append(why, "\nIf %s is at that rate, say so with --rate %.10g.", file->source.name,
                        wanted->rate);
+    if (file->has_both_tracks && is_video(file) && !wants_video(wanted))
+        failure_append(why, "\n%s is read as video; --track audio reads its sound.",
+                       file->source.name);
 }
 
 void requirement_advise_device(const pp_requirement *wanted, const pp_error *error, failure *why) {

@@ -9,8 +9,8 @@
 
 bool requirement_read(pp_requirement *wanted, const chain_text *chain, failure *why);
 
-/* As inputs_open, with the required plane unless --plane says otherwise. Refuses a plane, range or
- * track that the main input does not have. */
+/* As inputs_open, with the required plane, track and rate of sound, unless options say otherwise.
+ * Refuses a plane, range or track that the main input does not have. */
 bool requirement_open_inputs(const pp_requirement *wanted, const plan_request *request, inputs *in,
                              failure *why);
 

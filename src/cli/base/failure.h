@@ -33,6 +33,12 @@ PRINTF_LIKE(3, 4) void failure_set(failure *why, failure_kind kind, const char *
 #define fail(why, ...) (failure_set(why, FAILURE_OTHER, __VA_ARGS__), false)
 #define refuse(why, ...) (failure_set(why, FAILURE_USAGE, __VA_ARGS__), false)
 
+/* Takes over another's failure, unless there is one already. Returns false. */
+static inline bool fail_as(const failure *cause, failure *why) {
+    if (why->kind == FAILURE_NONE) *why = *cause;
+    return false;
+}
+
 /* Adds to the message. */
 PRINTF_LIKE(2, 3) void failure_append(failure *why, const char *format, ...);
 

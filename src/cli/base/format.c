@@ -15,6 +15,14 @@ stream_format format_of_frames(pp_dtype dtype, int rank, const int64_t *shape) {
     return format;
 }
 
+stream_format format_of_sound(int64_t rate, int64_t channels, int subtype, uint32_t speakers) {
+    stream_format format = format_of_frames(PP_F32, 1, &channels);
+    format.input_rate = (fraction){rate, 1};
+    format.audio_subtype = subtype;
+    format.speakers = speakers;
+    return format;
+}
+
 bool shape_is_within_limit(int rank, const int64_t *shape) {
     int64_t cells = 1;
     for (int axis = 0; axis < rank; axis++) {

@@ -77,6 +77,9 @@ typedef struct short_text {
 /* One plane, at a stride of 1, with no rate or length. */
 stream_format format_of_frames(pp_dtype dtype, int rank, const int64_t *shape);
 
+/* Frames of f32 [channels], with no length. */
+stream_format format_of_sound(int64_t rate, int64_t channels, int subtype, uint32_t speakers);
+
 /* Whether a frame of this shape is within PP_MAX_COUNT cells. */
 bool shape_is_within_limit(int rank, const int64_t *shape);
 

@@ -31,9 +31,9 @@ static const char examples[] =
     "    pulsepool run 'stft n=1024 | mel bands=96 | db' song.flac -o song.png\n"
     "  Halve a spectrogram of [bands,time] on both axes:\n"
     "    pulsepool run 'max k=2,2 s=2,2' mel.npy --axis -1 -o small.npy\n"
-    "  Denoise a video, between two ffmpegs:\n"
-    "    ffmpeg -i in.mp4 -f yuv4mpegpipe - |\n"
-    "        pulsepool run 'avg k=5 pad=same' - --format y4m | ffmpeg -i - out.mp4\n"
+    "  Denoise a video, and find its cuts:\n"
+    "    pulsepool run 'avg k=5 pad=same' in.mp4 -o out.mp4\n"
+    "    pulsepool run recipe:scene-cuts in.mp4 --size 320x180 --events\n"
     "  A level meter on raw samples:\n"
     "    arecord -t raw -f S16_LE -c 2 -r 48000 |\n"
     "        pulsepool run 'abs | max k=50ms s=50ms' - --dtype i16 --shape 2 --rate 48000\n"
@@ -52,15 +52,16 @@ static const char chains[] =
     "  in time   pad delay skip repeat smooth decay hold debounce\n"
     "  filters   fir biquad lowpass highpass weight\n"
     "  spectra   stft mel dct\n"
-    "  describe  require (rate= dtype= channels= plane= range=), label (names=)\n"
+    "  describe  require (rate= dtype= channels= plane= range= track=), label\n"
     "  Other statements: `param NAME=0.5` or `=5ms`, for --set; `input NAME` and\n"
     "  `output NAME = ...`, for --port. A k=all in time can be joined with every\n"
     "  frame, in another pass: 'peak = abs | max k=all,all; in | div peak'\n";
 
 static const char files[] =
     "Files\n"
-    "  In: WAV, RF64, AIFF, CAF, FLAC, Ogg, Opus, MP3, .npy, Y4M, raw frames.\n"
-    "  Out: the same, CSV, and a waveform or spectrogram as PNG.\n"
+    "  In: WAV, AIFF, CAF, FLAC, Ogg, Opus, .npy, Y4M and raw frames; and through\n"
+    "  ffmpeg, MP3, M4A, MP4, MOV, MKV, WebM, AVI and most other sound and video.\n"
+    "  Out: those, CSV, and a picture as PNG or SVG.\n"
     "\n"
     "Exit status: 0; 2 for a wrong command line or chain; 1 for anything else.\n";
 

@@ -9,6 +9,9 @@ static bool plan_for_described_frames(chain_plan *plan, const plan_request *requ
     const routes *files = request->files;
     if (reading->plane)
         return refuse(why, "'--plane %c' needs a video as the input", reading->plane);
+    if (reading->track || reading->resample || reading->width || reading->fps.numerator)
+        return refuse(why, "'--track', '--resample', '--size' and '--fps' need an input; without "
+                           "one, describe the frames with --shape and --rate");
     stream_format formats[MAX_INPUTS];
     for (int i = 0; i < files->input_count; i++) {
         if (files->inputs[i].path)

@@ -178,6 +178,18 @@ bool ffmpeg_next_line(const ffmpeg_child *child, off_t *offset, char *line, size
     return true;
 }
 
+/* Without its level, or the name that the child has for its input; "" for a warning, or for the
+ * one word of a -progress line. */
+static const char *error_in(const char *line) {
+    static const char *const prefixes[] = {"[error] ", "[fatal] ",
+                                           "file:/dev/fd/0: ", "cache:", "pipe:0: "};
+    if (*line == ' ' || strncmp(line, "[warning]", 9) == 0 || line[strcspn(line, " =")] == '=')
+        return "";
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (strncmp(line, prefixes[i], strlen(prefixes[i])) == 0) line += strlen(prefixes[i]);
+    return line;
+}
+
 void ffmpeg_append_reason(const ffmpeg_child *child, failure *why) {
     if (WIFSIGNALED(child->status)) {
         failure_append(why, "ffmpeg was ended by a signal: %s", strsignal(WTERMSIG(child->status)));
@@ -186,8 +198,8 @@ void ffmpeg_append_reason(const ffmpeg_child *child, failure *why) {
     char line[256];
     int count = 0;
     for (off_t at = 0; count < REASON_LINES && ffmpeg_next_line(child, &at, line, sizeof line);)
-        if (*line && *line != ' ' && !strstr(why->message, line))
-            failure_append(why, "%s%s", count++ ? "; " : "ffmpeg says: ", line);
+        if (*error_in(line) && !strstr(why->message, error_in(line)))
+            failure_append(why, "%s%s", count++ ? "; " : "ffmpeg says: ", error_in(line));
     if (count == 0) failure_append(why, "ffmpeg ended with status %d", WEXITSTATUS(child->status));
 }
 

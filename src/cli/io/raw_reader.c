@@ -15,10 +15,14 @@ static size_t read_raw(reader *in, unsigned char *const planes[], size_t room) {
     return frames;
 }
 
-bool raw_reader_open(reader *in, const reader_options *options) {
-    in->format = format_of_frames(options->dtype, options->rank, options->shape);
-    if (in->source.seekable)
-        in->format.length = in->source.size / (int64_t)frame_bytes(&in->format);
+void raw_reader_open_as(reader *in, const stream_format *format) {
+    in->format = *format;
     in->read = read_raw;
+}
+
+bool raw_reader_open(reader *in, const reader_options *options) {
+    stream_format format = format_of_frames(options->dtype, options->rank, options->shape);
+    if (in->source.seekable) format.length = in->source.size / (int64_t)frame_bytes(&format);
+    raw_reader_open_as(in, &format);
     return true;
 }

@@ -1,101 +1,13 @@
 #include "io/reader.h"
 
 #include "base/block.h"
-#include "base/words.h"
-#include "io/npy_header.h"
+#include "io/converter.h"
 #include "io/system.h"
-#include "io/y4m_header.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
-typedef enum input_kind { INPUT_UNKNOWN, INPUT_NPY, INPUT_Y4M, INPUT_AUDIO } input_kind;
-
-enum { SIGNATURE_BYTES = 12 };
-
-static bool holds(const unsigned char *bytes, size_t count, size_t offset, const char *text) {
-    return count >= offset + strlen(text) && memcmp(bytes + offset, text, strlen(text)) == 0;
-}
-
-/* Recognises the common audio containers, by signatures at offsets 0 and 8. Only those are listed
- * that are too long for raw frames to start with by chance. */
-static bool is_marked_as_audio(const unsigned char *head, size_t count) {
-    static const char *const marks[][2] = {{"RIFF", "WAVE"}, {"RF64", "WAVE"}, {"FORM", "AIF"},
-                                           {"riff", ""},     {"caff", ""},     {".snd", ""},
-                                           {"fLaC", ""},     {"OggS", ""},     {"ID3\2", ""},
-                                           {"ID3\3", ""},    {"ID3\4", ""}};
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (holds(head, count, 0, marks[i][0]) && holds(head, count, 8, marks[i][1])) return true;
-    return false;
-}
-
-static input_kind kind_by_signature(const unsigned char *head, size_t count) {
-    if (holds(head, count, 0, NPY_MAGIC)) return INPUT_NPY;
-    if (holds(head, count, 0, Y4M_MAGIC)) return INPUT_Y4M;
-    return is_marked_as_audio(head, count) ? INPUT_AUDIO : INPUT_UNKNOWN;
-}
-
-static void suggest_ffmpeg(const source *in) {
-    static const char *const uses[][3] = {
-        {"sound", "-vn -c:a pcm_f32le -f wav", ""},
-        {"video", "-strict -1 -f yuv4mpegpipe", " -o out.y4m"},
-    };
-    failure_append(in->why, "\nffmpeg can pipe in what it holds:");
-    for (size_t i = 0; i < COUNT_OF(uses); i++) {
-        failure_append(in->why, "\n  %s:  ffmpeg -i ", uses[i][0]);
-        source_append_path(in, in->why);
-        failure_append(in->why, " %s - | pulsepool run CHAIN -%s", uses[i][1], uses[i][2]);
-    }
-    failure_append(in->why, "\nRaw frames need --dtype and --shape.");
-}
-
-static bool has_header(source *bytes) {
-    /* Only what has already come is looked at: a first frame may be shorter than a signature. */
-    const unsigned char *head;
-    size_t count = source_peek(bytes, 1, &head);
-    /* An MP3 without tags has no such mark. */
-    return kind_by_signature(head, count) != INPUT_UNKNOWN ||
-           word_is_among(path_extension(bytes->path), "mp3");
-}
-
-static bool open_by_content(reader *in, const reader_options *options) {
-    source *bytes = &in->source;
-    const char *extension = path_extension(bytes->path);
-    const unsigned char *head;
-    size_t count = source_peek(bytes, SIGNATURE_BYTES, &head);
-    input_kind kind = kind_by_signature(head, count);
-    if (kind == INPUT_NPY) return npy_reader_open(in, options);
-    if (kind == INPUT_Y4M) return y4m_reader_open(in, options);
-    if (kind == INPUT_UNKNOWN && word_is_among(extension, RAW_EXTENSIONS))
-        return refuse(bytes->why,
-                      "%s holds raw frames; describe them, as in --dtype i16 --shape 2 "
-                      "--rate 48000",
-                      bytes->name);
-    if (count == 0) return fail(bytes->why, "%s is empty: it has not even a header", bytes->name);
-    if (kind == INPUT_UNKNOWN && word_is_among(extension, "npy y4m"))
-        return fail(bytes->why, "%s is damaged, or misnamed: it does not start as a .%s file does",
-                    bytes->name, extension);
-    if (word_is_among(extension, "npz"))
-        return fail(bytes->why, "%s is an archive of arrays; save one of them with numpy.save",
-                    bytes->name);
-    if (audio_reader_open(in)) return true;
-    suggest_ffmpeg(bytes);
-    return false;
-}
-
-static bool open_format(reader *in) {
-    const reader_options *options = &in->options;
-    in->promised_frames = UNKNOWN_LENGTH;
-    if (options->dtype && !has_header(&in->source)) return raw_reader_open(in, options);
-    if (!options->dtype || options->is_for_another) return open_by_content(in, options);
-    return refuse(in->source.why,
-                  "--dtype is for raw frames, but %s has a header that describes it; "
-                  "leave out --dtype and --shape",
-                  in->source.name);
-}
-
-static void close_format(reader *in) {
+void reader_close_format(reader *in) {
     if (in->close) in->close(in);
     free(in->state);
     in->close = NULL;
@@ -104,13 +16,69 @@ static void close_format(reader *in) {
 
 static bool apply_rate(reader *in, const reader_options *options) {
     if (options->rate.numerator == 0) return true;
-    double own = frame_rate(&in->format);
+    double own =
+        in->is_converted && in->stored_rate > 0 ? in->stored_rate : frame_rate(&in->format);
     if (own == 0) in->format.input_rate = options->rate;
     if (own == 0 || own == fraction_to_double(options->rate)) return true;
     return refuse(in->source.why,
                   "'--rate %s' is for input without a rate, but %s has one: %.10g Hz. "
-                  "Leave it out, or resample the input first",
-                  options->rate_text, in->source.name, own);
+                  "Leave it out, or convert the input with %s",
+                  options->rate_text, in->source.name, own,
+                  in->format.video.sampling ? "--fps" : "--resample");
+}
+
+static bool open_format(reader *in) {
+    reader_options options = in->options;
+    if (options.width || options.fps.numerator) options.plane = 0; /* the converter picks it */
+    in->promised_frames = UNKNOWN_LENGTH;
+    if (!open_decoder(in, &options) || !apply_rate(in, &options)) return false;
+    /* Sound may be compressed, and then its reader knows better. */
+    if (!in->format.audio_subtype)
+        in->format.length_is_certain = in->source.seekable && in->format.length != UNKNOWN_LENGTH;
+    return in->is_converted || converter_open(in);
+}
+
+static bool refuse_option(const reader *in, const char *option, const char *purpose) {
+    failure *why = in->source.why;
+    const bool is_video = in->format.video.sampling;
+    failure_set(why, FAILURE_USAGE, "'%s' is for %s, and %s ", option, purpose, in->source.name);
+    if (in->has_both_tracks)
+        failure_append(why, "is read as %s; add --track %s", is_video ? "video" : "sound",
+                       is_video ? "audio" : "video");
+    else if (is_video)
+        failure_append(why, "is video with no sound");
+    else if (in->format.audio_subtype)
+        failure_append(why, "is sound of %zu channel%s", plane_cells(&in->format.planes[0]),
+                       plane_cells(&in->format.planes[0]) == 1 ? "" : "s");
+    else
+        failure_append(why, "has frames of %s%s", describe_plane(&in->format, 0).text,
+                       frame_rate(&in->format) > 0 ? "" : " and no --rate");
+    return false;
+}
+
+static bool check_options_apply(const reader *in) {
+    const reader_options *options = &in->options;
+    const stream_format *format = &in->format;
+    failure *why = in->source.why;
+    const pp_track track = options->track_is_wish ? PP_TRACK_ANY : options->track;
+    if (options->axis != 0 && !in->has_time_axis)
+        return refuse(why, "'--axis %d' is for .npy input; in %s time comes first, so leave it out",
+                      options->axis, in->source.name);
+    if (options->plane && !options->plane_is_wish && !format->video.sampling)
+        return refuse(why, "'--plane %c' is for video, which %s is not; `slice` picks channels",
+                      options->plane, in->source.name);
+    if (track == PP_TRACK_AUDIO && !format->audio_subtype)
+        return refuse_option(in, "--track audio", "a file with sound");
+    if (track == PP_TRACK_VIDEO && !format->video.sampling)
+        return refuse_option(in, "--track video", "a file with video");
+    if (options->resample && !options->resample_is_wish && !can_resample(format))
+        return refuse_option(in, "--resample",
+                             "sound of up to 64 channels, or such frames of u8, i16, i32, f32 or "
+                             "f64 at a whole rate");
+    if ((options->width || options->fps.numerator) && !can_resize(format))
+        return refuse_option(in, options->width ? "--size" : "--fps",
+                             "video, or grey or RGB frames of u8 or u16");
+    return true;
 }
 
 bool reader_open(reader *in, const char *path, const reader_options *options, failure *why) {
@@ -119,21 +87,11 @@ bool reader_open(reader *in, const char *path, const reader_options *options, fa
         return refuse(why, "'--shape' describes raw frames, which need a type too, as --dtype u8");
     if (!source_open(&in->source, path, why)) return false;
     in->is_pipe = !in->source.seekable;
-    if (!open_format(in)) return false;
-    in->format.length_is_certain =
-        !in->is_pipe && (!in->format.audio_subtype || in->promised_frames == UNKNOWN_LENGTH);
-    if (options->is_for_another) return apply_rate(in, options);
-    if (options->axis != 0 && !in->has_time_axis)
-        return refuse(why, "'--axis %d' is for .npy input; in %s time comes first, so leave it out",
-                      options->axis, in->source.name);
-    if (options->plane && !options->plane_is_wish && !in->format.video.sampling)
-        return refuse(why, "'--plane %c' is for Y4M video, which %s is not; `slice` picks channels",
-                      options->plane, in->source.name);
-    return apply_rate(in, options);
+    return open_format(in) && (options->is_for_another || check_options_apply(in));
 }
 
 void reader_close(reader *in) {
-    close_format(in);
+    reader_close_format(in);
     if (in->spool) fclose(in->spool);
     source_close(&in->source);
 }
@@ -168,6 +126,19 @@ static void copy_frames(reader *in, frame_block *block, size_t room, int64_t mos
     } while (block->frames && in->frames_read < most && !ferror(spool));
 }
 
+bool reader_count(reader *in) {
+    const size_t room = usual_pulse(&in->format);
+    frame_block block = {0};
+    const bool has_room = block_allocate(&block, &in->format, room, in->source.why);
+    do
+        reader_read(in, &block, room);
+    while (block.frames > 0);
+    block_free(&block);
+    in->format.length = in->frames_read;
+    in->format.length_is_certain = true;
+    return has_room && reader_rewind(in);
+}
+
 bool reader_spool(reader *in, int64_t most, failure *why) {
     const size_t room = spooled_at_once(in, usual_pulse(&in->format));
     frame_block block = {0};
@@ -190,7 +161,8 @@ bool reader_rewind(reader *in) {
     }
     const stream_format first = in->format;
     *why = (failure){0};
-    close_format(in);
+    in->is_reread = true;
+    reader_close_format(in);
     if (!source_seek(&in->source, 0) || !open_format(in) || !same_frames(&in->format, &first))
         return fail(why, "%s changed while it was read", in->source.name);
     in->format = first;
@@ -198,8 +170,9 @@ bool reader_rewind(reader *in) {
 }
 
 bool reader_check_first_frame(reader *in) {
-    /* Audio frames are small, and may be stored in fewer bytes than they decode to. */
-    if (in->format.audio_subtype || in->promised_frames == 0) return true;
+    /* Audio frames are small, and may be stored in fewer bytes than they decode to. A source
+     * without a buffer is in the hands of a relay. */
+    if (in->format.audio_subtype || in->promised_frames == 0 || !in->source.buffer) return true;
     size_t bytes = frame_bytes(&in->format), got = source_read(&in->source, NULL, bytes);
     bool is_empty = got == 0 && in->promised_frames == UNKNOWN_LENGTH;
     if (got == bytes || is_empty) return true;
@@ -217,4 +190,13 @@ void reader_fail_truncated(reader *in, int64_t frames, int64_t promised) {
         failure_append(why, " whole frame%s", frames == 1 ? "" : "s");
     double rate = frame_rate(&in->format);
     if (rate > 0) failure_append(why, " (%.3f s)", (double)frames / rate);
+}
+
+void reader_fail_overlong(reader *in, bool is_another_file) {
+    failure_set(in->source.why, FAILURE_OTHER,
+                is_another_file ? "%s is several files joined: read the first, of %" PRId64
+                                  " frames. Give them as separate inputs"
+                                : "%s holds more than its header declares: read the %" PRId64
+                                  " frames that it does",
+                in->source.name, in->frames_read);
 }

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -12,7 +13,7 @@
 
 /* Reads of LEAST_DIRECT_BYTES or more bypass the buffer: from that size on, a system call costs
  * less than the extra copy. */
-enum { BUFFER_BYTES = 64 << 10, LEAST_DIRECT_BYTES = 16 << 10 };
+enum { BUFFER_BYTES = 64 << 10, LEAST_DIRECT_BYTES = 16 << 10, WAKE_MILLISECONDS = 50 };
 
 static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
@@ -32,7 +33,8 @@ bool source_open(source *in, const char *path, failure *why) {
     bool standard = strcmp(path, "-") == 0;
     *in = (source){.path = path, .why = why};
     snprintf(in->name, sizeof in->name, standard ? "standard input" : "'%s'", path);
-    in->descriptor = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY);
+    in->descriptor =
+        standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
     struct stat status;
     if (in->descriptor < 0 || fstat(in->descriptor, &status) != 0)
         return fail(why, "cannot open %s: %s", in->name, strerror(errno));
@@ -49,6 +51,12 @@ bool source_open(source *in, const char *path, failure *why) {
     return grow(in);
 }
 
+void source_adopt(source *in, int descriptor, const source *original, failure *why) {
+    *in = (source){
+        .path = original->path, .why = why, .descriptor = descriptor, .is_from_child = true};
+    memcpy(in->name, original->name, sizeof in->name);
+}
+
 void source_close(source *in) {
     if (in->path && in->descriptor >= 0) close(in->descriptor);
     free(in->buffer);
@@ -59,9 +67,18 @@ void source_append_path(const source *in, failure *why) {
     failure_append_shell_word(why, strcmp(in->path, "-") == 0 ? "FILE" : in->path);
 }
 
+/* False if a pipe is to be read no more. */
+static bool wait_for_pipe(const source *in) {
+    struct pollfd pipe = {.fd = in->descriptor, .events = POLLIN};
+    while (in->stops && !*in->stops && !signals_interrupted() &&
+           poll(&pipe, 1, WAKE_MILLISECONDS) == 0)
+        continue;
+    return in->is_from_child || !(signals_interrupted() || (in->stops && *in->stops));
+}
+
 /* One read from the system. 0 means the end, or a failure. */
 static size_t fetch(source *in, int64_t offset, void *bytes, size_t count) {
-    while (!in->ended && (in->seekable || !signals_interrupted())) {
+    while (!in->ended && (in->seekable || wait_for_pipe(in))) {
         ssize_t got = in->seekable ? pread(in->descriptor, bytes, count, in->origin + offset)
                                    : read(in->descriptor, bytes, count);
         if (got > 0 || (got == 0 && in->seekable)) return (size_t)got;
@@ -93,8 +110,14 @@ size_t source_peek(source *in, size_t count, const unsigned char **bytes) {
     return in->filled - in->cursor;
 }
 
+bool source_holds(source *in, size_t offset, const char *text) {
+    const unsigned char *ahead;
+    const size_t end = offset + strlen(text);
+    return source_peek(in, end, &ahead) >= end && memcmp(ahead + offset, text, end - offset) == 0;
+}
+
 static size_t read_past_buffer(source *in, unsigned char *bytes, size_t count) {
-    drop_consumed(in);
+    if (in->cursor > 0) drop_consumed(in);
     size_t got = fetch(in, in->buffer_offset, bytes, count);
     in->buffer_offset += (int64_t)got;
     return got;
@@ -151,8 +174,7 @@ size_t source_read_at(source *in, int64_t offset, void *bytes, size_t count) {
     return done;
 }
 
-bool source_make_seekable(source *in) {
-    if (in->seekable) return true;
+static bool copy_to_scratch(source *in) {
     FILE *scratch = open_scratch_file(in->why);
     if (!scratch) return false;
     int64_t start = source_offset(in);
@@ -168,4 +190,16 @@ bool source_make_seekable(source *in) {
     in->seekable = true;
     in->ended = false;
     return copied && source_seek(in, start);
+}
+
+bool source_make_seekable(source *in) {
+    return in->seekable || copy_to_scratch(in);
+}
+
+bool source_make_whole_file(source *in) {
+    return (in->seekable && in->origin == 0) || copy_to_scratch(in);
+}
+
+bool source_can_restart(const source *in) {
+    return in->seekable && in->origin >= 0;
 }

@@ -33,6 +33,15 @@ bool check_scratch_file(FILE *scratch, failure *why) {
     return (!ferror(scratch) && fflush(scratch) == 0) || fail_scratch(why);
 }
 
+bool write_fully(int descriptor, const void *bytes, size_t count) {
+    for (size_t done = 0; done < count;) {
+        const ssize_t written = write(descriptor, (const char *)bytes + done, count - done);
+        if (written < 0 && errno != EINTR) return false;
+        if (written > 0) done += (size_t)written;
+    }
+    return true;
+}
+
 void widen_pipe(int descriptor) {
 #ifdef F_SETPIPE_SZ
     fcntl(descriptor, F_SETPIPE_SZ, 1 << 20);

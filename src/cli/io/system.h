@@ -12,6 +12,9 @@ FILE *open_scratch_file(failure *why);
 /* Flushes it, and fails if anything was not written. */
 bool check_scratch_file(FILE *scratch, failure *why);
 
+/* False if the other end has closed, or on any other error. */
+bool write_fully(int descriptor, const void *bytes, size_t count);
+
 /* Lets a pipe hold more where the system can, so that a video frame takes fewer context switches.
  * Does nothing to other files. */
 void widen_pipe(int descriptor);

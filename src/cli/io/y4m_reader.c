@@ -9,6 +9,7 @@
 typedef struct y4m_reader {
     stream_format stored;
     int first_plane; /* of those that are read */
+    bool is_bare;    /* its frames have no lines before them */
 } y4m_reader;
 
 /* Asks for a byte at a time, since a pipe may hold nothing yet beyond the line. */
@@ -33,6 +34,7 @@ static void fail_out_of_step(reader *in, int64_t frames) {
 
 static bool read_frame_line(reader *in, int64_t frames_before) {
     const unsigned char *line;
+    if (((y4m_reader *)in->state)->is_bare) return source_peek(&in->source, 1, &line) > 0;
     size_t count = peek_line(&in->source, &line);
     size_t size = y4m_frame_line_bytes(line, count);
     if (size > 0) return source_read(&in->source, NULL, size) == size;
@@ -109,4 +111,13 @@ bool y4m_reader_open(reader *in, const reader_options *options) {
     in->read = read_y4m;
     if (bytes->seekable) in->format.length = count_frames(bytes, frame_bytes(&y4m->stored));
     return !options->plane || pick_plane(in, options->plane);
+}
+
+bool y4m_reader_open_bare(reader *in, const stream_format *format) {
+    y4m_reader *y4m = in->state = allocate(1, sizeof *y4m, "reading", in->source.why);
+    if (!y4m) return false;
+    *y4m = (y4m_reader){.stored = *format, .is_bare = true};
+    in->format = *format;
+    in->read = read_y4m;
+    return !in->options.plane || pick_plane(in, in->options.plane);
 }

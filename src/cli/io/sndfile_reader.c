@@ -1,0 +1,176 @@
+/* AIFF, CAF, AU and the rarer formats, and codecs such as ADPCM, through libsndfile. */
+#include "base/allocate.h"
+#include "io/audio_encoding.h"
+#include "io/audio_input.h"
+#include "io/pcm_reader.h"
+
+enum { PROBE_BYTES = 1 << 29 };
+
+typedef struct sndfile_reader {
+    audio_input input;
+    SNDFILE *file;
+    SF_INFO info;
+    pcm_layout layout;
+} sndfile_reader;
+
+static int container_of(const sndfile_reader *audio) {
+    return audio->info.format & SF_FORMAT_TYPEMASK;
+}
+
+static chunk_style chunks_of(sndfile_reader *audio) {
+    switch (container_of(audio)) {
+    case SF_FORMAT_WAV:
+    case SF_FORMAT_WAVEX:
+    case SF_FORMAT_RF64:
+        return (audio->info.format & SF_FORMAT_ENDMASK) == SF_ENDIAN_BIG ? CHUNKS_IFF : CHUNKS_RIFF;
+    case SF_FORMAT_W64: return CHUNKS_W64;
+    case SF_FORMAT_AIFF: return CHUNKS_IFF;
+    case SF_FORMAT_CAF: return CHUNKS_CAF;
+    default: return CHUNKS_NONE;
+    }
+}
+
+/* Whether the header states a length, and the samples follow it in one piece. */
+static bool states_length(const sndfile_reader *audio) {
+    return audio->layout.chunks != CHUNKS_NONE || container_of(audio) == SF_FORMAT_AU;
+}
+
+static bool is_plain(const sndfile_reader *audio) {
+    return states_length(audio) && audio_encoding_of(audio->layout.subtype);
+}
+
+/* Where a decoder has stopped cannot be told, so the chunks are followed from the first. */
+static void check_end(reader *in) {
+    const chunk_style chunks = ((sndfile_reader *)in->state)->layout.chunks;
+    const int64_t first = chunks == CHUNKS_W64 ? 40 : chunks == CHUNKS_CAF ? 8 : 12;
+    if (in->frames_read < in->promised_frames) {
+        reader_fail_truncated(in, in->frames_read, in->promised_frames);
+    } else if (chunks != CHUNKS_NONE && source_seek(&in->source, first)) {
+        const trailer_kind rest = trailer_read(&in->source, chunks);
+        if (rest != TRAILER_METADATA) reader_fail_overlong(in, rest == TRAILER_ANOTHER_FILE);
+    }
+}
+
+static size_t read_sndfile(reader *in, unsigned char *const planes[], size_t room) {
+    sndfile_reader *audio = in->state;
+    void *samples = planes[0];
+    audio->input.source = &in->source;
+    sf_count_t frames = sf_readf_float(audio->file, samples, (sf_count_t)room);
+    if (frames < 0) frames = 0;
+    if (sf_error(audio->file) && in->source.why->kind == FAILURE_NONE) {
+        reader_fail_truncated(in, in->frames_read + frames, in->promised_frames);
+        failure_append(in->source.why, ", or it is damaged there. libsndfile says: %s",
+                       sf_strerror(audio->file));
+    }
+    if (frames == 0) check_end(in);
+    if (audio->layout.is_reordered)
+        reorder_channels(samples, (size_t)frames, audio->info.channels, audio->layout.order);
+    return (size_t)frames;
+}
+
+static void close_sndfile(reader *in) {
+    sndfile_reader *audio = in->state;
+    if (audio->file) sf_close(audio->file);
+    audio->file = NULL;
+}
+
+/* The frames that libsndfile would find if the file had `size` bytes, to which it cuts a claim. */
+static int64_t frames_at_size(const reader *in, int64_t size) {
+    const sndfile_reader *audio = in->state;
+    if (!in->source.seekable || !states_length(audio)) return audio->info.frames;
+    audio_input resized = audio->input;
+    resized.size = size;
+    SF_INFO info = {0};
+    SNDFILE *file = audio_input_open(&resized, &info);
+    if (!file) return audio->info.frames;
+    sf_close(file);
+    return info.frames;
+}
+
+static bool reopen_as_pcm(reader *in) {
+    const sndfile_reader *audio = in->state;
+    pcm_layout layout = audio->layout;
+    layout.data_offset = audio->input.position;
+    layout.data_bytes = (uint64_t)frames_at_size(in, AUDIO_ENDLESS_BYTES) *
+                        (uint64_t)layout.channels *
+                        (uint64_t)audio_encoding_of(layout.subtype)->bytes;
+    const bool is_swapped = sf_command(audio->file, SFC_RAW_DATA_NEEDS_ENDSWAP, NULL, 0);
+    layout.is_big_endian = is_swapped != host_is_big_endian();
+    reader_close_format(in);
+    return pcm_reader_open(in, &layout);
+}
+
+static void find_coded_length(reader *in) {
+    const sndfile_reader *audio = in->state;
+    int64_t claimed = frames_at_size(in, in->source.size + PROBE_BYTES);
+    /* A count that grows with the file comes from a placeholder, or from no header at all. */
+    if (claimed != frames_at_size(in, in->source.size + 2 * (int64_t)PROBE_BYTES))
+        claimed = audio->info.frames;
+    if (claimed <= 0 || claimed >= INT64_C(1) << 40) return;
+    in->promised_frames = claimed;
+    in->format.length = audio->info.frames;
+}
+
+static void find_speakers(sndfile_reader *audio) {
+    pcm_layout *layout = &audio->layout;
+    int map[MOST_SPEAKERS];
+    if (layout->channels > MOST_SPEAKERS || !sf_command(audio->file, SFC_GET_CHANNEL_MAP_INFO, map,
+                                                        layout->channels * (int)sizeof *map))
+        return;
+    layout->speakers = speakers_of_map(map, layout->channels, layout->order);
+    for (int i = 0; layout->speakers && i < layout->channels; i++)
+        layout->is_reordered |= layout->order[i] != i;
+}
+
+static bool open_header(reader *in) {
+    sndfile_reader *audio = in->state;
+    source *bytes = &in->source;
+    close_sndfile(in);
+    /* Told the size of a truncated CAF, libsndfile would read none of it. */
+    const bool tells_size = bytes->seekable && !source_holds(bytes, 0, "caff");
+    audio->input =
+        (audio_input){.source = bytes, .size = tells_size ? bytes->size : AUDIO_ENDLESS_BYTES};
+    audio->info = (SF_INFO){0};
+    audio->file = audio_input_open(&audio->input, &audio->info);
+    if (!audio->file) return false;
+    audio->layout = (pcm_layout){.rate = audio->info.samplerate,
+                                 .channels = audio->info.channels,
+                                 .subtype = audio->info.format & SF_FORMAT_SUBMASK,
+                                 .chunks = chunks_of(audio)};
+    find_speakers(audio);
+    return true;
+}
+
+/* Other headers need the file's size, and other codecs lose or invent frames at a pipe's end. */
+static bool open_from_pipe(reader *in) {
+    source *bytes = &in->source;
+    if (source_holds(bytes, 0, "RIF") || source_holds(bytes, 8, "AIF") ||
+        source_holds(bytes, 0, "caff") || source_holds(bytes, 0, ".snd")) {
+        if (!open_header(in)) return false;
+        if (is_plain(in->state)) return true;
+    } else if (!audio_input_recognises(bytes) && !bytes->ended) {
+        return false;
+    }
+    return source_make_seekable(bytes) && open_header(in);
+}
+
+/* libsndfile guesses at the length of MPEG audio, and leaves ALAC's channels in ALAC's order. */
+static bool is_read_rightly(const pcm_layout *layout) {
+    const int subtype = layout->subtype;
+    if (subtype >= SF_FORMAT_ALAC_16 && subtype <= SF_FORMAT_ALAC_32) return layout->channels <= 2;
+    return subtype < SF_FORMAT_MPEG_LAYER_I || subtype > SF_FORMAT_MPEG_LAYER_III;
+}
+
+bool sndfile_reader_open(reader *in) {
+    sndfile_reader *audio = in->state = allocate(1, sizeof *audio, "reading", in->source.why);
+    if (!audio) return false;
+    in->read = read_sndfile;
+    in->close = close_sndfile;
+    const pcm_layout *layout = &audio->layout;
+    if (!(in->source.seekable ? open_header(in) : open_from_pipe(in)) || !is_read_rightly(layout))
+        return false;
+    if (is_plain(audio)) return reopen_as_pcm(in);
+    in->format = format_of_sound(layout->rate, layout->channels, layout->subtype, layout->speakers);
+    find_coded_length(in);
+    return true;
+}
