@@ -43,6 +43,8 @@ static void describe_work(short_text *cell, const pp_stage_info *stage, int inde
     if (stage->dilation > 1) add(cell, "d=%" PRId64, stage->dilation);
     if (strcmp(stage->kind, "Skip") == 0)
         add(cell, "n=%" PRId64, stage->before);
+    else if (strcmp(stage->kind, "Slice") == 0)
+        add(cell, "from=%" PRId64, stage->before);
     else if (stage->before || stage->after)
         add(cell, "pad=%" PRId64 ":%" PRId64, stage->before, stage->after);
     if (stage->axis > 0) add(cell, "on axis %d", stage->axis);

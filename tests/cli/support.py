@@ -153,6 +153,11 @@ class ProgramTest(unittest.TestCase):
         done = self.call("run", chain, path, "--format", "npy", *options, stdin=stdin)
         return np.load(io.BytesIO(done.stdout))
 
+    def by_path_and_pipe(self, name, *options, chain="in"):
+        by_path = self.pool(chain, name, *options)
+        self.assert_same(self.pool(chain, Path(name).read_bytes(), *options), by_path)
+        return by_path
+
     def assert_fails(self, status, words, *mentions, **options):
         """It says why, prints no result, and leaves the folder as it was."""
         before = {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}

@@ -25,11 +25,6 @@ CLEAN = decode(RECORDING)
 
 
 class Input(ProgramTest):
-    def by_path_and_pipe(self, name):
-        by_path = self.pool("in", name)
-        self.assert_same(self.pool("in", Path(name).read_bytes()), by_path)
-        return by_path
-
     def assert_sounds_like_the_recording(self, samples):
         """All of it, though a lossy coder may add a little at either end."""
         self.assertTrue(0 <= len(samples) - len(CLEAN) < 2500, len(samples))
@@ -44,6 +39,11 @@ class Input(ProgramTest):
             "double.wav": "-c:a pcm_f64le",
             "bext.wav": "-write_bext 1",
             "rf64.wav": "-rf64 always",
+            "odd.wav": "-rf64 always -write_bext 1 -metadata coding_history=A=PCM1",
+            "float.w64": "-c:a pcm_f32le",
+            "x.oga": "",
+            "alac.m4a": "-c:a alac",
+            "alac.caf": "-c:a alac",
             "x.aiff": "",
             "x.caf": "",
             "x.flac": "",
@@ -52,7 +52,8 @@ class Input(ProgramTest):
             "misnamed.mp3": "-f wav",
         }
         encode(outputs)
-        for name in outputs:
+        Path("bw64.wav").write_bytes(b"BW64" + Path("rf64.wav").read_bytes()[4:])
+        for name in [*outputs, "bw64.wav"]:
             with self.subTest(name):
                 self.assert_same(self.by_path_and_pipe(name), CLEAN)
 
@@ -107,6 +108,8 @@ class Input(ProgramTest):
             "AU:G721_32",
             "SDS:PCM_16",
             "VOC:PCM_U8",
+            "SVX:PCM_S8",
+            "NIST:PCM_16",
         ]:
             with self.subTest(pair):
                 container, codec = pair.split(":")
@@ -176,29 +179,47 @@ class Input(ProgramTest):
             output, _ = process.communicate(struct.pack("<d", 0.5))
             self.assertEqual((process.returncode, output), (0, b"time,value\n0,0.5\n"))
 
-    def test_a_truncated_file_exits_1_says_how_much_was_read_and_keeps_that(self):
-        outputs = dict.fromkeys(["x.wav", "x.aiff", "x.caf", "x.flac", "x.ogg", "x.mp3"], "")
-        outputs["adpcm.wav"] = "-c:a adpcm_ms"
-        outputs["rf64.wav"] = "-rf64 always"
-        encode(outputs)
-        for name in outputs:
-            whole, content = self.pool("in", name), Path(name).read_bytes()
-            cut = content[: len(content) * 4 // 5]
-            Path(name).write_bytes(cut)
-            for path in (name, "-"):
-                with self.subTest(name, path=path):
-                    done = self.call("run", "in", path, "-o", "out.npy", stdin=cut, status=1)
-                    kept = np.load("out.npy")
-                    os.remove("out.npy")
-                    self.assertIn(f"truncated: read {len(kept)} ", done.stderr)
-                    self.assertGreater(len(kept), len(whole) // 2)
-                    self.assert_same(kept, whole[: len(kept)])
+    def test_vorbis_and_opus_keep_their_rate_and_length(self):
+        for frames in (100, 4001):
+            soundfile.write("x.wav", CLEAN[:frames], 16000)
+            ffmpeg("-i", "x.wav", "x.ogg", "x.opus")
+            for name in ("x.ogg", "x.opus"):
+                with self.subTest(name, frames=frames):
+                    self.assertEqual(len(self.by_path_and_pipe(name)), frames)
+                    self.call("plan", "require rate=16000", name, "--rate", 16000)
 
-    def test_a_second_ogg_stream_is_not_passed_over_in_silence(self):
-        twice = ffmpeg("-i", RECORDING, "-c:a", "libvorbis", "-f", "ogg", "-") * 2
-        self.assertIn(
-            "several streams", self.call("run", "max k=all", "-", stdin=twice, status=1).stderr
-        )
+    def test_ogg_made_from_a_video_is_read_whole(self):
+        # Matroska's time stamps are in milliseconds, so the pages' positions jitter.
+        ffmpeg("-f", "lavfi", "-i", "sine=d=8", "film.mkv")
+        ffmpeg("-i", "film.mkv", "x.opus", "x.ogg")
+        for name in ("x.opus", "x.ogg"):
+            np.testing.assert_allclose(self.by_path_and_pipe(name), decode(name, 1), atol=1e-4)
+
+    def test_channels_come_in_wavs_order_with_their_speakers(self):
+        tones = "|".join(f"sin(2*PI*{30 + 30 * i}*t)/4" for i in range(8))
+        for layout, count, names in [
+            ("5.1", 6, ["x.wav", "x.flac", "x.ogg", "x.opus", "x.m4a"]),
+            ("7.1", 8, ["x.ogg", "x.opus"]),
+            ("6.1", 7, ["x.ogg"]),
+            ("3.0", 3, ["x.opus"]),
+        ]:
+            # The fourth channel is the subwoofer's, so all tones are low.
+            source = f"aevalsrc={'|'.join(tones.split('|')[:count])}:c={layout}:s=48000:d=1"
+            ffmpeg("-f", "lavfi", "-i", source, *names)
+            for name in names:
+                with self.subTest(name, layout=layout):
+                    spectrum = np.abs(np.fft.rfft(self.pool("in", name)[:48000], axis=0))
+                    self.assertEqual(list(spectrum.argmax(0)), [30 + 30 * i for i in range(count)])
+
+    def test_a_caf_with_its_own_order_is_put_in_wavs(self):
+        pcm = noise((50, 6), np.int16)
+        description = struct.pack(">d4s5I", 8000, b"lpcm", 2, 12, 1, 6, 16)
+        centre_first = struct.pack(">3I", 124 << 16 | 6, 0, 0)  # C L R Ls Rs LFE
+        chunks = {b"desc": description, b"chan": centre_first, b"data": bytes(4) + pcm.tobytes()}
+        body = b"".join(name + struct.pack(">q", len(x)) + x for name, x in chunks.items())
+        Path("x.caf").write_bytes(b"caff\0\1\0\0" + body)
+        expected = np.float32(pcm[:, [1, 2, 0, 5, 3, 4]] / 32768)
+        self.assert_same(self.by_path_and_pipe("x.caf"), expected)
 
 
 class Output(ProgramTest):

@@ -3,7 +3,7 @@ import re
 from pathlib import Path
 
 import numpy as np
-from support import CLIP, RECORDING, ProgramTest, ffmpeg, noise, windows
+from support import RECORDING, ProgramTest, ffmpeg, noise, windows
 
 RMS = "square | avg k=2048 s=512 pad=1024 include_pad | sqrt"
 MANUAL = Path(__file__).resolve().parents[2] / "docs"
@@ -151,6 +151,8 @@ class Refusals(ProgramTest):
     def test_an_input_that_cannot_be_read_exits_1_and_names_the_cause(self):
         Path("out.npy").write_text("precious")
         Path("empty.wav").touch()
+        Path("table.csv").write_text("1,2\n")
+        Path("notes").write_text("neither sound nor video")
         Path("text.npy").write_text("1, 2, 3, 4, 5, 6, 7")
         Path("damaged.wav").write_bytes(b"RIFF\xff\0\0\0WAVE" + bytes(64))
         for path, *mentions in [
@@ -159,7 +161,8 @@ class Refusals(ProgramTest):
             ("empty.wav", "empty"),
             ("text.npy", "damaged"),
             ("damaged.wav", "damaged"),
-            (CLIP, f"ffmpeg -i '{CLIP}'", "yuv4mpegpipe - | pulsepool run"),
+            ("table.csv", "is text", "numpy.save"),
+            ("notes", "no format", "--dtype"),
         ]:
             with self.subTest(path):
                 self.assert_fails(1, ["run", "abs", path, "-o", "out.npy"], *mentions)

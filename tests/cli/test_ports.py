@@ -89,7 +89,7 @@ class Ports(ProgramTest):
         csv = self.call("run", CHAIN, "music.npy", "--port", "key=key.wav").stdout.splitlines()
         self.assertTrue(csv[2].startswith(b"0.000125,"), csv[:3])
         words = ["run", CHAIN, "music.wav", "--port", "key=key.wav", "-o", "out.wav"]
-        self.assert_fails(2, words, "'key.wav' is at 8000 Hz", "-ar 16000")
+        self.assert_fails(2, words, "'key.wav' is at 8000 Hz", "--resample 16000")
 
     def test_encoding_is_for_every_sound_file(self):
         ports = "--port", "key=key.npy", "--port", "meter=meter.wav"

@@ -55,8 +55,17 @@ class Require(ProgramTest):
         self.assert_hint_works("require plane=y range=full", "plain.y4m", "limited range")
         self.assert_hint_works("require plane=y dtype=u16", "plain.y4m", "u8")
 
+    def test_sound_is_resampled_with_a_notice_unless_a_flag_says_otherwise(self):
+        done = self.call("run", "require rate=16000", RECORDING, "-o", "o.npy")
+        self.assertRegex(done.stderr, "resampling .* from 44100 Hz to the 16000 Hz")
+        self.assert_same(np.load("o.npy"), self.pool("in", RECORDING, "--resample", 16000))
+        self.assertEqual(self.call("plan", "require rate=44100", RECORDING).stderr, "")
+        words = ["run", "require rate=16000", RECORDING, "--resample", 8000]
+        self.assert_fails(2, words, "Without --resample")
+
     def test_the_hint_for_a_rate_or_channels_works(self):
-        self.assert_hint_works("require rate=16000", RECORDING, "44100")
+        self.assert_fails(2, ["run", "require rate=10", clip("x.y4m")], "--fps 10")
+        self.call("plan", "require rate=10", "x.y4m", "--fps", 10)
         self.assert_hint_works("require rate=16000 channels=1", RECORDING, "channel")
         np.save("x.npy", noise(4))
         self.assert_fails(2, ["run", "require rate=16000", "x.npy"], "--rate 16000")

@@ -38,9 +38,9 @@ class OpenPipes(ProgramTest):
                     receive_until(process.stdout, f",{pair.max() / scale:g}\n".encode())
 
     def test_compressed_audio_is_decoded_as_it_comes(self):
-        for kind in ("flac", "mp3", "ogg"):
+        for kind in ("flac", "mp3", "ogg", "opus", "adts", "au"):
             with self.subTest(kind):
-                stream = ffmpeg("-i", RECORDING, "-f", kind, "-")
+                stream = ffmpeg("-stream_loop", 1, "-i", RECORDING, "-f", kind, "-")
                 process = self.start("run", "max k=100ms s=100ms", "-")
                 process.stdin.write(stream[: len(stream) * 4 // 5])
                 receive_until(process.stdout, b"\n0.5,")

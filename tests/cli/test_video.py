@@ -114,11 +114,12 @@ class Video(ProgramTest):
         video = clip("gray")
         [frames] = planes_of(raw_of(video), 64, 36, None)
         mixed = ffmpeg("-i", "-", "-vf", "tmix=frames=4", "-f", "rawvideo", "-", stdin=video)
-        ours = self.pool("pad before=3 mode=edge | avg k=4", video)
-        sums = windows(np.pad(frames, [(3, 0), (0, 0), (0, 0)], "edge"), 4).sum(-1)
-        tie_above_an_even_number = sums % 8 == 2
+        ours = self.pool("avg k=4", video)
+        tie_above_an_even_number = windows(frames, 4).sum(-1) % 8 == 2
         self.assertTrue(tie_above_an_even_number.any())
-        self.assert_same(ours, planes_of(mixed, 64, 36, None)[0] + tie_above_an_even_number)
+        # How tmix starts, before it has four frames, differs between versions of ffmpeg.
+        theirs = planes_of(mixed, 64, 36, None)[0][-len(ours) :]
+        self.assert_same(ours, theirs + tie_above_an_even_number)
 
     def test_the_header_follows_the_strides(self):
         header = b"YUV4MPEG2 W64 H36 F30000:1001 Ip A4:3 C420mpeg2 XCOLORRANGE=FULL\n"

@@ -45,6 +45,7 @@ static size_t read_onward(audio_input *in, void *bytes, size_t count) {
 
 static sf_count_t input_read(void *bytes, sf_count_t count, void *user) {
     audio_input *in = user;
+    if (in->end && count > in->end - in->position) count = in->end - in->position;
     if (count <= 0) return 0;
     size_t got = in->parsing && !in->source->seekable ? read_kept_head(in, bytes, (size_t)count)
                                                       : read_onward(in, bytes, (size_t)count);

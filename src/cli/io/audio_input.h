@@ -14,6 +14,7 @@ typedef struct audio_input {
     source *source;
     int64_t start;    /* the source's offset that libsndfile takes for 0 */
     int64_t size;     /* what libsndfile is told */
+    int64_t end;      /* past which it is given nothing; or 0 */
     int64_t position; /* from `start` */
     bool parsing;     /* a header is being parsed, so a pipe's bytes are kept */
     int64_t reached;  /* the furthest that parsing may read from without a jump */

@@ -21,9 +21,6 @@
     "|yuv420p9le|yuv420p10le|yuv420p12le|yuv420p14le|yuv420p16le|yuv422p9le|yuv422p10le|"          \
     "yuv422p12le|yuv422p14le|yuv422p16le"
 
-/* An MP3's stated length includes its lead-in and padding. */
-enum { MP3_SLACK_FRAMES = 3 * 1152 };
-
 typedef struct ffmpeg_reader {
     relay through; /* first, as the relay takes the state for its own */
     probed_input found;
@@ -38,7 +35,7 @@ typedef struct log_findings {
 
 static bool tells_of_loss(const char *line) {
     static const char *const phrases[] = {
-        "partial file",   "ended prematurely", "corrupt input packet",    "corrupt decoded frame",
+        "partial file",   "ended prematurely", "Packet corrupt",          "corrupt decoded frame",
         "while decoding", "Decoding error",    "Error submitting packet", "Error during demuxing",
         "EBML number",    "exceeds containing"};
     for (size_t i = 0; i < COUNT_OF(phrases); i++)
@@ -75,6 +72,38 @@ static int64_t promised_frames(const reader *in) {
     return llround(track->seconds * frame_rate(&in->format));
 }
 
+static bool is_mp3(const reader *in) {
+    return strcmp(((const ffmpeg_reader *)in->state)->found.container, "mp3") == 0;
+}
+
+/* Of an MP3, at the rate that is read. */
+static size_t frames_per_packet(const reader *in) {
+    const int64_t stored_rate = ((const ffmpeg_reader *)in->state)->track->rate;
+    return (size_t)ceil((stored_rate >= 32000 ? 1152 : 576) * frame_rate(&in->format) /
+                        (double)stored_rate);
+}
+
+/* An MP3's stated length includes its lead-in and padding. */
+static bool falls_short(const reader *in, int64_t frames) {
+    enum { ROUNDING_FRAMES = 2, MP3_SLACK_FRAMES = 2 * 1152 + 576 };
+    if (in->promised_frames == UNKNOWN_LENGTH) return false;
+    const double slack =
+        is_mp3(in) ? MP3_SLACK_FRAMES * frame_rate(&in->format) / in->stored_rate : 0;
+    return (double)frames + slack + ROUNDING_FRAMES < (double)in->promised_frames;
+}
+
+/* ffmpeg decodes an MP3's last packet even if it is cut off, unless too little of it is left to
+ * try. So one is held back, until it is known to be good. */
+static size_t limit_to_good_frames(const reader *in, size_t room) {
+    relay *through = in->state;
+    const size_t held = frames_per_packet(in), each = frame_bytes(&in->format);
+    const unsigned char *ahead;
+    const size_t ready = source_peek(&through->decoded.source, (held + 1) * each, &ahead) / each;
+    if (ready > held) return ready - held < room ? ready - held : room;
+    const bool is_cut = falls_short(in, in->frames_read + (int64_t)ready);
+    return is_cut && !*read_log(&through->child).first_loss ? 0 : room;
+}
+
 static void report_frame_rate(const reader *in, const log_findings *log) {
     const fraction mean = ((ffmpeg_reader *)in->state)->track->mean_rate;
     const double rate = frame_rate(&in->format);
@@ -91,18 +120,13 @@ static void check_end(reader *in) {
     const ffmpeg_reader *media = in->state;
     const log_findings log = read_log(&media->through.child);
     failure *why = in->source.why;
-    const bool is_mp3 = strcmp(media->found.container, "mp3") == 0;
-    const int64_t promised = promised_frames(in);
-    const double slack = promised < 0
-                             ? 0
-                             : 2 + (is_mp3 ? MP3_SLACK_FRAMES : 0) * frame_rate(&in->format) /
-                                       (double)media->track->rate;
     /* What lies between the frames of an MP3 is tags or padding. A CAF of no stated size ends in a
      * short packet. */
-    const bool has_lost = *log.first_loss && !is_mp3 && strcmp(media->found.container, "caf") != 0;
+    const bool has_lost =
+        *log.first_loss && !is_mp3(in) && strcmp(media->found.container, "caf") != 0;
     if (why->kind != FAILURE_NONE || signals_interrupted()) return;
-    if (has_lost || (double)in->frames_read + slack < (double)promised) {
-        reader_fail_truncated(in, in->frames_read, promised);
+    if (has_lost || falls_short(in, in->frames_read)) {
+        reader_fail_truncated(in, in->frames_read, in->promised_frames);
         if (has_lost)
             failure_append(why, ", or it is damaged. ffmpeg says: %s",
                            *log.first_error ? log.first_error : log.first_loss);
@@ -115,6 +139,7 @@ static void check_end(reader *in) {
 
 static size_t read_decoded(reader *in, unsigned char *const planes[], size_t room) {
     if (((relay *)in->state)->has_ended) return 0;
+    if (is_mp3(in) && in->promised_frames != UNKNOWN_LENGTH) room = limit_to_good_frames(in, room);
     const size_t frames = relay_read(in, planes, room);
     if (frames == 0) check_end(in);
     return frames;
@@ -147,6 +172,9 @@ static bool start_decoder(ffmpeg_reader *media, reader *in) {
     /* Time starts with the first picture, which would otherwise be repeated until then. */
     if (is_video && media->track->start_seconds > found->start_seconds)
         ffmpeg_add(&command, "-itsoffset %.6f", found->start_seconds - media->track->start_seconds);
+    /* Elsewhere, a short last packet may be good. */
+    if (word_is_among(found->container, "avi flv matroska mov mpegts nut"))
+        ffmpeg_add(&command, "-fflags +discardcorrupt");
     if (is_piped) ffmpeg_add(&command, PROBE_BRIEFLY);
     probe_add_input(&command, &in->source, feed != NULL);
     ffmpeg_add(&command, "-map 0:%d -map_metadata -1 -map_chapters -1", media->track->index);
@@ -193,6 +221,7 @@ bool ffmpeg_reader_open(reader *in) {
         return fail(why, "%s is damaged: ffmpeg finds no frames in it", in->source.name);
     }
     in->format = decoded->format;
+    in->promised_frames = promised_frames(in);
     in->read = read_decoded;
     in->is_worth_waiting_for = in->is_converted = true;
     in->has_both_tracks = found.audio.exists && found.video.exists;

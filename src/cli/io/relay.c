@@ -97,9 +97,9 @@ void relay_finish(reader *in) {
 size_t relay_read(reader *in, unsigned char *const planes[], size_t room) {
     relay *through = in->state;
     if (through->has_ended) return 0;
-    frame_block block;
+    frame_block block = {0};
     memcpy(block.planes, planes, sizeof block.planes);
-    reader_read(&through->decoded, &block, room);
+    if (room > 0) reader_read(&through->decoded, &block, room);
     if (block.frames == 0) relay_finish(in);
     return block.frames;
 }

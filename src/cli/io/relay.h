@@ -26,8 +26,8 @@ typedef struct relay {
  * Without `feed`, the child's standard input is the source's file. Closing `in` ends it all. */
 bool relay_start(relay *through, reader *in, const ffmpeg_command *command, feed_function *feed);
 
-/* No frames means that the child has ended. The failure of `in` is then set if the child, its input
- * or its output has failed. */
+/* No frames, as with no room, means that the child has ended. The failure of `in` is then set if
+ * the child, its input or its output has failed. */
 size_t relay_read(reader *in, unsigned char *const planes[], size_t room);
 
 /* For when no format could be opened on the child's output: finds out why. */

@@ -11,44 +11,41 @@ typedef struct sndfile_reader {
     SNDFILE *file;
     SF_INFO info;
     pcm_layout layout;
+    trailer_kind rest; /* what follows the chunks of a file */
 } sndfile_reader;
 
-static int container_of(const sndfile_reader *audio) {
-    return audio->info.format & SF_FORMAT_TYPEMASK;
-}
-
-static chunk_style chunks_of(sndfile_reader *audio) {
-    switch (container_of(audio)) {
-    case SF_FORMAT_WAV:
-    case SF_FORMAT_WAVEX:
-    case SF_FORMAT_RF64:
-        return (audio->info.format & SF_FORMAT_ENDMASK) == SF_ENDIAN_BIG ? CHUNKS_IFF : CHUNKS_RIFF;
-    case SF_FORMAT_W64: return CHUNKS_W64;
-    case SF_FORMAT_AIFF: return CHUNKS_IFF;
-    case SF_FORMAT_CAF: return CHUNKS_CAF;
-    default: return CHUNKS_NONE;
-    }
+/* Also leaves the source at the first chunk, if it can seek. */
+static chunk_style find_chunks(source *bytes) {
+    static const struct {
+        const char *start;
+        chunk_style style;
+        int64_t first;
+    } kinds[] = {{"RIFF", CHUNKS_RIFF, 12}, {"RF64", CHUNKS_RIFF, 12}, {"RIFX", CHUNKS_IFF, 12},
+                 {"FORM", CHUNKS_IFF, 12},  {"riff", CHUNKS_W64, 40},  {"caff", CHUNKS_CAF, 8}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (source_holds(bytes, 0, kinds[i].start) &&
+            (!bytes->seekable || source_seek(bytes, kinds[i].first)))
+            return kinds[i].style;
+    return CHUNKS_NONE;
 }
 
 /* Whether the header states a length, and the samples follow it in one piece. */
 static bool states_length(const sndfile_reader *audio) {
-    return audio->layout.chunks != CHUNKS_NONE || container_of(audio) == SF_FORMAT_AU;
+    const int container = audio->info.format & SF_FORMAT_TYPEMASK;
+    return audio->layout.chunks != CHUNKS_NONE ? container != SF_FORMAT_SVX
+                                               : container == SF_FORMAT_AU;
 }
 
 static bool is_plain(const sndfile_reader *audio) {
     return states_length(audio) && audio_encoding_of(audio->layout.subtype);
 }
 
-/* Where a decoder has stopped cannot be told, so the chunks are followed from the first. */
 static void check_end(reader *in) {
-    const chunk_style chunks = ((sndfile_reader *)in->state)->layout.chunks;
-    const int64_t first = chunks == CHUNKS_W64 ? 40 : chunks == CHUNKS_CAF ? 8 : 12;
-    if (in->frames_read < in->promised_frames) {
+    const trailer_kind rest = ((sndfile_reader *)in->state)->rest;
+    if (in->frames_read < in->promised_frames)
         reader_fail_truncated(in, in->frames_read, in->promised_frames);
-    } else if (chunks != CHUNKS_NONE && source_seek(&in->source, first)) {
-        const trailer_kind rest = trailer_read(&in->source, chunks);
-        if (rest != TRAILER_METADATA) reader_fail_overlong(in, rest == TRAILER_ANOTHER_FILE);
-    }
+    else if (rest != TRAILER_METADATA)
+        reader_fail_overlong(in, rest == TRAILER_ANOTHER_FILE);
 }
 
 static size_t read_sndfile(reader *in, unsigned char *const planes[], size_t room) {
@@ -126,17 +123,23 @@ static bool open_header(reader *in) {
     sndfile_reader *audio = in->state;
     source *bytes = &in->source;
     close_sndfile(in);
+    source_seek(bytes, 0);
     /* Told the size of a truncated CAF, libsndfile would read none of it. */
     const bool tells_size = bytes->seekable && !source_holds(bytes, 0, "caff");
     audio->input =
         (audio_input){.source = bytes, .size = tells_size ? bytes->size : AUDIO_ENDLESS_BYTES};
+    const chunk_style chunks = find_chunks(bytes);
+    if (bytes->seekable && chunks != CHUNKS_NONE) audio->rest = trailer_read(bytes, chunks);
+    /* libsndfile would take the chunks of a second file for the first's. */
+    if (audio->rest == TRAILER_ANOTHER_FILE)
+        audio->input.size = audio->input.end = source_offset(bytes);
     audio->info = (SF_INFO){0};
     audio->file = audio_input_open(&audio->input, &audio->info);
     if (!audio->file) return false;
     audio->layout = (pcm_layout){.rate = audio->info.samplerate,
                                  .channels = audio->info.channels,
                                  .subtype = audio->info.format & SF_FORMAT_SUBMASK,
-                                 .chunks = chunks_of(audio)};
+                                 .chunks = chunks};
     find_speakers(audio);
     return true;
 }

@@ -132,7 +132,11 @@ static size_t read_through_buffer(source *in, unsigned char *bytes, size_t count
 }
 
 size_t source_read(source *in, void *bytes, size_t count) {
-    if (!bytes && in->seekable && source_seek(in, source_offset(in) + (int64_t)count)) return count;
+    if (!bytes && in->seekable) {
+        const int64_t start = source_offset(in);
+        if (source_seek(in, start + (int64_t)count)) return count;
+        if (start < in->size && source_seek(in, in->size)) return (size_t)(in->size - start);
+    }
     size_t done = 0;
     while (done < count) {
         unsigned char *to = bytes ? (unsigned char *)bytes + done : NULL;
