@@ -140,7 +140,7 @@ class Refusals(ProgramTest):
             ([*run, "--indices", "at.npy"], "indices"),
             ([*run, "--shape", 2], "--dtype"),
             ([*run, "--dtype", "s16"], "'s16'", "i16"),
-            ([*run[:3], "-o", "out.mp4"], "'out.mp4'", "ffmpeg"),
+            ([*run[:3], "-o", "out.gif"], "'out.gif'", "ffmpeg"),
             ([*run[:3], "--format", "xls"], "'xls'", "csv"),
             (["plan", "max k=5ms"], "'k=5ms'", "--rate"),
             (["plan", "max k=2000000000", "--shape", 1000], "--max-state"),
