@@ -25,7 +25,8 @@ typedef struct pp_side_input {
 } pp_side_input;
 
 /** Adds an input and returns its wire. In chain text, `input NAME` then means this one. If none of
- *  that name was added, the text adds one with the main input's type and shape. */
+ *  that name was added, the text adds one with the main input's type and shape, unless it leaves
+ * one that was added undeclared: that is taken for a typo. */
 PP_API const pp_wire *pp_add_input(pp_builder *builder, const pp_side_input *input);
 
 /** Makes `source` come out too, as `output NAME = ...` does. Returns `source`. */

@@ -20,6 +20,7 @@ typedef struct parser {
     const pp_wire *output;  /* of the latest statement that could be the main one */
     const pp_wire *indexed; /* of the stage that asked for indices, if one has */
     pp_word indices;        /* where it asked */
+    pp_word implied_input;  /* the latest that the text had to add for itself */
     bool is_in_output;      /* the statement is an `output` */
 } parser;
 
@@ -96,7 +97,8 @@ static void parse_param(parser *self, pp_word keyword) {
 /* Ports */
 
 /* The input of that name that the caller has added, or else a new one like the main input. */
-static const pp_wire *find_or_add_input(pp_builder *builder, const char *name) {
+static const pp_wire *find_or_add_input(parser *self, pp_word word, const char *name) {
+    pp_builder *builder = self->builder;
     for (const pp_port *port = builder->plan.first_port; (port = pp_input_from(port));
          port = port->next) {
         if (strcmp(pp_port_name(port), name) == 0) return port->node;
@@ -104,7 +106,21 @@ static const pp_wire *find_or_add_input(pp_builder *builder, const char *name) {
     pp_side_input input = {
         .name = name, .dtype = builder->input.dtype, .rank = builder->input.rank};
     memcpy(input.shape, builder->input.shape, sizeof input.shape);
+    self->implied_input = word;
     return pp_add_input(builder, &input);
+}
+
+/* One input that the caller did not add, and one that the text does not declare: likely a typo. */
+static void check_added_inputs(parser *self) {
+    for (const pp_port *port = self->builder->plan.first_port; (port = pp_input_from(port));
+         port = port->next) {
+        if (self->implied_input.bytes &&
+            !pp_names_find(&self->names, pp_word_of(pp_port_name(port))))
+            REFUSE(self, self->implied_input,
+                   "no input of this name was added, but '%.64s' was, which the chain does not "
+                   "declare; spell them alike, or add both",
+                   pp_port_name(port));
+    }
 }
 
 /* Makes `name` an output of `source`, or an input if that is NULL. */
@@ -114,7 +130,7 @@ static void add_port(parser *self, pp_word name, const pp_wire *source) {
     if (!text) return;
     pp_names_set(&self->names, name,
                  source ? pp_add_output(self->builder, text, source)
-                        : find_or_add_input(self->builder, text));
+                        : find_or_add_input(self, name, text));
     free(text);
     pp_call_report_builder(&call, NULL);
 }
@@ -265,6 +281,7 @@ static void parse_statements(parser *self) {
     pp_names_set(&self->names, pp_word_of("in"), self->input);
     while (!failed(self) && pp_scan_to_statement(&self->scanner))
         parse_statement(self);
+    if (!failed(self)) check_added_inputs(self);
     pp_names_destroy(&self->names);
 
     if (!self->output)

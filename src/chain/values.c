@@ -155,8 +155,8 @@ static void refuse_operand(const pp_call *call, const pp_argument *argument) {
     pp_spelling spelling = {.typed = argument->value};
     pp_names_suggest(call->names, &spelling);
     PP_CALL_REFUSE(call, argument,
-                   "unknown name%s; set it in an earlier statement, as 'NAME = STAGES' or "
-                   "'param NAME=NUMBER'",
+                   "unknown name%s; set it in an earlier statement, as 'NAME = STAGES', "
+                   "'param NAME=NUMBER' or 'input NAME'",
                    spelling.hint);
 }
 

@@ -72,7 +72,8 @@ static bool check_whole_signal(pp_builder *builder, const pp_node *source, const
     const char *other_way = "";
     if (pp_timing_is_summary(operand->timing)) {
         if (builder->options.rewinds && !builder->options.clocked) return true;
-        other_way = "; or read the input twice, which needs a whole signal and no clock";
+        other_way = "; or read the input twice, which needs a whole signal and no clock "
+                    "(in C, the option can_rewind)";
     } else if (pp_timing_is_summary(source->timing)) {
         other_way = "; or swap the sides, as a summary may be the operand of a flowing stream";
     }
@@ -97,7 +98,7 @@ bool pp_builder_check_join(pp_builder *builder, const pp_node *source, const pp_
     return pp_builder_fail(
         builder, PP_ERROR_CHAIN, "operand",
         "the operand has a total stride of %lld and the stream one of %lld; give "
-        "both sides the same",
+        "both sides the same, as `repeat` does for the slower one",
         (long long)operand->timing.stride, (long long)source->timing.stride);
 }
 
@@ -106,7 +107,8 @@ bool pp_builder_check_shapes(pp_builder *builder, const pp_facts *left, const pp
     if (left->rank != right->rank) {
         return pp_builder_fail(
             builder, PP_ERROR_CHAIN, "operand",
-            "the operand's frames have %d axes and the stream's %d; both sides need as many",
+            "the operand's frames have %d axes and the stream's %d; both sides need as many, and "
+            "'max k=1,all' in place of 'mono' keeps an axis of one cell, which suits any",
             right->rank, left->rank);
     }
     for (int axis = 0; axis < axes; axis++) {

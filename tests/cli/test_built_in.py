@@ -29,6 +29,8 @@ class BuiltIn(ProgramTest):
         for words, *mentions in [
             (["run", "recipe:peek-hold", RECORDING], "'peek-hold'", "did you mean 'peak-hold'"),
             (["plan", "recipe:hold"], "'peak-hold'"),
+            (["recipes", "duck"], "did you mean 'compressor'"),
+            (["plan", "recipe:mfcc | recipe:deltas"], "a recipe is a whole chain", "@FILE"),
             (["recipes", "RMS"], "did you mean 'rms'"),
             (["plan", "recipe:"], "no recipe ''; `pulsepool recipes` lists them"),
             (["plan", "peak-hold"], "named as recipe:peak-hold"),

@@ -58,6 +58,20 @@ START_TEST(ports_are_found_by_name_and_described) {
 }
 END_TEST
 
+START_TEST(an_input_that_is_added_under_another_spelling_is_refused) {
+    pp_builder *builder;
+    const pp_wire *output;
+    pp_error error;
+    ck_assert_int_eq(pp_builder_create(&stereo, NULL, &builder, NULL), PP_OK);
+    pp_add_input(builder, &(pp_side_input){.name = "Key", .dtype = PP_F32});
+    ck_assert_int_eq(
+        pp_builder_parse(builder, pp_builder_input(builder), "input key; mul key", &output, &error),
+        PP_ERROR_CHAIN);
+    ck_assert_msg(strstr(error.message, "'Key' was"), "%s", error.message);
+    pp_builder_destroy(builder);
+}
+END_TEST
+
 START_TEST(the_inputs_of_a_text_are_listed_before_it_is_planned) {
     const char *chain = "\xEF\xBB\xBFinput a # input b\r\n x = input ; input  key_2;in | mul a";
     size_t bytes = 0;
@@ -230,6 +244,7 @@ Suite *test_suite(void) {
     Suite *suite = suite_create("ports");
     TCase *tcase = tcase_create("ports");
     tcase_add_test(tcase, ports_are_found_by_name_and_described);
+    tcase_add_test(tcase, an_input_that_is_added_under_another_spelling_is_refused);
     tcase_add_test(tcase, the_inputs_of_a_text_are_listed_before_it_is_planned);
     tcase_add_test(tcase, an_output_that_is_not_kept_costs_nothing);
     tcase_add_loop_test(tcase, a_wrong_port_is_refused_with_its_cause, 0, COUNT_OF(refusals));

@@ -65,6 +65,17 @@ def test_the_compressor(key_name, tmp_path):
     assert_allclose(np.load(meter)[:, 0], blocks.max(axis=1), atol=0.01)
 
 
+@pytest.mark.parametrize("ratio", [0.5, 0, -2])
+def test_a_ratio_under_1_leaves_the_sound_alone(ratio, tmp_path):
+    music = sound("loop_mika")[:20000]
+    assert_array_equal(compress(music, music, tmp_path, ratio=ratio), music)
+
+
+def test_a_gate_with_no_hold_still_opens():
+    loud = np.full(4000, 0.5, np.float32)
+    assert run("gate", loud, RATE, hold=0)[-1] == pytest.approx(0.5, rel=1e-4)
+
+
 @pytest.mark.parametrize("name", ["speech", "drum_splash_hard"])
 def test_the_gate(name):
     samples = sound(name)
