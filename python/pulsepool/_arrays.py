@@ -17,11 +17,11 @@ DTYPES = {
 
 def dtype_name(dtype: DTypeLike) -> str:
     """The library's name for a type. Text is read as the chain language reads it, so that "u8"
-    is a byte here as in `cast to=u8`, and not NumPy's eight bytes."""
+    is a byte here as in `cast to=u8`, and not NumPy's eight bytes. A bool is a byte too."""
     if isinstance(dtype, str) and dtype in DTYPES:
         return dtype
     given = np.dtype(dtype)
-    name = f"{given.kind}{8 * given.itemsize}"
+    name = "u8" if given.kind == "b" else f"{given.kind}{8 * given.itemsize}"
     if name not in DTYPES:
         raise Error(f"cannot pool {given}; convert it to one of {', '.join(DTYPES)}")
     return name
@@ -40,9 +40,6 @@ def nearest_axis(axis: int, ndim: int) -> int:
 
 
 def time_first(array: Array, axis: int) -> Array:
-    """A view with `axis` first. Only a foreign byte order needs a copy."""
-    if not array.dtype.isnative:
-        array = array.astype(array.dtype.newbyteorder("="))
     return np.moveaxis(array, axis, 0) if checked_axis(axis, array.ndim) else array
 
 

@@ -1,5 +1,6 @@
 from typing import Any, NewType
 
+import numpy as np
 from numpy.typing import NDArray
 
 _Plan = NewType("_Plan", object)
@@ -23,6 +24,7 @@ def parse(
 def onnx_windows(
     ndim: int,
     time: int,
+    channels_last: bool,
     is_global: bool,
     kernel_shape: list[int],
     strides: list[int],
@@ -32,10 +34,19 @@ def onnx_windows(
     /,
 ) -> list[tuple[int, int, int, int, int, int]]: ...
 def describe(plan: _Plan, /) -> dict[str, Any]: ...
-def create(plan: _Plan, /) -> _Stream: ...
+def push_room(plan: _Plan, output: int, frames: int, /) -> int: ...
+def create(plan: _Plan, ports: tuple[tuple[np.dtype[Any], int], ...], /) -> _Stream:
+    """`ports` has the dtype and the time axis of each input, and then of each output."""
+
 def feed(
-    stream: _Stream, inputs: list[NDArray[Any]] | None, outputs: list[NDArray[Any]], /
-) -> None: ...
+    stream: _Stream, inputs: tuple[object, ...] | None, outs: tuple[object, ...], /
+) -> tuple[NDArray[Any], ...] | None:
+    """Pushes, or with no inputs flushes. It gives a result for each of `outs`: the frames written
+    to that array, or for None a new one. Later outputs are skipped.
+
+    It returns None, with nothing done, unless all are plain arrays that fit their ports, the inputs
+    have one length, and no output may overlap an input."""
+
 def push_count(stream: _Stream, output: int, frames: int, /) -> int: ...
 def flush_count(stream: _Stream, output: int, /) -> int: ...
 def rewind(stream: _Stream, /) -> None: ...

@@ -1,16 +1,18 @@
 """The runs of true frames in a chain's result."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, nearest_axis
+from ._arrays import Array
 from ._facts import Facts
+from ._params import Params
 from ._plan import Options, Plan, Rate
-from ._run import Params, prepare
-from ._runner import Inputs
+from ._ports import Inputs
+from ._run import prepare
 
 
 class Event(NamedTuple):
@@ -38,29 +40,29 @@ def events(
 ) -> list[Event]:
     """As run, but returns the result's runs of true frames, by their end and then by their cell."""
     runner, arrays = prepare(chain, array, axis, rate, params, inputs, (), options)
-    result = runner.run(arrays, 1)[0]
+    frames = runner.run(arrays, 1)[0]
     facts, input_rate = runner.plan.output, runner.plan.input.rate
-    frames = np.moveaxis(result, nearest_axis(axis, result.ndim), 0)
 
     def time_of(frame: int) -> float:
         return frame * facts.stride / input_rate if input_rate else frame * facts.stride
 
     return [
         Event(time_of(start), time_of(end), _name_cell(facts, cell), peak)
-        for end, cell, start, peak in sorted(_runs(frames.reshape(-1, math.prod(facts.shape))))
+        for end, cell, start, peak in _runs(frames.reshape(-1, math.prod(facts.shape)))
     ]
 
 
-def _runs(frames: Array) -> list[tuple[int, int, int, float]]:
-    """(end, cell, start, peak) for each run in an array of [time, cell]."""
+def _runs(frames: Array) -> Iterator[tuple[int, int, int, float]]:
+    """(end, cell, start, peak) for each run in an array of [time, cell], sorted."""
     # The cells' signals in a row, each with a zero after it, so that no run spans two.
     width = len(frames) + 1
     values = np.pad(frames.T, [(0, 0), (0, 1)]).ravel()
     edges = np.flatnonzero(np.diff((values != 0) & ~np.isnan(values), prepend=False))
     cells, starts = np.divmod(edges[::2], width)
     peaks = np.maximum.reduceat(values, edges)[::2]
-    columns = (edges[1::2] % width, cells, starts, peaks)
-    return list(zip(*(column.tolist() for column in columns), strict=True))
+    ends = edges[1::2] % width
+    order = np.argsort(ends, kind="stable")
+    return zip(*(column[order].tolist() for column in (ends, cells, starts, peaks)), strict=True)
 
 
 def _name_cell(facts: Facts, cell: int) -> int | str:

@@ -2,10 +2,15 @@
 
 import math
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+import numpy as np
+
 from ._core import Error
+
+Params = Mapping[str, float | str] | None
 
 SECONDS = {"us": "1e-6", "ms": "1e-3", "s": "1", "min": "60", "h": "3600"}
 VALUE = re.compile(rf"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{{1,2}})?)({'|'.join(SECONDS)})?")
@@ -28,6 +33,9 @@ class Param:
 def number_for(param: Param, value: float | str) -> float:
     """Reads a number, or text as a chain has it: "0.5", or for a duration "10ms"."""
     if not isinstance(value, str):
+        # As floats, these would lose their imaginary part or their unit.
+        if isinstance(value, np.complexfloating | np.timedelta64):
+            raise TypeError(f"the param {param.name!r} takes a real number or text, not {value!r}")
         if math.isnan(value):
             raise Error(f"the param {param.name!r} cannot be NaN")
         return value

@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike
 
 from . import _core
 from ._arrays import dtype_name
+from ._convert import by_name
 from ._facts import Facts, Output, Stage
 from ._params import Param
 from ._recipes import chain_text
@@ -32,6 +33,11 @@ class Options(TypedDict, total=False):
     """Refuse a chain whose streams need more; 4 GiB by default."""
     threads: int
     """Share large frames among up to so many threads; 1 by default. Results do not depend on it."""
+
+
+def check_options(options: Options) -> None:
+    for name in options.keys() - Options.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {name!r}")
 
 
 def _as_tuple(shape: Shape) -> tuple[int, ...]:
@@ -74,6 +80,9 @@ class Plan:
 
     `inputs` gives the (dtype, shape) of each `input NAME` that is not like the main one. `outputs`
     names the `output`s to keep beside the main one; all by default.
+
+    `clocked=True` gives one frame per stride, `threads` shares large frames among threads, `isa` is
+    the widest instruction set to use, and `max_state_bytes` replaces the limit of 4 GiB.
     """
 
     def __init__(
@@ -89,8 +98,7 @@ class Plan:
         outputs: Iterable[str] | None = None,
         **options: Unpack[Options],
     ) -> None:
-        for name in options.keys() - Options.__optional_keys__:
-            raise TypeError(f"unexpected keyword argument {name!r}")
+        check_options(options)
         isa = options.get("isa", "best")
         if isa not in ISAS:
             raise _core.Error(f"isa={isa!r} is unknown; use one of {', '.join(ISAS)}")
@@ -99,7 +107,8 @@ class Plan:
         if options.get("threads", 1) < 1:
             raise _core.Error("threads must be positive")
         chain, frame = chain_text(chain), _as_tuple(shape)
-        further, kept = _describe_inputs(chain, inputs or {}), _further_outputs(outputs)
+        further = _describe_inputs(chain, by_name(inputs, "inputs"))
+        kept = _further_outputs(outputs)
         exact = rate.as_integer_ratio() if isinstance(rate, Fraction) else (rate or 0, 1)
         main = (dtype_name(dtype), frame, *exact, pulse or 0, length is not None, length or 0)
         clocked = options.get("clocked", False)
@@ -157,14 +166,17 @@ class Plan:
 
     @cached_property
     def input(self) -> Facts:
+        """The main input."""
         return self.inputs["in"]
 
     @cached_property
     def output(self) -> Facts:
+        """The main output."""
         return Facts._read(self._info["outputs"][0][1])
 
     @cached_property
     def stages(self) -> tuple[Stage, ...]:
+        """What runs, each stage after those that feed it."""
         return tuple(map(Stage._read, self._info["stages"]))
 
     @cached_property
@@ -174,6 +186,7 @@ class Plan:
 
     @cached_property
     def param_details(self) -> Mapping[str, Param]:
+        """Each `param`, with its default and whether it is a duration."""
         return MappingProxyType(
             {
                 name: Param(name, value, is_duration, value)
@@ -193,6 +206,7 @@ class Plan:
 
     @property
     def state_bytes(self) -> int:
+        """The memory of one stream."""
         return int(self._info["state_bytes"])
 
     @property
@@ -202,11 +216,22 @@ class Plan:
 
     @property
     def isa(self) -> str:
+        """The instruction set in use."""
         return str(self._info["isa"])
 
     @property
     def has_indices(self) -> bool:
+        """Whether the chain ends in `indices`."""
         return bool(self._info["has_indices"])
+
+    def push_room(self, frames: int, output: str = "out") -> int:
+        """How many frames `out=` needs at most, for any push of up to `frames` frames."""
+        names = list(self.outputs)
+        if output not in names:
+            raise _core.Error(f"the plan has no output {output!r}; it has {', '.join(names)}")
+        if frames < 0:
+            raise _core.Error(f"a push cannot have {frames} frames")
+        return _core.push_room(self._handle, names.index(output), frames)
 
     def __repr__(self) -> str:
         return f"<pulsepool.Plan {self.chain!r} on {self.input}>"

@@ -4,14 +4,14 @@ import warnings
 from collections.abc import Iterable, Mapping
 from typing import Unpack
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, nearest_axis, time_first
-from ._plan import Options, Plan, Rate
-from ._runner import Inputs, Runner, describe_lengths
-
-Params = Mapping[str, float | str] | None
+from ._arrays import Array, nearest_axis, time_back, time_first
+from ._convert import by_name
+from ._params import Params
+from ._plan import Options, Plan, Rate, check_options
+from ._ports import Inputs, checked_inputs, describe_lengths, input_array
+from ._runner import Runner
 
 # Scratch memory of about this size stays in the cache.
 PULSE_BYTES = 65536
@@ -28,9 +28,13 @@ def run(
     **options: Unpack[Options],
 ) -> Array:
     """Runs a chain on a whole array, whose `axis` is time. The result has time on that axis too.
-    `inputs` has an array for each of the chain's further inputs."""
+
+    `chain` is chain text, "recipe:NAME" or a Plan. Durations need a `rate`, in frames a second.
+    `params` has values for the chain's `param`s, and `inputs` an array for each `input`. The other
+    options are those of a Plan.
+    """
     runner, arrays = prepare(chain, array, axis, rate, params, inputs, (), options)
-    return runner.run(arrays, 1)[0]
+    return time_back(runner.run(arrays, 1)[0], axis)
 
 
 def run_ports(
@@ -50,7 +54,8 @@ def run_ports(
         raise TypeError("a Plan has its outputs already")
     runner, arrays = prepare(chain, array, axis, rate, params, inputs, outputs, options)
     names = runner.plan.outputs
-    return dict(zip(names, runner.run(arrays, len(names)), strict=True))
+    results = runner.run(arrays, len(names))
+    return {name: time_back(result, axis) for name, result in zip(names, results, strict=True)}
 
 
 def run_with_indices(
@@ -63,11 +68,12 @@ def run_with_indices(
     inputs: Inputs = None,
     **options: Unpack[Options],
 ) -> tuple[Array, Array]:
-    """As run, for a chain that ends in `indices`: the values, and where they came from."""
+    """As run, for a chain that ends in `indices`: the values, and where they came from. An index
+    counts cells with time first, so it points into `np.moveaxis(array, axis, 0).ravel()`."""
     runner, arrays = prepare(chain, array, axis, rate, params, inputs, (), options)
     runner.check_has_indices()
     values, indices = runner.run(arrays, 2)
-    return values, indices
+    return time_back(values, axis), time_back(indices, axis)
 
 
 def _fit(
@@ -104,20 +110,21 @@ def prepare(
     outputs: Iterable[str] | None,
     options: Options,
 ) -> tuple[Runner, list[Array]]:
-    """A runner with its params set, and its inputs, which are cut to the shortest."""
+    """A runner with its params set, and its inputs: time first, and cut to the shortest."""
+    check_options(options)
     if not isinstance(chain, Plan):
-        array = np.asarray(array)
-        given = inputs = {name: np.asarray(frames) for name, frames in (inputs or {}).items()}
+        array = input_array(array, "in")
+        given = {name: input_array(x, name) for name, x in by_name(inputs, "inputs").items()}
         further = {name: time_first(x, nearest_axis(axis, x.ndim)) for name, x in given.items()}
-        chain = _fit(chain, time_first(array, axis), further, rate, outputs, options)
+        chain, inputs = _fit(chain, time_first(array, axis), further, rate, outputs, options), given
     elif rate is not None or options:
         raise TypeError("a Plan has its rate and options already")
-    runner = Runner(chain, axis)
-    for name, value in (params or {}).items():
-        runner.set(name, value)
-    arrays = runner.checked(array, inputs)
-    length = min(map(len, arrays))
-    if any(len(frames) > length for frames in arrays):
-        lengths = describe_lengths(chain.inputs, arrays)
-        warnings.warn(f"the inputs end with the shortest; of frames, {lengths}", stacklevel=3)
-    return runner, [frames[:length] for frames in arrays]
+    arrays = [
+        time_first(x, nearest_axis(axis, x.ndim))
+        for x in checked_inputs(chain, axis, array, inputs)
+    ]
+    lengths = [len(frames) for frames in arrays]
+    if min(lengths) < max(lengths):
+        each = describe_lengths(chain.inputs, lengths)
+        warnings.warn(f"the inputs end with the shortest; of frames, {each}", stacklevel=3)
+    return Runner(chain, 0, params), [frames[: min(lengths)] for frames in arrays]

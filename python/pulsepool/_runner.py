@@ -1,28 +1,30 @@
 """NumPy arrays into and out of one of the library's streams. Stream and `run` both rest on it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import Array, checked_axis, nearest_axis, time_back, time_first
-from ._facts import Facts
-from ._params import number_for
-from ._plan import Plan, check_declared
-
-Inputs = Mapping[str, ArrayLike] | None
+from ._arrays import Array, checked_axis
+from ._convert import by_name
+from ._params import Params, number_for
+from ._plan import Plan
+from ._ports import Inputs, Outs, checked_inputs, checked_outs, describe_lengths, time_axis
 
 
 class Runner:
-    """Its methods that take a `count` give the first so many of the plan's outputs."""
+    """Its methods give the plan's first outputs: one for each entry of `outs`, or `count`."""
 
-    def __init__(self, plan: Plan, axis: int) -> None:
+    def __init__(self, plan: Plan, axis: int, params: Params = None) -> None:
         checked_axis(axis, len(plan.input.shape) + 1)
         self.plan, self.axis = plan, axis
-        self.handle = _core.create(plan._handle)
-        self._further_inputs = {name: port for name, port in plan.inputs.items() if name != "in"}
-        self._outputs = list(plan.outputs.values())
+        ports = [*plan.inputs.values(), *plan.outputs.values()]
+        forms = tuple((port.dtype, time_axis(port, axis)) for port in ports)
+        self.handle = _core.create(plan._handle, forms)
+        self._further_inputs = list(plan.inputs)[1:]
+        for name, value in by_name(params, "params").items():
+            self.set(name, value)
 
     def set(self, name: str, value: float | str) -> None:
         params = self.plan.param_details
@@ -35,83 +37,55 @@ class Runner:
         if not self.plan.has_indices:
             raise _core.Error("the chain gives no indices; end it with `max ... indices` or `min`")
 
-    def checked(self, frames: ArrayLike, inputs: Inputs) -> list[Array]:
-        """An array for each of the plan's inputs, with time first."""
-        arrays = [_checked(frames, self.plan.input, self.axis, "the plan")]
-        if inputs or self._further_inputs:
-            given = inputs or {}
-            check_declared(given, self._further_inputs)
-            for name, wanted in self._further_inputs.items():
-                if name not in given:
-                    raise _core.Error(f"the chain's input {name!r} is missing; give it in `inputs`")
-                axis = nearest_axis(self.axis, len(wanted.shape) + 1)
-                arrays.append(_checked(given[name], wanted, axis, f"the input {name!r}"))
-        return arrays
+    def push(self, frames: ArrayLike, inputs: Inputs, outs: Outs) -> tuple[Array, ...]:
+        # Most arrays serve as they are, and checking them here would cost more than a short push.
+        further = by_name(inputs, "inputs")
+        if len(further) == len(self._further_inputs):
+            given = (frames, *map(further.get, self._further_inputs))
+            if results := _core.feed(self.handle, given, outs):
+                return results
+        arrays = checked_inputs(self.plan, self.axis, frames, inputs)
+        ports = zip(arrays, self.plan.inputs.values(), strict=True)
+        lengths = [array.shape[time_axis(port, self.axis)] for array, port in ports]
+        if min(lengths) < max(lengths):
+            each = describe_lengths(self.plan.inputs, lengths)
+            raise _core.Error(f"a push brings as many frames for each input, and {each}")
+        outs = checked_outs(self.plan, self.axis, outs)
+        # As in NumPy, a result is the same whether or not it overwrites an input.
+        for out in outs:
+            if out is not None:
+                arrays = [x.copy() if np.may_share_memory(x, out) else x for x in arrays]
+        return self._feed(arrays, outs)
 
-    def push(self, frames: ArrayLike, inputs: Inputs, count: int) -> list[Array]:
-        arrays = self.checked(frames, inputs)
-        length = len(arrays[0])
-        if inputs and any(len(array) != length for array in arrays):
-            lengths = describe_lengths(self.plan.inputs, arrays)
-            raise _core.Error(f"a push brings as many frames for each input, and {lengths}")
-        # A plain loop, as a comprehension and a call would show in the cost of a short push.
-        outputs = []
-        for i in range(count):
-            port, made = self._outputs[i], _core.push_count(self.handle, i, length)
-            outputs.append(np.empty((made, *port.shape), port.dtype))
-        _core.feed(self.handle, arrays, outputs)
-        return [time_back(output, self.axis) for output in outputs] if self.axis else outputs
-
-    def flush(self, count: int) -> list[Array]:
-        outputs = [self._allocate(i, _core.flush_count(self.handle, i)) for i in range(count)]
-        _core.feed(self.handle, None, outputs)
-        return [time_back(output, self.axis) for output in outputs]
+    def flush(self, outs: Outs) -> tuple[Array, ...]:
+        return self._feed(None, checked_outs(self.plan, self.axis, outs))
 
     def run(self, arrays: list[Array], count: int) -> list[Array]:
-        """All the passes over whole inputs, which `checked` has given."""
+        """All the passes over whole inputs that have been checked. The runner's axis must be 0."""
         for _ in range(self.plan.passes - 1):
-            _core.feed(self.handle, arrays, [])
+            self._feed(arrays, ())
             _core.rewind(self.handle)
         length = len(arrays[0])
+        ports = list(self.plan.outputs.values())[:count]
         pushed = [_core.push_count(self.handle, i, length) for i in range(count)]
         # Where a result's length is known, the push and the flush write into one array.
         is_as_planned = self.plan.input.length == length
-        totals = [(port.length or 0) if is_as_planned else 0 for port in self._outputs]
-        outputs = [self._allocate(i, max(pushed[i], totals[i])) for i in range(count)]
-        _core.feed(self.handle, arrays, outputs)
+        totals = [(port.length or 0) if is_as_planned else 0 for port in ports]
+        outputs = [
+            np.empty((max(frames, total), *port.shape), port.dtype)
+            for frames, total, port in zip(pushed, totals, ports, strict=True)
+        ]
+        self._feed(arrays, tuple(outputs))
         for i, output in enumerate(outputs):
             total = pushed[i] + _core.flush_count(self.handle, i)
             if total != len(output):
-                outputs[i] = self._allocate(i, total)
+                outputs[i] = np.empty((total, *output.shape[1:]), output.dtype)
                 outputs[i][: pushed[i]] = output[: pushed[i]]
-        _core.feed(
-            self.handle, None, [output[at:] for output, at in zip(outputs, pushed, strict=True)]
-        )
-        return [time_back(output, self.axis) for output in outputs]
+        self._feed(None, tuple(output[at:] for output, at in zip(outputs, pushed, strict=True)))
+        return outputs
 
-    def _allocate(self, output: int, frames: int) -> Array:
-        port = self._outputs[output]
-        return np.empty((frames, *port.shape), port.dtype)
-
-
-def describe_lengths(names: Iterable[str], arrays: list[Array]) -> str:
-    return ", ".join(
-        f"{name!r} has {len(array)}" for name, array in zip(names, arrays, strict=True)
-    )
-
-
-def _checked(frames: ArrayLike, wanted: Facts, axis: int, taker: str) -> Array:
-    # Python's own numbers have no type to keep; an array's is never changed silently.
-    array = np.asarray(frames, wanted.dtype if isinstance(frames, list | tuple) else None)
-    moved = time_first(array, axis)
-    if moved.dtype != wanted.dtype:
-        raise _core.Error(
-            f"{taker} takes {wanted.dtype}, and the array is {array.dtype}; "
-            "convert it, or plan for its dtype"
-        )
-    if moved.shape[1:] != wanted.shape:
-        raise _core.Error(
-            f"{taker} takes frames of shape {wanted.shape}, and along axis {axis} an "
-            f"array of shape {array.shape} has frames of shape {moved.shape[1:]}"
-        )
-    return moved
+    def _feed(self, arrays: Sequence[Array] | None, outs: Outs) -> tuple[Array, ...]:
+        results = _core.feed(self.handle, None if arrays is None else tuple(arrays), outs)
+        if results is None:
+            raise _core.Error("an array changed its shape or its type during the call")
+        return results

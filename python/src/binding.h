@@ -8,7 +8,15 @@
 
 #include <pulsepool/pulsepool.h>
 
-extern PyMethodDef describe_functions[], plan_functions[], stream_functions[], tensor_functions[];
+/* From 3.12 on these take no reference, so a wheel that is built there would make 3.11 free None.
+ */
+#undef Py_RETURN_NONE
+#undef Py_RETURN_TRUE
+#undef Py_RETURN_FALSE
+#undef Py_RETURN_NOTIMPLEMENTED
+
+extern PyMethodDef describe_functions[], feed_functions[], plan_functions[], stream_functions[],
+    tensor_functions[];
 
 /* Raises the exception for a status, and returns NULL. */
 PyObject *raise_status(PyObject *module, pp_status status, const char *message);

@@ -2,7 +2,7 @@
 #include "binding.h"
 
 static PyObject *describe_labels(const pp_facts *facts) {
-    if (!facts->labels) Py_RETURN_NONE;
+    if (!facts->labels) return Py_NewRef(Py_None);
     PyObject *labels = PyList_New(0);
     for (int64_t i = 0; labels && i < (facts->rank ? facts->shape[facts->rank - 1] : 1); i++)
         append(&labels, PyUnicode_FromString(facts->labels[i]));

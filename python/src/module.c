@@ -1,4 +1,4 @@
-#include "binding.h"
+#include "arrays.h"
 
 PyObject *raise_status(PyObject *module, pp_status status, const char *message) {
     PyObject *type = status == PP_ERROR_MEMORY ? Py_NewRef(PyExc_MemoryError)
@@ -13,6 +13,7 @@ static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "pulsepool._co
 PyMODINIT_FUNC PyInit__core(void);
 
 PyMODINIT_FUNC PyInit__core(void) {
+    if (!import_numpy()) return NULL;
     PyObject *error = PyErr_NewExceptionWithDoc(
         "pulsepool.Error", "A wrong chain or call. The message names the cause.", PyExc_ValueError,
         NULL);
@@ -20,10 +21,14 @@ PyMODINIT_FUNC PyInit__core(void) {
     if (module && (PyModule_AddObjectRef(module, "Error", error) < 0 ||
                    PyModule_AddStringConstant(module, "version", pp_version()) < 0 ||
                    PyModule_AddFunctions(module, describe_functions) < 0 ||
+                   PyModule_AddFunctions(module, feed_functions) < 0 ||
                    PyModule_AddFunctions(module, plan_functions) < 0 ||
                    PyModule_AddFunctions(module, stream_functions) < 0 ||
                    PyModule_AddFunctions(module, tensor_functions) < 0))
         Py_CLEAR(module);
+#ifdef Py_GIL_DISABLED
+    if (module && PyUnstable_Module_SetGIL(module, Py_MOD_GIL_NOT_USED) < 0) Py_CLEAR(module);
+#endif
     Py_XDECREF(error);
     return module;
 }

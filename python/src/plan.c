@@ -113,6 +113,16 @@ static PyObject *parse(PyObject *module, PyObject *arguments) {
     return capsule;
 }
 
+/* push_room(plan, output, frames) */
+static PyObject *push_room(PyObject *Py_UNUSED(module), PyObject *arguments) {
+    PyObject *capsule;
+    int output;
+    Py_ssize_t frames;
+    if (!PyArg_ParseTuple(arguments, "Oin", &capsule, &output, &frames)) return NULL;
+    const pp_plan *plan = plan_in(capsule);
+    return plan ? PyLong_FromLongLong(pp_plan_port_room(plan, output, (size_t)frames)) : NULL;
+}
+
 /* The names in the chain's `input` statements. */
 static PyObject *input_names(PyObject *Py_UNUSED(module), PyObject *arguments) {
     const char *chain;
@@ -140,6 +150,7 @@ static PyObject *recipes(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(argume
 }
 
 PyMethodDef plan_functions[] = {{"parse", parse, METH_VARARGS, NULL},
+                                {"push_room", push_room, METH_VARARGS, NULL},
                                 {"input_names", input_names, METH_VARARGS, NULL},
                                 {"isa_names", isa_names, METH_NOARGS, NULL},
                                 {"recipes", recipes, METH_NOARGS, NULL},

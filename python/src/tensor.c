@@ -17,17 +17,18 @@ static PyObject *describe_axis(const pp_pool *pool, int axis) {
 
 static PyObject *onnx_windows(PyObject *module, PyObject *arguments) {
     /* The windows do not depend on the operation, the type or the lengths. */
-    pp_tensor_pool node = {.op = PP_POOL_MAX, .format = PP_NCHW};
+    pp_tensor_pool node = {.op = PP_POOL_MAX};
     pp_tensor_type type = {.dtype = PP_F32};
     PyObject *kernel_shape, *strides, *dilations, *pads;
-    int time, global, auto_pad;
-    if (!PyArg_ParseTuple(arguments, "iipOOOOi", &type.rank, &time, &global, &kernel_shape,
-                          &strides, &dilations, &pads, &auto_pad) ||
+    int time, channels_last, global, auto_pad;
+    if (!PyArg_ParseTuple(arguments, "iippOOOOi", &type.rank, &time, &channels_last, &global,
+                          &kernel_shape, &strides, &dilations, &pads, &auto_pad) ||
         !take_entries(kernel_shape, node.kernel_shape, PP_MAX_SPATIAL_AXES) ||
         !take_entries(strides, node.strides, PP_MAX_SPATIAL_AXES) ||
         !take_entries(dilations, node.dilations, PP_MAX_SPATIAL_AXES) ||
         !take_entries(pads, node.pads, sizeof node.pads / sizeof *node.pads))
         return NULL;
+    node.format = channels_last ? PP_NHWC : PP_NCHW;
     node.global = global;
     node.auto_pad = (pp_auto_pad)auto_pad;
 

@@ -53,7 +53,7 @@ def test_whole_arrays_go_in_and_come_out_by_name():
 def test_a_stream_gives_the_same_at_any_split(pulse):
     stream = Stream(keyed_plan())
     pieces = [
-        stream.push_ports(MUSIC[at : at + pulse], {"key": KEY[at : at + pulse]})
+        stream.push_ports(MUSIC[at : at + pulse], inputs={"key": KEY[at : at + pulse]})
         for at in range(0, 42, pulse)
     ]
     pieces.append(stream.flush_ports())
@@ -62,7 +62,7 @@ def test_a_stream_gives_the_same_at_any_split(pulse):
 
 def test_push_gives_the_main_output_alone():
     stream = Stream(CHAIN, shape=2, inputs={"key": ("i16", 3)})
-    assert_array_equal(stream.push(MUSIC, {"key": KEY}), WANTED["out"])
+    assert_array_equal(stream.push(MUSIC, inputs={"key": KEY}), WANTED["out"])
 
 
 def test_indices_are_an_output_too():
@@ -110,8 +110,8 @@ def test_a_plan_tells_its_ports_and_pickles_with_them():
 def test_a_wrong_push_says_why_and_changes_nothing(inputs, message):
     stream = Stream(keyed_plan())
     with pytest.raises(Error, match=message):
-        stream.push(MUSIC, inputs)
-    assert len(stream.push_ports(MUSIC[:3], {"key": KEY[:3]})["meter"]) == 0
+        stream.push(MUSIC, inputs=inputs)
+    assert len(stream.push_ports(MUSIC[:3], inputs={"key": KEY[:3]})["meter"]) == 0
 
 
 def test_a_name_that_the_chain_lacks_is_refused():
@@ -151,7 +151,7 @@ def test_run_makes_every_pass():
 
 def test_a_stream_or_a_clock_refuses_several_passes():
     for chain in (NORMALISE, Plan(NORMALISE)):
-        with pytest.raises(Error, match=r"(?s)div peak.*use `run`"):
+        with pytest.raises(Error, match=r"(?s)needs 2 passes.*use `run`.*div peak"):
             Stream(chain)
     with pytest.raises(Error, match="div peak"):
         pulsepool.run(NORMALISE, MUSIC, clocked=True)

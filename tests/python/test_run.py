@@ -97,7 +97,6 @@ def test_a_plan_serves_arrays_of_any_length():
         (("max k=2", CUBE), {"rate": -1}, "rate"),
         (("max k=2", CUBE), {"axis": 3}, "no axis 3"),
         (("max k=2", 1.0), {}, "no axis 0"),
-        (("max k=2", CUBE > 0), {}, "cannot pool bool"),
         (("max k=2", CUBE * 1j), {}, "cannot pool complex64"),
         (("max k=2", np.zeros((2,) * 9)), {}, "7 axes"),
         (("max k=2", np.zeros((2, 0))), {}, "at least one cell"),
