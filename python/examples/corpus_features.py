@@ -57,6 +57,8 @@ def main() -> None:
             Client(given.scheduler or stack.enter_context(local_cluster()))
         )
         results = client.gather(client.map(features, given.recordings, chain=chain))
+        workers, address = len(client.nthreads()), client.scheduler_info()["address"]
+        print(f"{len(results)} recordings, on {workers} workers at {address}")
     np.savez(given.output, **dict(zip(given.recordings, results, strict=True)))
 
 

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
@@ -13,6 +14,7 @@ from ._core import Error
 T = TypeVar("T")
 
 NESTS = (list, tuple, deque)
+NUMBERS = {bool, int, float}
 MOST_NUMPY_AXES = 64
 # Up to here, a float64 holds every integer.
 EXACT_IN_FLOAT = 2**53
@@ -54,20 +56,18 @@ def _check_unmasked(array: Array, name: str) -> None:
 def _types_within(nest: Any, name: str) -> set[type]:
     """The types of the items in nested lists. NumPy would drop their masks, so this checks them."""
     found: set[type] = set()
-    level = [nest]
+    items = nest
     # NumPy refuses what is deeper, such as a list that holds itself.
     for _ in range(MOST_NUMPY_AXES):
-        items = [item for each in level for item in each]
         types = set(map(type, items))
-        leaves = {kind for kind in types if not issubclass(kind, NESTS)}
-        if any(issubclass(kind, np.ndarray) for kind in leaves - {np.ndarray}):
-            for item in items:
-                if isinstance(item, np.ndarray):
-                    _check_unmasked(item, name)
-        found |= leaves
-        if types == leaves:
-            break
-        level = list({id(item): item for item in items if isinstance(item, NESTS)}.values())
+        if types <= NUMBERS:
+            return found | types
+        for item in items:
+            if isinstance(item, np.ndarray):
+                _check_unmasked(item, name)
+        found |= {kind for kind in types if not issubclass(kind, NESTS)}
+        inner = {id(item): item for item in items if isinstance(item, NESTS)}
+        items = list(chain.from_iterable(inner.values()))
     return found
 
 
@@ -93,7 +93,7 @@ def _converted(given: Any, array: Array, dtype: np.dtype[Any], name: str) -> Arr
                 lost = converted != array
     except (OverflowError, TypeError, ValueError) as error:
         raise Error(f"{name} holds a value that {dtype} cannot: {error}") from None
-    if lost.any():
+    if np.count_nonzero(lost):
         raise Error(
             f"{name} holds {array[lost][0]}, which {dtype} cannot; round or clip it, or plan for "
             "another dtype"

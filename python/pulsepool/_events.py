@@ -14,6 +14,12 @@ from ._plan import Options, Plan, Rate
 from ._ports import Inputs
 from ._run import prepare
 
+# Ctrl-C waits for each of NumPy's calls, so they get about this much at a time.
+BLOCK_CELLS = 1 << 20
+LEAST_BLOCK_FRAMES = 8
+
+Run = tuple[int, int, int, float]
+
 
 class Event(NamedTuple):
     """A longest run of frames in which one cell is neither 0 nor NaN."""
@@ -52,8 +58,21 @@ def events(
     ]
 
 
-def _runs(frames: Array) -> Iterator[tuple[int, int, int, float]]:
+def _runs(frames: Array) -> Iterator[Run]:
     """(end, cell, start, peak) for each run in an array of [time, cell], sorted."""
+    step = max(BLOCK_CELLS // frames.shape[1], LEAST_BLOCK_FRAMES)
+    unfinished: dict[int, tuple[int, float]] = {}
+    for at in range(0, len(frames), step):
+        # Blocks share a frame, so a run that reaches it is also the next block's first.
+        for end, cell, first, peak in _runs_in_block(frames[at : at + step + 1]):
+            start, earlier_peak = unfinished.pop(cell, (at + first, peak))
+            if end > step:
+                unfinished[cell] = start, max(earlier_peak, peak)
+            else:
+                yield at + end, cell, start, max(earlier_peak, peak)
+
+
+def _runs_in_block(frames: Array) -> Iterator[Run]:
     # The cells' signals in a row, each with a zero after it, so that no run spans two.
     width = len(frames) + 1
     values = np.pad(frames.T, [(0, 0), (0, 1)]).ravel()

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arrays import Array, nearest_axis, time_first
+from ._arrays import Array, checked_axis, nearest_axis
 from ._convert import as_array, by_name
 from ._core import Error
 from ._facts import Facts
@@ -28,7 +28,8 @@ def input_array(given: ArrayLike, name: str, port: Facts | None = None) -> Array
 def checked_inputs(plan: Plan, axis: int, frames: ArrayLike, inputs: Inputs) -> list[Array]:
     """An array for each of the plan's inputs."""
     further = by_name(inputs, "inputs")
-    check_declared(further.keys(), list(plan.inputs)[1:])
+    if len(further):
+        check_declared(further.keys(), list(plan.inputs)[1:])
     arrays = []
     for name, port in plan.inputs.items():
         if name != "in" and name not in further:
@@ -42,6 +43,14 @@ def checked_inputs(plan: Plan, axis: int, frames: ArrayLike, inputs: Inputs) -> 
             )
         arrays.append(array)
     return arrays
+
+
+def check_lengths(plan: Plan, axis: int, arrays: list[Array]) -> None:
+    ports = zip(arrays, plan.inputs.values(), strict=True)
+    lengths = [array.shape[time_axis(port, axis)] for array, port in ports]
+    if min(lengths) < max(lengths):
+        each = describe_lengths(plan.inputs, lengths)
+        raise Error(f"a push brings as many frames for each input, and {each}")
 
 
 def checked_outs(plan: Plan, axis: int, outs: Outs) -> Outs:
@@ -72,7 +81,8 @@ def describe_lengths(names: Iterable[str], lengths: Sequence[int]) -> str:
 
 
 def _check_form(array: Array, port: Facts, axis: int, port_wants: str, called: str) -> None:
-    frame = time_first(array, axis).shape[1:]
+    time = checked_axis(axis, array.ndim)
+    frame = array.shape[:time] + array.shape[time + 1 :]
     if array.dtype != port.dtype:
         raise Error(
             f"{port_wants} {port.dtype}, and {called} is {array.dtype}; "

@@ -10,7 +10,7 @@ from ._arrays import Array, checked_axis
 from ._convert import by_name
 from ._params import Params, number_for
 from ._plan import Plan
-from ._ports import Inputs, Outs, checked_inputs, checked_outs, describe_lengths, time_axis
+from ._ports import Inputs, Outs, check_lengths, checked_inputs, checked_outs, time_axis
 
 
 class Runner:
@@ -40,22 +40,18 @@ class Runner:
     def push(self, frames: ArrayLike, inputs: Inputs, outs: Outs) -> tuple[Array, ...]:
         # Most arrays serve as they are, and checking them here would cost more than a short push.
         further = by_name(inputs, "inputs")
-        if len(further) == len(self._further_inputs):
+        if type(frames) is np.ndarray and len(further) == len(self._further_inputs):
             given = (frames, *map(further.get, self._further_inputs))
             if results := _core.feed(self.handle, given, outs):
                 return results
         arrays = checked_inputs(self.plan, self.axis, frames, inputs)
-        ports = zip(arrays, self.plan.inputs.values(), strict=True)
-        lengths = [array.shape[time_axis(port, self.axis)] for array, port in ports]
-        if min(lengths) < max(lengths):
-            each = describe_lengths(self.plan.inputs, lengths)
-            raise _core.Error(f"a push brings as many frames for each input, and {each}")
-        outs = checked_outs(self.plan, self.axis, outs)
-        # As in NumPy, a result is the same whether or not it overwrites an input.
+        if len(further):
+            check_lengths(self.plan, self.axis, arrays)
         for out in outs:
             if out is not None:
+                # As in NumPy, a result is the same whether or not it overwrites an input.
                 arrays = [x.copy() if np.may_share_memory(x, out) else x for x in arrays]
-        return self._feed(arrays, outs)
+        return self._feed(arrays, checked_outs(self.plan, self.axis, outs))
 
     def flush(self, outs: Outs) -> tuple[Array, ...]:
         return self._feed(None, checked_outs(self.plan, self.axis, outs))

@@ -42,8 +42,9 @@ def _plan_for_stream(chain: str, *frame: Any, **planning: Any) -> Plan:
     except _core.Error as error:
         refusal = error
     # It may ask for a length, which is no help to a chain that needs several passes.
+    planning["length"] = 1
     try:
-        with_length = Plan(chain, *frame, **(planning | {"length": 1}))
+        with_length = Plan(chain, *frame, **planning)
     except _core.Error:
         raise refusal from None
     _check_one_pass(with_length)
@@ -102,8 +103,8 @@ class Stream:
         **options: Unpack[Options],
     ) -> Self:
         """A stream along `axis` for an ONNX pooling node whose input has `shape`. That axis's
-        length may be None, unless SAME padding depends on it. `node` may also be a model of that one
-        node, or its file.
+        length may be None, unless SAME padding depends on it. `node` may also be a model of that
+        one node, or its file.
 
         Indices count cells with time first. It warns where that makes them differ from ONNX's.
         """
@@ -207,7 +208,7 @@ class Stream:
         return out
 
     def reset(self) -> None:
-        """Starts a new signal, also after a call that Ctrl-C cut short. Params keep their values."""
+        """Starts a new signal, also after Ctrl-C has cut a call short. Params keep their values."""
         _core.reset(self._handle)
 
     def set(self, name: str, value: float | str) -> None:

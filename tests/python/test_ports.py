@@ -157,6 +157,43 @@ def test_a_stream_or_a_clock_refuses_several_passes():
         pulsepool.run(NORMALISE, MUSIC, clocked=True)
 
 
+@pytest.mark.parametrize("chain", ["recipe:loudness", "middle = median k=all; sub middle"])
+def test_several_passes_are_the_cause_before_an_unknown_length(chain):
+    with pytest.raises(Error, match=r"^the chain needs 2 passes.*use `run`"):
+        Stream(chain, shape=2, rate=48000)
+    with pytest.raises(Error, match="length is not known"):
+        Stream("median k=all")
+
+
+def test_a_stream_starts_with_params_as_run_does():
+    plan = Plan("param gain=1; mul gain")
+    assert Stream(plan, params={"gain": 3}).push([1]).tolist() == [3]
+    assert Stream(plan.chain, params={"gain": "4"}).push([1]).tolist() == [4]
+
+
+def test_what_goes_by_name_asks_for_a_dict():
+    for call in (
+        lambda: pulsepool.run(CHAIN, MUSIC, inputs=KEY),
+        lambda: pulsepool.run("abs", MUSIC, params=[1]),
+        lambda: Plan(CHAIN, inputs=["key"]),
+        lambda: Stream(keyed_plan()).push(MUSIC, inputs=[KEY]),
+        lambda: Stream("abs").push_ports([1], out=np.empty(1, np.float32)),
+    ):
+        with pytest.raises(TypeError, match="give a dict"):
+            call()
+
+
+def test_events_run_on_from_one_block_of_frames_to_the_next():
+    block = pulsepool._events.BLOCK_CELLS // 4
+    frames = np.zeros((2 * block + 1, 4), np.uint8)
+    spans = [(block - 2, block), (block - 1, block + 1), (block, block + 2), (3, len(frames))]
+    for cell, (start, end) in enumerate(spans):
+        frames[start:end, cell] = 1
+        frames[end - 1 if cell % 2 else start, cell] = 9
+    wanted = [(start, end, cell, 9) for cell, (start, end) in enumerate(spans)]
+    assert pulsepool.events("in", frames) == wanted
+
+
 def test_events_are_the_longest_runs_in_the_order_that_they_close():
     frames = np.array([[0, 1], [-2, 3], [-1, np.nan], [0, 5], [4, 2]])
     wanted = [Event(0, 2, 1, 3), Event(1, 3, 0, -1), Event(4, 5, 0, 4), Event(3, 5, 1, 5)]

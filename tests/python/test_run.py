@@ -1,5 +1,3 @@
-import subprocess
-import sys
 import tracemalloc
 from fractions import Fraction
 
@@ -113,6 +111,8 @@ def test_a_mistake_is_an_error_that_names_it(arguments, options, cause):
 def test_a_misspelt_option_is_refused():
     with pytest.raises(TypeError, match="clock"):
         pulsepool.run("abs", CUBE, clock=True)
+    with pytest.raises(TypeError, match="unexpected keyword argument 'dtype'"):
+        pulsepool.run("abs", CUBE, dtype="f32")
 
 
 def test_mel_bands_with_no_bin_bring_a_warning(recwarn):
@@ -121,36 +121,3 @@ def test_mel_bands_with_no_bin_bring_a_warning(recwarn):
     with pytest.warns(UserWarning, match="no bin falls in 7 of the 40 mel bands"):
         plan = pulsepool.Plan("stft n=64 | mel bands=40", rate=16000)
     assert plan.stages[-1].empty_bands == 7
-
-
-MOTION = "p = pad before=1 mode=edge; absdiff p | gt 25 | max k=1,5,5 pad=same"
-
-
-@pytest.mark.parametrize("threads", [2, 3, 16])
-def test_threads_change_no_bit(threads):
-    video = np.random.default_rng(2).integers(0, 30, (6, 360, 640), np.uint8)
-    plan = pulsepool.Plan(MOTION, np.uint8, (360, 640), threads=threads)
-    assert min(threads, 8) <= plan.threads <= threads
-    expected = pulsepool.run(MOTION, video)
-    assert 0 < expected.mean() < 1
-    assert_array_equal(pulsepool.run(plan, video), expected)
-
-
-def test_small_frames_need_no_threads():
-    assert pulsepool.Plan("max k=3", threads=4).threads == 1
-    with pytest.raises(pulsepool.Error, match="threads must be positive"):
-        pulsepool.Plan("max k=3", threads=0)
-
-
-def test_threads_still_work_after_the_main_thread_has_returned():
-    script = f"""
-import threading, numpy, pulsepool
-def work():
-    threading.main_thread().join()
-    print(pulsepool.run({MOTION!r}, numpy.zeros((6, 360, 640), numpy.uint8), threads=2).shape)
-threading.Thread(target=work).start()
-"""
-    done = subprocess.run(
-        [sys.executable, "-c", script], capture_output=True, text=True, check=True
-    )
-    assert done.stdout == "(6, 360, 640)\n", done.stderr

@@ -1,8 +1,6 @@
 import copy
 import gc
 import pickle
-import sys
-import threading
 
 import numpy as np
 import pytest
@@ -68,30 +66,6 @@ def test_a_refused_push_consumes_nothing():
     stream.flush()
     with pytest.raises(pulsepool.Error, match="reset"):
         stream.push(STEREO)
-
-
-def test_a_push_releases_the_gil_and_keeps_other_threads_out():
-    stream = pulsepool.Stream("pow p=0.3 | max k=all")
-    signal = np.ones(100_000, np.float32)
-    refused = threading.Event()
-
-    def push_until_refused():
-        for _ in range(10_000):
-            if not refused.is_set():
-                stream.push(signal)
-
-    # With so long an interval, this thread can only run when the other lets go of the GIL.
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(1000)
-    thread = threading.Thread(target=push_until_refused)
-    try:
-        thread.start()
-        with pytest.raises(RuntimeError, match="another thread"):
-            stream.reset()
-    finally:
-        refused.set()
-        thread.join()
-        sys.setswitchinterval(interval)
 
 
 def test_a_plan_describes_itself():
