@@ -15,7 +15,7 @@ from ._arrays import dtype_name
 from ._convert import by_name
 from ._facts import Facts, Output, Stage
 from ._params import Param
-from ._recipes import chain_text
+from ._recipes import PREFIX, chain_text, recipes
 
 Rate = float | Fraction | None
 Shape = int | Sequence[int]
@@ -121,7 +121,12 @@ class Plan:
         self._parse: Callable[[bool], _core._Plan] = lambda rewinds: _core.parse(
             chain, main, (*how, rewinds), further, kept
         )
-        self._handle = self._parse(not clocked)
+        try:
+            self._handle = self._parse(not clocked)
+        except _core.Error as error:
+            if chain not in recipes:
+                raise
+            raise _core.Error(f"{error}\nFor the recipe, write '{PREFIX}{chain}'.") from None
         self._chain = chain
         self._remake = partial(
             type(self), chain, dtype, frame, rate=rate, length=length, pulse=pulse, **options

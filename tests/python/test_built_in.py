@@ -29,3 +29,8 @@ def test_a_name_stands_for_its_text_and_a_pickle_keeps_the_text():
 def test_a_wrong_name_is_offered_the_near_ones():
     with pytest.raises(pulsepool.Error, match=r"'peek-hold' \(did you mean 'peak-hold'"):
         pulsepool.Plan("recipe:peek-hold")
+
+
+def test_a_bare_name_is_told_its_prefix():
+    with pytest.raises(pulsepool.Error, match="write 'recipe:mfcc'"):
+        pulsepool.Plan("mfcc")
