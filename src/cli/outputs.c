@@ -23,7 +23,8 @@ static writer_options options_for(const options *given, const routes *files, con
 bool outputs_check_formats(const options *given, const routes *files, failure *why) {
     for (const route *file = files->outputs; file < files->outputs + files->output_count; file++) {
         const writer_options writing = options_for(given, files, file);
-        if (!writer_check_name(file->path, &writing, why)) return false;
+        if (!writer_check_name(file->path, &writing, why) || !sink_check_folder(file->path, why))
+            return false;
     }
     return true;
 }

@@ -14,7 +14,8 @@ typedef struct outputs {
     bool holds_only_copy;   /* of results that are not published, and whose input came only once */
 } outputs;
 
-/* Refuses formats that are unknown, or that do not go with the options. Nothing is touched. */
+/* Refuses formats that are unknown, or that do not go with the options, and folders that are
+ * missing. Nothing is touched. */
 bool outputs_check_formats(const options *given, const routes *files, failure *why);
 
 /* Call outputs_close whether this succeeds or not. */

@@ -7,11 +7,18 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { BACK_PAIR = 0x30, SIDE_PAIR = 0x600, MOST_CONVERTED_CHANNELS = 64 };
+enum {
+    BACK_PAIR = 0x30,
+    SIDE_PAIR = 0x600,
+    BETWEEN_PAIRS = 0x1C0,
+    MOST_NAMED_CHANNELS = 8,
+    MOST_CONVERTED_CHANNELS = 64
+};
 
-/* Each list ends with 0. A codec's first layout of a size is the one for unknown speakers. */
+/* Each list ends with 0. A layout is WAV's channel mask: 0x3 is stereo, 0x33 quad, 0x3F 5.1 and
+ * 0x63F 7.1. A codec's first layout of a size is the one for unknown speakers. */
 static const uint32_t xiph_layouts[] = {0x4, 0x3, 0x7, 0x33, 0x37, 0x3F, 0x70F, 0x63F, 0};
-static const uint32_t aac_layouts[] = {0x4, 0x3, 0x7, 0x107, 0x37, 0x3F, 0x63F, 0};
+static const uint32_t aac_layouts[] = {0x4, 0x3, 0x7, 0xB, 0x107, 0x33, 0x37, 0x3F, 0x63F, 0};
 static const uint32_t alac_layouts[] = {0x4, 0x3, 0x7, 0x107, 0x37, 0x3F, 0x13F, 0xFF, 0};
 static const uint32_t mp3_layouts[] = {0x4, 0x3, 0};
 static const int aac_rates[] = {7350,  8000,  11025, 12000, 16000, 22050, 24000,
@@ -95,9 +102,10 @@ static bool check_rate(attempt *try) {
     return false;
 }
 
-/* One pair of surround speakers is called side or back as the format pleases. */
+/* A lone pair of surround speakers is called side or back as the format pleases. Renaming it must
+ * not move it past another channel. */
 static uint32_t with_surrounds_at_back(uint32_t speakers) {
-    const bool has_only_sides = (speakers & (SIDE_PAIR | BACK_PAIR | 0x1C0)) == SIDE_PAIR;
+    const bool has_only_sides = (speakers & (SIDE_PAIR | BACK_PAIR | BETWEEN_PAIRS)) == SIDE_PAIR;
     return has_only_sides ? speakers ^ SIDE_PAIR ^ BACK_PAIR : speakers;
 }
 
@@ -108,7 +116,7 @@ static bool find_layout(attempt *try) {
         return refuse(&try->why, "%s holds up to %d channels, and not %d; write .wav",
                       try->container, coder->most_channels, audio->channels);
     try->layout = coder->layouts ? 0 : audio->speakers;
-    if (!coder->layouts || audio->channels > 8) return true;
+    if (!coder->layouts || audio->channels > MOST_NAMED_CHANNELS) return true;
     const bool takes_any = !audio->speakers || audio->channels <= 2;
     for (const uint32_t *own = coder->layouts; *own && !try->layout; own++)
         if (takes_any ? __builtin_popcount(*own) == audio->channels

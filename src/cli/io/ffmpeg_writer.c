@@ -68,19 +68,21 @@ static bool write_through_ffmpeg(writer *out, const frame_block *block) {
     return is_fed || fail_as_ffmpeg(out);
 }
 
-/* Some versions end with status 0 although their last write failed. They do say so, and at this
- * level they say nothing else. */
-static bool has_complained(const ffmpeg_child *child) {
-    char line[64];
-    return ffmpeg_next_line(child, &(off_t){0}, line, sizeof line);
+/* Some versions end with status 0 although their last write failed, but they do say so. */
+static bool has_reported_error(const ffmpeg_child *child) {
+    char line[256];
+    for (off_t at = 0; ffmpeg_next_line(child, &at, line, sizeof line);)
+        if (strncmp(line, "Error ", strlen("Error ")) == 0) return true;
+    return false;
 }
 
 static bool finish_ffmpeg(writer *out) {
     ffmpeg_writer *own = out->state;
     if (out->frames_written == 0)
-        return refuse_empty(out, own->kind->name, own->is_video ? "npy" : "wav");
+        return refuse_empty(out, own->kind->name,
+                            own->is_video ? plain_extension(&out->format) : "wav");
     return (writer_finish(&own->feed) && ffmpeg_wait(&own->child) &&
-            !has_complained(&own->child)) ||
+            !has_reported_error(&own->child)) ||
            fail_as_ffmpeg(out);
 }
 

@@ -39,6 +39,16 @@ bool sink_is_stream(const char *path) {
     return is_standard_output(path) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
+bool sink_check_folder(const char *path, failure *why) {
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s", (int)(path_own_name(path) - path), path);
+    if (!folder[0] || access(folder, F_OK) == 0 || errno != ENOENT) return true;
+    failure_set(why, FAILURE_OTHER, "cannot write '%s': No such folder; make it with mkdir -p -- ",
+                path);
+    failure_append_shell_word(why, folder);
+    return false;
+}
+
 bool sink_adopt(sink *out, int descriptor) {
     out->file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
     if (!out->file) {

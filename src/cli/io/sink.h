@@ -60,6 +60,9 @@ bool sink_publish(sink *out);
  * is taken or `marked` is set. `target` is then where it went. */
 bool sink_publish_partial(sink *out, bool marked);
 
+/* Fails if the folder that `path` names does not exist. Nothing is touched. */
+bool sink_check_folder(const char *path, failure *why);
+
 /* Whether `path` is something other than a file: "-", a pipe, a device. */
 bool sink_is_stream(const char *path);
 

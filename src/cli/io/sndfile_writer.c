@@ -147,6 +147,9 @@ static bool complete_header(writer *out) {
 
 static bool finish_sndfile(writer *out) {
     sndfile_writer *own = out->state;
+    /* ffmpeg 7 takes such a file for a damaged one. */
+    if (own->kind->format == SF_FORMAT_AU && out->frames_written == 0)
+        return refuse_empty(out, "au", "wav");
     if (!own->file && !open_file(out)) return false;
     if (is_flac(own)) {
         const int error = sf_close(own->file);
@@ -182,13 +185,6 @@ static bool salvage_sndfile(writer *out, int64_t bytes) {
         return false;
     own->size += out->frames_written * (int64_t)bytes_each;
     return complete_header(out);
-}
-
-bool flac_implies_speakers(uint32_t speakers) {
-    static const uint32_t usual[] = {0, 0x4, 0x3, 0x7, 0x33, 0x607, 0x60F, 0x70F, 0x63F};
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        if (speakers == usual[i]) return true;
-    return false;
 }
 
 static bool check_flac(writer *out, sound *audio, const char *asked) {

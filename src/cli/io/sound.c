@@ -1,10 +1,12 @@
 #include "io/sound.h"
 
+#include "io/speakers.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-enum { MOST_CHANNELS = 1024 };
+enum { MOST_CHANNELS = 1024, MONO_SPEAKERS = 0x4, STEREO_SPEAKERS = 0x3 };
 
 static bool check_frames(const writer *out) {
     const stream_format *format = &out->format;
@@ -12,7 +14,12 @@ static bool check_frames(const writer *out) {
     pp_dtype dtype = format->dtype;
     size_t channels = plane_cells(&format->planes[0]);
     double rate = frame_rate(format);
-    if (format->plane_count > 1 || format->planes[0].rank > 1 || channels > MOST_CHANNELS)
+    if (format->video.sampling && (format->plane_count > 1 || format->planes[0].rank > 1))
+        return refuse(why,
+                      "%s is for sound, but the chain gives video; write .%s, or if the input has "
+                      "sound too, pick that with --track audio",
+                      out->sink.name, plain_extension(format));
+    if (format->planes[0].rank > 1 || channels > MOST_CHANNELS)
         return refuse(why,
                       "audio is frames of up to %d channels, but the chain gives %s; write .npy",
                       MOST_CHANNELS, describe_plane(format, 0).text);
@@ -41,14 +48,16 @@ static const char *natural_encoding(const stream_format *format) {
     }
 }
 
+uint32_t named_speakers(const stream_format *format) {
+    const bool is_plain = format->speakers == MONO_SPEAKERS || format->speakers == STEREO_SPEAKERS;
+    return is_plain ? 0 : speakers_checked(format->speakers, (int)plane_cells(format->planes));
+}
+
 bool sound_describe(sound *audio, const writer *out, const char *asked) {
     if (!check_frames(out)) return false;
     audio->channels = (int)plane_cells(&out->format.planes[0]);
     audio->rate = (int)lround(frame_rate(&out->format));
-    const uint32_t speakers = out->format.speakers;
-    if (__builtin_popcount(speakers) == audio->channels && speakers != MONO_SPEAKERS &&
-        speakers != STEREO_SPEAKERS)
-        audio->speakers = speakers;
+    audio->speakers = named_speakers(&out->format);
     audio->encoding = audio_encoding_named(asked ? asked : natural_encoding(&out->format));
     return true;
 }

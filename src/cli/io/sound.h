@@ -7,11 +7,11 @@
 #include "io/audio_encoding.h"
 #include "io/writer.h"
 
-enum { SOUND_CHUNK_SAMPLES = 8192, MONO_SPEAKERS = 0x4, STEREO_SPEAKERS = 0x3 };
+enum { SOUND_CHUNK_SAMPLES = 8192 };
 
 typedef struct sound {
     int channels, rate;
-    uint32_t speakers; /* 0 if unknown, or plain mono or stereo */
+    uint32_t speakers; /* from named_speakers */
     const audio_encoding *encoding;
     bool is_lossy; /* so floats are clipped too */
 
@@ -21,6 +21,9 @@ typedef struct sound {
     int32_t integers[SOUND_CHUNK_SAMPLES]; /* at the top of their 32 bits */
     unsigned char bytes[SOUND_CHUNK_SAMPLES * sizeof(double)];
 } sound;
+
+/* The layout that an output should name: 0 if it is unknown, or plain mono or stereo. */
+uint32_t named_speakers(const stream_format *format);
 
 /* Refuses a stream that is no sound. The encoding is the one `asked` for, if that is not NULL, and
  * otherwise the input's. */

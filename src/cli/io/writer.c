@@ -1,6 +1,8 @@
 #include "io/writer.h"
 
 #include "base/words.h"
+#include "io/sound.h"
+#include "io/speakers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +24,10 @@ bool write_planes(const stream_format *format, const frame_block *block, FILE *f
         }
     }
     return true;
+}
+
+const char *plain_extension(const stream_format *format) {
+    return format->plane_count > 1 ? "raw" : "npy";
 }
 
 bool refuse_empty(writer *out, const char *name, const char *instead) {
@@ -63,8 +69,10 @@ static bool raw_writer_open(writer *out, const char *name, const writer_options 
 
 /* libsndfile starts faster, but cannot name other speakers than FLAC's usual ones. */
 static bool flac_writer_open(writer *out, const char *name, const writer_options *options) {
-    return flac_implies_speakers(out->format.speakers) ? sndfile_writer_open(out, name, options)
-                                                       : ffmpeg_writer_open(out, name, options);
+    const uint32_t speakers = named_speakers(&out->format);
+    const bool is_usual = !speakers || speakers == flac_speakers(__builtin_popcount(speakers));
+    return is_usual ? sndfile_writer_open(out, name, options)
+                    : ffmpeg_writer_open(out, name, options);
 }
 
 /* Who writes what: ffmpeg all that is lossy or can hold video, and libsndfile the lossless sound,
@@ -107,9 +115,9 @@ static void suggest_format(const char *word, const writer_options *options, fail
     const bool is_sound = word_is_among(word, "wma wv ac3 mp2 tta");
     if (!options->is_further && (is_sound || word_is_among(word, "gif apng ts flv ogv wmv")))
         failure_append(why,
-                       "\nffmpeg can take it from a pipe:\n"
+                       "\nffmpeg can take %s from a pipe:\n"
                        "  pulsepool run CHAIN INPUT --format %s | ffmpeg -i - out.%s",
-                       is_sound ? "wav" : "y4m", word);
+                       is_sound ? "sound" : "video", is_sound ? "wav" : "y4m", word);
 }
 
 static void fail_unknown_format(const char *path, const writer_options *options, failure *why) {

@@ -74,6 +74,9 @@ bool write_planes(const stream_format *format, const frame_block *block, FILE *f
 /* For formats: whether a header that cannot be rewritten may state `format.length`. */
 bool has_certain_length(const writer *out);
 
+/* For hints: the extension of a format that holds the frames, whatever they are. */
+const char *plain_extension(const stream_format *format);
+
 /* For formats that cannot hold a result with no frames, as format `instead` can. */
 bool refuse_empty(writer *out, const char *name, const char *instead);
 
@@ -95,8 +98,5 @@ bool y4m_writer_open(writer *out, const char *name, const writer_options *option
 bool wav_writer_open(writer *out, const char *name, const writer_options *options);
 bool sndfile_writer_open(writer *out, const char *name, const writer_options *options);
 bool ffmpeg_writer_open(writer *out, const char *name, const writer_options *options);
-
-/* Whether a FLAC file that names no speakers is taken to have these. */
-bool flac_implies_speakers(uint32_t speakers);
 
 #endif

@@ -88,8 +88,9 @@ static bool check_frames(writer *out, const char *name) {
     if (format->dtype != PP_U8 && format->dtype != PP_U16)
         return refuse(out->sink.why,
                       "%s holds u8 or u16, but the chain gives %s; end it with `cast to=%s`, or "
-                      "write .npy",
-                      name, pp_dtype_name(format->dtype), format->video.bits > 8 ? "u16" : "u8");
+                      "write .%s",
+                      name, pp_dtype_name(format->dtype), format->video.bits > 8 ? "u16" : "u8",
+                      plain_extension(&out->format));
     /* ffmpeg has no Y4M tag for alpha or 4:1:1 above 8 bits, and would misread such a file. */
     bool has_alpha = format->plane_count == 4;
     bool is_411 = format->plane_count > 1 && format->video.chroma_step_x == 4;
@@ -125,8 +126,8 @@ bool find_video_rate(writer *out, const char *name, fraction *rate) {
                              rate) ||
            refuse(out->sink.why,
                   "%s holds a rate as a ratio of two 31-bit numbers, and %.10g Hz is none; use a "
-                  "smaller stride or a plainer --rate, or write .npy",
-                  name, frame_rate(&out->format));
+                  "smaller stride or a plainer --rate, or write .%s",
+                  name, frame_rate(&out->format), plain_extension(&out->format));
 }
 
 static int stream_bits(const stream_format *format) {
@@ -155,8 +156,8 @@ static bool find_traits(writer *out, const char *name, video_traits *video) {
                              &video->pixel_aspect) ||
            refuse(out->sink.why,
                   "%s cannot hold the pixel aspect that these strides give; use "
-                  "smaller ones, or write .npy",
-                  name);
+                  "smaller ones, or write .%s",
+                  name, plain_extension(&out->format));
 }
 
 bool y4m_writer_open(writer *out, const char *name, const writer_options *options) {
