@@ -1,6 +1,7 @@
 /* Sound as FLAC, AIFF, CAF or AU, through libsndfile. */
 #include "base/allocate.h"
 #include "io/sound.h"
+#include "io/speakers.h"
 
 #include <sndfile.h>
 #include <string.h>
@@ -214,4 +215,12 @@ bool sndfile_writer_open(writer *out, const char *name, const writer_options *op
         return refuse(out->sink.why, "aiff cannot hold a rate of %d Hz; write .caf",
                       own->audio.rate);
     return out->sink.seekable || refuse_pipe(out, name);
+}
+
+/* libsndfile starts faster, but cannot name other speakers than FLAC's usual ones. */
+bool flac_writer_open(writer *out, const char *name, const writer_options *options) {
+    const uint32_t speakers = named_speakers(&out->format);
+    const bool is_usual = !speakers || speakers == flac_speakers(__builtin_popcount(speakers));
+    return is_usual ? sndfile_writer_open(out, name, options)
+                    : ffmpeg_writer_open(out, name, options);
 }

@@ -1,8 +1,6 @@
 #include "io/writer.h"
 
 #include "base/words.h"
-#include "io/sound.h"
-#include "io/speakers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -65,14 +63,6 @@ static bool raw_writer_open(writer *out, const char *name, const writer_options 
     out->write = write_raw;
     out->salvage = salvage_raw;
     return true;
-}
-
-/* libsndfile starts faster, but cannot name other speakers than FLAC's usual ones. */
-static bool flac_writer_open(writer *out, const char *name, const writer_options *options) {
-    const uint32_t speakers = named_speakers(&out->format);
-    const bool is_usual = !speakers || speakers == flac_speakers(__builtin_popcount(speakers));
-    return is_usual ? sndfile_writer_open(out, name, options)
-                    : ffmpeg_writer_open(out, name, options);
 }
 
 /* Who writes what: ffmpeg all that is lossy or can hold video, and libsndfile the lossless sound,

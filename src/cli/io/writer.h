@@ -96,6 +96,7 @@ bool npy_writer_open(writer *out, const char *name, const writer_options *option
 bool picture_writer_open(writer *out, const char *name, const writer_options *options);
 bool y4m_writer_open(writer *out, const char *name, const writer_options *options);
 bool wav_writer_open(writer *out, const char *name, const writer_options *options);
+bool flac_writer_open(writer *out, const char *name, const writer_options *options);
 bool sndfile_writer_open(writer *out, const char *name, const writer_options *options);
 bool ffmpeg_writer_open(writer *out, const char *name, const writer_options *options);
 
