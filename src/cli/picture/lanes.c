@@ -157,7 +157,10 @@ static void draw_lane_caption(page *sheet, const lanes *all, size_t lane, box pl
         timeline_extent(line, (share){.end = line->used_columns}, rows_of(all, lane));
     short_text room;
     char note[128] = "all NaN";
-    if (!extent_is_empty(values))
+    if (values.low == values.high)
+        snprintf(note, sizeof note, "only %.40s",
+                 subject_describe_value(all->what, values.low).text);
+    else if (!extent_is_empty(values))
         snprintf(note, sizeof note, "%.40s to %.40s", describe_value(values.low).text,
                  subject_describe_value(all->what, values.high).text);
     draw_caption(sheet, plot,
