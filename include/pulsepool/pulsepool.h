@@ -8,6 +8,7 @@
 #include "pulsepool/chain.h"
 #include "pulsepool/error.h"
 #include "pulsepool/filter.h"
+#include "pulsepool/frequency.h"
 #include "pulsepool/plan.h"
 #include "pulsepool/pool.h"
 #include "pulsepool/ports.h"
