@@ -1,7 +1,6 @@
 /** Turns a builder into a plan: optimises and pulsifies its graph, and schedules the result. */
 #include <string.h>
 
-#include "pulse/lower.h"
 #include "pulse/passes.h"
 #include "pulse/pulse_pad.h"
 #include "pulse/pulsify.h"
@@ -20,15 +19,6 @@ static bool check_clock(pp_builder *builder, const pp_node *result) {
                builder, PP_ERROR_CHAIN, NULL,
                "k=all gives its result only at the end, which cannot be clocked; with "
                "pad=causal it gives the running result at every frame, except of a median");
-}
-
-static pp_step *lower_copy(pp_builder *builder, pp_node *node) {
-    static const pp_step_kind kind = {.lends_input = true};
-    pp_step *step = pp_step_create(builder, sizeof *step, node);
-    if (!step) return NULL;
-    step->kind = &kind;
-    step->process = pp_pass_through;
-    return step;
 }
 
 static void add_output(pp_builder *builder, const char *name, const pp_node *result) {
@@ -79,7 +69,7 @@ static bool is_taken(const pp_plan *plan, int output) {
 
 /* Each port is in a buffer of its own, so each must be a wire of its own. */
 static void separate_outputs(pp_builder *builder) {
-    static const pp_operation operation = {.kind = "Copy", .lower = lower_copy};
+    static const pp_operation operation = {.kind = "Copy", .lower = pp_lower_pass_through};
     pp_graph *graph = &builder->plan.graph;
     for (int i = 0; i < pp_output_count(graph); i++) {
         if (!is_taken(&builder->plan, i)) continue;

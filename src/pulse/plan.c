@@ -67,7 +67,7 @@ pp_facts pp_facts_of_output(const pp_plan *plan, int output) {
 
 bool pp_stays_behind_input(const pp_plan *plan, int output) {
     const pp_timing *timing = &plan->graph.outputs[output].result->timing;
-    return plan->info.clocked || timing->only_at_end ||
+    return plan->info.clocked || pp_timing_is_summary(*timing) ||
            (timing->early == 0 && timing->latest <= timing->lookahead);
 }
 

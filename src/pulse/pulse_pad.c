@@ -57,6 +57,15 @@ void pp_pass_through(const pp_step *step, char *history, char *scratch, pp_pulse
     out->padding = 0;
 }
 
+pp_step *pp_lower_pass_through(pp_builder *builder, pp_node *node) {
+    static const pp_step_kind kind = {.lends_input = true};
+    pp_step *step = pp_step_create(builder, sizeof *step, node);
+    if (!step) return NULL;
+    step->kind = &kind;
+    step->process = pp_pass_through;
+    return step;
+}
+
 static void drain(const pp_step *step, char *history, char *scratch, pp_pulse *pulses,
                   size_t frames) {
     const pulse_pad_step *pad = (const pulse_pad_step *)step;

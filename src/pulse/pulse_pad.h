@@ -32,4 +32,7 @@ pp_node *pp_pulse_pad_create(pp_builder *builder, const pp_node *source,
 /** The `process` of a step that changes nothing between the two ends of a stream. */
 pp_process pp_pass_through;
 
+/** The `lower` of a node whose frames are its source's. */
+pp_step *pp_lower_pass_through(pp_builder *builder, pp_node *node);
+
 #endif

@@ -2,8 +2,8 @@
  */
 #include <string.h>
 
+#include "pulse/pulse_pad.h"
 #include "pulsepool/require.h"
-#include "shaping/pass_through.h"
 
 typedef struct label_node {
     pp_node node;

@@ -1,6 +1,6 @@
 /** `mono`: the mean of a frame's channels, as a scalar. */
+#include "pulse/pulse_pad.h"
 #include "pulsepool/pool.h"
-#include "shaping/pass_through.h"
 
 /* A frame [1] becomes a scalar, and stays where it is. */
 static const pp_node *drop_axis(pp_builder *builder, const pp_node *source) {

@@ -1,6 +1,7 @@
 /** `repeat`: brings a slow stream back to a faster rate. It keeps the slow frames in a ring, and
  * gives a repeat only when the input's clock calls for it. So it gives a frame for each stride, as
  * every step does, and no repeat has to be stored. */
+#include "core/shuffle.h"
 #include "delay/ring.h"
 #include "pulse/lower.h"
 
@@ -14,6 +15,7 @@ typedef struct repeat_step {
     pp_step step;
     pp_ring ring;
     int64_t times, stride, lookahead;
+    pp_shuffle spread; /* has a kernel if all of a frame's repeats are short */
 } repeat_step;
 
 typedef struct repeat_history {
@@ -38,6 +40,16 @@ static void reset(const pp_step *step, char *history) {
         (repeat_history){.wait = calls_by(repeat, 0) * repeat->stride + repeat->lookahead};
 }
 
+/* Gives all the repeats of several slow frames at once, within `frames`. Returns how many. */
+static size_t give_whole_runs(const repeat_step *repeat, char *history, char *out, size_t frames) {
+    size_t runs;
+    const char *slow = pp_ring_at(&repeat->ring, history, 0, &runs);
+    runs = pp_min_size(runs, frames / repeat->spread.repeats);
+    pp_shuffle_rows(&repeat->spread, out, slow, runs);
+    pp_ring_drop(&repeat->ring, history, runs);
+    return runs * repeat->spread.repeats;
+}
+
 /* Gives up to `frames` frames, and returns how many. If `may_lend`, a lone one is not copied. */
 static size_t give(const repeat_step *repeat, char *history, pp_pulse *out, size_t frames,
                    bool may_lend) {
@@ -45,12 +57,18 @@ static size_t give(const repeat_step *repeat, char *history, pp_pulse *out, size
     const size_t bytes = repeat->step.frame_bytes;
     size_t given = 0;
     while (given < frames && now->ring.held) {
+        char *end = out->buffer + (out->frames + given) * bytes;
+        if (repeat->spread.kernel && now->repeats == 0 &&
+            frames - given >= repeat->spread.repeats) {
+            given += give_whole_runs(repeat, history, end, frames - given);
+            continue;
+        }
         const size_t run = pp_at_most(frames - given, repeat->times - now->repeats);
         const char *frame = pp_ring_at(&repeat->ring, history, 0, NULL);
         if (may_lend && frames == 1) {
             out->data = frame;
         } else {
-            pp_fill(out->buffer + (out->frames + given) * bytes, run * bytes, frame, bytes);
+            pp_fill(end, run * bytes, frame, bytes);
         }
         given += run;
         now->repeats += (int64_t)run;
@@ -97,6 +115,9 @@ static pp_step *lower(pp_builder *builder, pp_node *node) {
     repeat->times = ((const repeat_node *)node)->times;
     repeat->stride = node->timing.stride;
     repeat->lookahead = node->timing.lookahead;
+    if (repeat->times <= PP_ALIGNMENT)
+        repeat->spread = pp_shuffle_repeat(node->facts->frame_bytes, (size_t)repeat->times,
+                                           builder->plan.info.isa);
     repeat->ring = pp_ring_plan(&repeat->step.history_layout, sizeof(repeat_history),
                                 pp_plus(held_by(node), pp_pulse_frames(builder, node->inputs[0])),
                                 node->facts->frame_bytes);

@@ -243,6 +243,8 @@ static bool push(struct driver *driver, int64_t frames) {
     if (!agree(driver, "push_count", push_count(driver, frames), due) ||
         !covers(driver, "push_room", room, due))
         return false;
+    if (driver->port.allows_in_place && !covers(driver, "a push in place", frames, due))
+        return false;
     if (due > 0 && chance(dice, 4) &&
         !call_gives(driver, (struct call){.frames = frames, .room = due - 1}, PP_ERROR_ROOM, 0))
         return false;

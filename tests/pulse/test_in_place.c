@@ -38,6 +38,7 @@ static const struct {
     {"concat in", true, -(FRAMES - 1) * CHANNELS + 1, PP_ERROR_ARGUMENT},
     {"delay n=50", true, 0, PP_OK},
     {"max k=9", false, 0, PP_OK},
+    {"sum k=all | pad before=40", false, 0, PP_ERROR_ARGUMENT},
     {"in", false, -3, PP_OK},
     {"delay n=50", false, 0, PP_ERROR_ARGUMENT},
     {"delay n=50", false, -5, PP_ERROR_ARGUMENT},

@@ -102,6 +102,20 @@ START_TEST(a_summary_with_no_frame_leaves_only_the_padding) {
 }
 END_TEST
 
+/* One summary comes many blocks of padding after the other. */
+START_TEST(two_summaries_and_a_param_meet_in_one_stage) {
+    const char *chain =
+        _i ? "param p=1; late = pad after=2000 | max k=all; sum k=all | where late else=p"
+           : "param p=1; soon = max k=all; pad after=2000 | sum k=all | where soon else=p";
+    pp_plan *plan = plan_or_fail(chain, &(pp_input){.dtype = PP_F32, .pulse = 1}, NULL);
+    struct outcome outcome = run_in_pulses(plan, (float[]){1, 2, 4}, 3, 1);
+    ck_assert_uint_eq(outcome.frames, 1);
+    ck_assert_float_eq(*(float *)outcome.values, 7);
+    outcome_free(&outcome);
+    pp_plan_destroy(plan);
+}
+END_TEST
+
 START_TEST(the_state_does_not_grow_with_the_length) {
     pp_input long_input = {.dtype = PP_F32, .has_length = true, .length = INT64_C(1) << 40};
     pp_plan *plan = plan_or_fail(normalise, &long_input, &rewinding);
@@ -119,6 +133,7 @@ Suite *test_suite(void) {
     tcase_add_test(tcase, the_passes_have_a_limit);
     tcase_add_test(tcase, each_pass_must_bring_the_same_length);
     tcase_add_test(tcase, a_summary_with_no_frame_leaves_only_the_padding);
+    tcase_add_loop_test(tcase, two_summaries_and_a_param_meet_in_one_stage, 0, 2);
     tcase_add_test(tcase, the_state_does_not_grow_with_the_length);
     suite_add_tcase(suite, tcase);
     return suite;
