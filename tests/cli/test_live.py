@@ -120,6 +120,15 @@ class Ending(ProgramTest):
         self.assertIn("(2476 frames) are in 'x.partial.wav'", done.stderr)
         self.assertEqual(soundfile.read("x.partial.wav")[0].tolist(), [0.5] * 2476)
 
+    def test_opus_says_which_rate_to_record_at_and_survives_ctrl_c(self):
+        words = ["live", "output shown = in; in", "-o", "x.opus", "--port", "shown=-"]
+        hint = self.call(*words, status=2).stderr.split()[-2:]
+        process = self.start(*words, *hint, start_new_session=True)
+        receive_until(process.stdout, b"\n0.1,")
+        os.killpg(process.pid, signal.SIGINT)
+        frames = frames_recorded(process.communicate()[1].decode())
+        self.assertEqual((process.returncode, soundfile.info("x.opus").frames), (0, frames))
+
     def test_16_bits_open_in_pythons_wave(self):
         self.call("live", "in", *STEREO, "--duration", 0.01, "--encoding", "pcm16", "-o", "x.wav")
         with wave.open("x.wav") as file:

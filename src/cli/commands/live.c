@@ -77,6 +77,7 @@ static bool make_plan(recording *job, const pp_requirement *wanted, failure *why
 static bool prepare(recording *job, const char *chain, failure *why) {
     options *given = &job->given;
     if (given->pulse == 0) given->pulse = USUAL_BLOCK_FRAMES;
+    given->writing.is_live = true;
     given->writing.announces = !given->view;
     pp_requirement wanted;
     if (!chain_load(&job->chain, chain, why) || !requirement_read(&wanted, &job->chain, why) ||

@@ -78,6 +78,7 @@ typedef struct attempt {
     const writer *feed;
     sound *audio;
     const char *container, *asked;
+    bool is_live;
     const codec *coder;
     uint32_t layout; /* the speakers, as the codec has them; or 0 */
     failure why;
@@ -97,8 +98,9 @@ static bool check_rate(attempt *try) {
         failure_append(&try->why, " %d", *own);
     failure_append(&try->why, "; write .wav");
     const stream_format *format = &try->feed->format;
-    if (format->audio_subtype && format->stride == 1)
-        failure_append(&try->why, ", or give --resample %d", nearest);
+    if ((format->audio_subtype || try->is_live) && format->stride == 1)
+        failure_append(&try->why, ", or give %s %d", try->is_live ? "--rate" : "--resample",
+                       nearest);
     return false;
 }
 
@@ -183,8 +185,11 @@ bool ffmpeg_feed_sound(writer *feed, const ffmpeg_container *kind, const writer_
                        ffmpeg_command *command) {
     sound *audio = feed->state = allocate(1, sizeof *audio, "writing", feed->sink.why);
     if (!audio || !sound_describe(audio, feed, options->encoding)) return false;
-    attempt try = {
-        .feed = feed, .audio = audio, .container = kind->name, .asked = options->encoding};
+    attempt try = {.feed = feed,
+                   .audio = audio,
+                   .container = kind->name,
+                   .asked = options->encoding,
+                   .is_live = options->is_live};
     if (!try_codec(&try, kind->sound[0]) && !(kind->sound[1] && try_codec(&try, kind->sound[1])))
         return refuse(feed->sink.why, "%s", try.why.message);
     const bool is_bare_pcm = try.coder == &codecs[CODEC_PCM] && strcmp(kind->muxer, "avi") != 0;

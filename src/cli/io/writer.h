@@ -22,6 +22,7 @@ typedef struct writer_options {
     bool announces;           /* and a notice when a run starts */
     shared_table *table;      /* or NULL */
     bool is_sized_by_windows; /* no other stage changes the frame's size; for hints */
+    bool is_live;             /* so --rate chooses the rate; for hints */
 } writer_options;
 
 typedef struct writer writer;
