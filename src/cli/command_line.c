@@ -19,6 +19,7 @@ static const option *find_option(const char *word, failure *why) {
     failure_set(why, FAILURE_USAGE, "unknown option '%s'; the options are", word);
     for (const option *row = option_table; row->name; row++)
         failure_append(why, " %s", row->name);
+    failure_append(why, "\nAfter --, no word is an option, so a file's name may start with -.");
     return NULL;
 }
 

@@ -215,9 +215,13 @@ void inputs_report_unused(const inputs *in) {
     const reader *shortest = in->readers;
     for (int i = 0; i < in->count; i++)
         if (!in->has_more[i]) shortest = &in->readers[i];
+    const char *remedy = shortest->format.audio_subtype
+                             ? ". To use it all, lengthen the shorter one with silence: ffmpeg -i "
+                               "FILE -af apad -t SECONDS longer.wav"
+                             : ". To use it all, make the shorter one as long";
     for (int i = 0; i < in->count; i++)
         if (in->has_more[i])
             notify("%s is the shortest input, and ends after %" PRId64 " frames; the rest of %s is "
-                   "not used",
-                   shortest->source.name, in->frames_read, in->readers[i].source.name);
+                   "not used%s",
+                   shortest->source.name, in->frames_read, in->readers[i].source.name, remedy);
 }

@@ -46,7 +46,7 @@ static bool prepare(job *run, const plan_request *request, const pp_requirement 
     if (!requirement_open_inputs(wanted, request, &run->in, why)) return false;
     guard_pipes(run);
     if (!plan_for_inputs(&run->plan, request, &run->in, why)) {
-        requirement_advise_file(wanted, &run->plan.error, &run->in.readers[0], why);
+        requirement_advise_file(wanted, &run->plan, &run->in.readers[0], why);
         return false;
     }
     if (!outputs_open(&run->out, &run->plan, why) ||

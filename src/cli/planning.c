@@ -2,7 +2,6 @@
 
 #include "base/block.h"
 #include "base/threads.h"
-#include "base/words.h"
 #include "recipe_lookup.h"
 #include "settings.h"
 #include "values.h"
@@ -123,7 +122,8 @@ static bool fail_planning(const chain_plan *plan, int plane, failure *why) {
     /* What would meet a `require` is said where the input is known. */
     if (!error_is_about(error, "rate") &&
         (error_says(plan, "needs the input's rate") || error_says(plan, "needs a rate")))
-        failure_append(why, "\n--rate gives the input a rate, as in --rate 48000.");
+        failure_append(why, "\n--rate gives the input its frames a second, such as 48000 for sound "
+                            "or 100 for speech features.");
     if (stores_input(plan))
         failure_append(why, plan->request.is_live
                                 ? "\n--duration gives a recording its length."
@@ -133,19 +133,6 @@ static bool fail_planning(const chain_plan *plan, int plane, failure *why) {
                             "-o take.wav`, and then use `run`.");
     if (error_is_about(error, "outputs")) explain_ports(plan->request.files, why);
     return false;
-}
-
-/* Walks back from stage `index` to the nearest one that decides whether the values are decibels,
- * spectral power or plain numbers. */
-static value_scale find_scale(const pp_plan *plan, int index) {
-    for (pp_stage_info stage; index >= 0; index = stage.inputs[0]) {
-        pp_plan_stage(plan, index, &stage);
-        if (stage.input_count == 0 || word_is_among(stage.kind, "Dct")) return SCALE_PLAIN;
-        if (word_is_among(stage.op, "db")) return SCALE_DECIBELS;
-        if (word_is_among(stage.op, "log exp pow sub eq gt ge lt le hold")) return SCALE_PLAIN;
-        if (word_is_among(stage.kind, "Stft")) return SCALE_POWER;
-    }
-    return SCALE_PLAIN;
 }
 
 static plane_format describe_plane_after(const plane_format *before, const pp_facts *facts) {
@@ -169,7 +156,6 @@ static planned_output describe_output(const chain_plan *plan, int index) {
     }
     pp_plan_output(plan->planes[0], index, &port);
     format->dtype = port.facts.dtype;
-    format->scale = find_scale(plan->planes[0], (int)port.stage);
     if (port.facts.rank != 1 || port.facts.shape[0] != plan->inputs[0].planes[0].shape[0])
         format->speakers = 0;
     format->origin = (stream_origin){.plan = plan->planes[0],

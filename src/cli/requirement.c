@@ -25,6 +25,17 @@ static bool wants_video(const pp_requirement *wanted) {
     return wanted->plane[0] || wanted->range || wanted->track == PP_TRACK_VIDEO;
 }
 
+/* A chain's author knows best what else would do. */
+static void quote_needs(const chain_text *chain, failure *why) {
+    static const char start[] = "# Needs";
+    for (const char *line = chain->text; *line; line += strspn(line, "\r\n")) {
+        const size_t bytes = strcspn(line, "\r\n");
+        if (strncmp(line, start, strlen(start)) == 0)
+            failure_append(why, "\nThe chain says: %.*s", (int)bytes - 2, line + 2);
+        line += bytes;
+    }
+}
+
 /* The two commands below meet the whole requirement at once. */
 static void start_conversion(const reader *file, failure *why) {
     failure_append(why, "\nffmpeg can convert it:\n  ffmpeg -i ");
@@ -42,6 +53,9 @@ static void suggest_audio(const pp_requirement *wanted, const reader *file, fail
     if (wanted->rate > 0) failure_append(why, " -ar %.0f", wanted->rate);
     if (channels != own) failure_append(why, " -ac %" PRId64, channels);
     failure_append(why, " -c:a pcm_f32le -f wav - | pulsepool run CHAIN -");
+    if (channels != own)
+        failure_append(why,
+                       "\nThat mixes the channels anew, which changes the sound and its level.");
 }
 
 static void suggest_video(const pp_requirement *wanted, const reader *file, failure *why) {
@@ -101,8 +115,11 @@ bool requirement_open_inputs(const pp_requirement *wanted, const plan_request *r
     if (reading.resample_is_wish && wanted->rate == floor(wanted->rate) &&
         wanted->rate <= MOST_RESAMPLED_RATE)
         reading.resample = (int64_t)wanted->rate;
-    if (!inputs_open(in, request->files, &reading, why) || !check_kind(wanted, in->readers, why))
+    if (!inputs_open(in, request->files, &reading, why)) return false;
+    if (!check_kind(wanted, in->readers, why)) {
+        quote_needs(request->chain, why);
         return false;
+    }
     for (const reader *file = in->readers; file < in->readers + in->count; file++)
         if (reading.resample_is_wish && reading.resample && is_audio(file) &&
             file->stored_rate > 0 && file->stored_rate != wanted->rate)
@@ -144,11 +161,15 @@ static bool is_about_channels(const pp_requirement *wanted, const pp_error *erro
     return (wanted->least_channels || wanted->most_channels) && error_is_about(error, "channels");
 }
 
-void requirement_advise_file(const pp_requirement *wanted, const pp_error *error,
+void requirement_advise_file(const pp_requirement *wanted, const chain_plan *plan,
                              const reader *file, failure *why) {
+    const pp_error *error = &plan->error;
     const bool is_rate = is_about_rate(wanted, error);
     const bool is_depth =
         (wanted->dtype == PP_U8 || wanted->dtype == PP_U16) && error_is_about(error, "dtype");
+    if (is_rate || is_about_channels(wanted, error) ||
+        (wanted->dtype && error_is_about(error, "dtype")))
+        quote_needs(plan->request.chain, why);
     if (is_audio(file) && is_about_channels(wanted, error))
         suggest_audio(wanted, file, why);
     else if (is_video(file) && is_depth)

@@ -21,8 +21,8 @@ bool requirement_choose_for_device(const pp_requirement *wanted, options *given,
 stream_format requirement_complete_format(const pp_requirement *wanted,
                                           const reader_options *reading);
 
-/* If `error` is that of an unmet requirement, these add to the failure what would meet it. */
-void requirement_advise_file(const pp_requirement *wanted, const pp_error *error,
+/* If the error is that of an unmet requirement, these add to the failure what would meet it. */
+void requirement_advise_file(const pp_requirement *wanted, const chain_plan *plan,
                              const reader *file, failure *why);
 void requirement_advise_device(const pp_requirement *wanted, const pp_error *error, failure *why);
 

@@ -121,6 +121,14 @@ class Input(ProgramTest):
         Path("saved").write_bytes(ffmpeg("-i", RECORDING, "-c:a", "adpcm_ms", "-f", "wav", "-"))
         self.assert_sounds_like_the_recording(self.by_path_and_pipe("saved"))
 
+    def test_so_does_mp3_in_a_wav(self):
+        Path("saved").write_bytes(ffmpeg("-i", RECORDING, "-c:a", "mp3", "-f", "wav", "-"))
+        self.assert_sounds_like_the_recording(self.by_path_and_pipe("saved"))
+
+    def test_an_mp3_of_one_packet_has_its_length(self):
+        ffmpeg("-f", "lavfi", "-i", "sine=d=0.01", "x.mp3")
+        self.assertEqual(len(self.by_path_and_pipe("x.mp3")), 441)
+
     def test_a_variable_rate_mp3_without_a_length_header_is_read_whole(self):
         # A loud start makes a length that is estimated from the first frames far too short.
         ffmpeg(

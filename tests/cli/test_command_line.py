@@ -142,7 +142,9 @@ class Refusals(ProgramTest):
             ([*run, "--dtype", "s16"], "'s16'", "i16"),
             ([*run[:3], "-o", "out.gif"], "'out.gif'", "ffmpeg"),
             ([*run[:3], "--format", "xls"], "'xls'", "csv"),
-            (["plan", "max k=5ms"], "'k=5ms'", "--rate"),
+            (["plan", "max k=5ms"], "'k=5ms'", "--rate", "frames a second"),
+            (["run", "in", "-choir.flac"], "After --"),
+            (["run", "in", "a.wav", "b.wav", "-o", "all.csv"], "INPUT... > 'all.csv'"),
             (["plan", "max k=2000000000", "--shape", 1000], "--max-state"),
         ]:
             with self.subTest(words):

@@ -84,7 +84,7 @@ class Endings(ProgramTest):
 
     def test_other_joined_files_are_reported(self):
         outputs = dict.fromkeys(["x.wav", "x.w64", "x.aiff", "x.caf", "x.au", "x.flac"], "")
-        files = encode(outputs | {"adpcm.wav": "-c:a adpcm_ms"})
+        files = encode(outputs | {"adpcm.wav": "-c:a adpcm_ms", "x.m4a": ""})
         for kind in ("wav", "aiff", "flac"):
             files[f"streamed {kind}"] = ffmpeg("-i", RECORDING, "-f", kind, "-")
         for name, content in files.items():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
-from support import ProgramTest, noise, npy_bytes, windows
+from support import ProgramTest, ffmpeg, noise, npy_bytes, windows
 
 CHAIN = """
 input key
@@ -90,6 +90,14 @@ class Ports(ProgramTest):
         self.assertTrue(csv[2].startswith(b"0.000125,"), csv[:3])
         words = ["run", CHAIN, "music.wav", "--port", "key=key.wav", "-o", "out.wav"]
         self.assert_fails(2, words, "'key.wav' is at 8000 Hz", "--resample 16000")
+
+    def test_the_remedy_for_a_short_input_works(self):
+        soundfile.write("key.wav", self.key[:100], 8000, "FLOAT")
+        words = ["run", CHAIN, "music.npy", "-o", "out.npy", "--port"]
+        remedy = self.call(*words, "key=key.wav").stderr.split("ffmpeg ")[1]
+        seconds = str(len(self.music) / 8000)
+        ffmpeg(*remedy.replace("FILE", "key.wav").replace("SECONDS", seconds).split())
+        self.assertEqual(self.call(*words, "key=longer.wav").stderr, "")
 
     def test_encoding_is_for_every_sound_file(self):
         ports = "--port", "key=key.npy", "--port", "meter=meter.wav"

@@ -70,6 +70,20 @@ class Require(ProgramTest):
         np.save("x.npy", noise(4))
         self.assert_fails(2, ["run", "require rate=16000", "x.npy"], "--rate 16000")
 
+    def test_a_refusal_quotes_what_the_chain_says_it_needs(self):
+        ffmpeg("-f", "lavfi", "-i", "sine=d=0.1", "-ac", 6, "six.wav")
+        words = ["run", "recipe:loudness", "six.wav"]
+        self.assert_fails(2, words, "there is loudness-5.1", "changes the sound")
+        chain = "# Needs a picture.\r\n# Other words.\nrequire track=video"
+        message = self.call("run", chain, "six.wav", status=2).stderr
+        self.assertTrue(message.endswith("The chain says: Needs a picture.\n"), message)
+
+    def test_surround_has_one_loudness_in_any_format(self):
+        names = ["x.wav", "x.ogg", "x.opus"]
+        ffmpeg("-f", "lavfi", "-i", "aevalsrc=0|0|0|0|sin(6000*t)/8|0:c=5.1:d=1", *names)
+        first, *others = (self.pool("recipe:loudness-5.1", name)[0, 0] for name in names)
+        np.testing.assert_allclose(others, first, atol=0.3)
+
     def test_a_plan_without_an_input_takes_what_is_required(self):
         chain = "require rate=16000 dtype=i16 channels=2:6"
         facts = json.loads(self.call("plan", chain, "--json").stdout)["input"]

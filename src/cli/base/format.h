@@ -34,9 +34,6 @@ typedef struct video_traits {
     color_range range;
 } video_traits;
 
-/* What the cells measure, as far as the chain tells. Pictures choose their scale by it. */
-typedef enum value_scale { SCALE_PLAIN = 0, SCALE_POWER, SCALE_DECIBELS } value_scale;
-
 /* What made an output's frames, for pictures to explain them. All zeros for an input. */
 typedef struct stream_origin {
     const struct pp_plan *plan; /* of the first plane */
@@ -50,14 +47,13 @@ typedef struct stream_format {
     pp_dtype dtype;
     int plane_count;
     plane_format planes[MAX_PLANES];
-    fraction input_rate;    /* input frames a second */
-    int64_t stride;         /* input frames per frame */
-    int64_t length;         /* frames, or UNKNOWN_LENGTH */
-    bool length_is_certain; /* it was counted, or the file's size vouches for it */
-    bool comes_once;        /* from a pipe or a device */
-    int audio_subtype;      /* how libsndfile says that the input's samples were stored; or 0 */
-    uint32_t speakers;      /* WAV's channel mask, with a bit for each channel; 0 if unknown */
-    value_scale scale;
+    fraction input_rate;       /* input frames a second */
+    int64_t stride;            /* input frames per frame */
+    int64_t length;            /* frames, or UNKNOWN_LENGTH */
+    bool length_is_certain;    /* it was counted, or the file's size vouches for it */
+    bool comes_once;           /* from a pipe or a device */
+    int audio_subtype;         /* how libsndfile says that the input's samples were stored; or 0 */
+    uint32_t speakers;         /* WAV's channel mask, with a bit for each channel; 0 if unknown */
     const char *const *labels; /* for the last axis, on every plane; or NULL */
     video_traits video;
     stream_origin origin;

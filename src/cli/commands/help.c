@@ -11,6 +11,7 @@ static const char usage[] =
     "  pulsepool devices                         list the sound cards\n"
     "\n"
     "CHAIN may be recipe:NAME or @file, and - is standard input or output.\n"
+    "After --, no word is an option.\n"
     "With several inputs, {name} in OUTPUT stands for the name of each.\n";
 
 static const char examples[] =

@@ -29,7 +29,7 @@ static bool plan_for_files(chain_plan *plan, const plan_request *request,
     inputs in;
     const bool opened = requirement_open_inputs(wanted, request, &in, why);
     const bool planned = opened && plan_for_inputs(plan, request, &in, why);
-    if (opened && !planned) requirement_advise_file(wanted, &plan->error, &in.readers[0], why);
+    if (opened && !planned) requirement_advise_file(wanted, plan, &in.readers[0], why);
     inputs_close(&in);
     return planned;
 }

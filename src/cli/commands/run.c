@@ -1,6 +1,7 @@
 /* `pulsepool run`: a job for each input, one after another. */
 #include "base/allocate.h"
 #include "base/signals.h"
+#include "base/words.h"
 #include "clashes.h"
 #include "commands/commands.h"
 #include "job.h"
@@ -25,13 +26,18 @@ typedef struct batch {
 
 /* Several inputs can share only standard output. */
 static bool check_named_apart(const routes *files, failure *why) {
-    for (const route *file = files->outputs; file < files->outputs + files->output_count; file++)
-        if (!file->is_named_by_input && strcmp(file->path, "-") != 0)
-            return refuse(why,
-                          "with several inputs, the output '%s' needs " NAME_PLACEHOLDER
-                          " in it, which stands for each input's name, as in '" NAME_PLACEHOLDER
-                          ".npy'. For one table of them all, send the CSV to standard output",
-                          file->path);
+    for (const route *file = files->outputs; file < files->outputs + files->output_count; file++) {
+        if (file->is_named_by_input || strcmp(file->path, "-") == 0) continue;
+        failure_set(why, FAILURE_USAGE,
+                    "with several inputs, the output '%s' needs " NAME_PLACEHOLDER
+                    " in it, which stands for each input's name, as in '" NAME_PLACEHOLDER
+                    ".npy'. For one table of them all, leave out -o, and send the CSV on standard "
+                    "output to a file:\n  pulsepool run CHAIN INPUT... > ",
+                    file->path);
+        failure_append_shell_word(
+            why, word_is_among(path_extension(file->path), "csv") ? file->path : "table.csv");
+        return false;
+    }
     return true;
 }
 

@@ -25,12 +25,14 @@ typedef struct ffmpeg_reader {
     relay through; /* first, as the relay takes the state for its own */
     probed_input found;
     const probed_track *track;
+    bool is_open_ended; /* its header states no size, so its last packet is short */
 } ffmpeg_reader;
 
 /* ffmpeg goes on after most faults and ends with status 0, so only its words tell. */
 typedef struct log_findings {
     char first_error[256], first_loss[256];
     int64_t repeated_frames, dropped_frames;
+    bool has_second_movie;
 } log_findings;
 
 static bool tells_of_loss(const char *line) {
@@ -53,6 +55,7 @@ static log_findings read_log(const ffmpeg_child *child) {
             log.dropped_frames = strtoll(line + 12, NULL, 10);
         const char *text = strstr(line, "] ");
         if (!text) continue;
+        if (strstr(text, "duplicated MOOV")) log.has_second_movie = true;
         if (!*log.first_error && strncmp(line, "[error]", 7) == 0)
             snprintf(log.first_error, sizeof log.first_error, "%s", text + 2);
         if (!*log.first_loss && tells_of_loss(text))
@@ -120,16 +123,16 @@ static void check_end(reader *in) {
     const ffmpeg_reader *media = in->state;
     const log_findings log = read_log(&media->through.child);
     failure *why = in->source.why;
-    /* What lies between the frames of an MP3 is tags or padding. A CAF of no stated size ends in a
-     * short packet. */
-    const bool has_lost =
-        *log.first_loss && !is_mp3(in) && strcmp(media->found.container, "caf") != 0;
+    /* What lies between the frames of an MP3 is tags or padding. */
+    const bool has_lost = *log.first_loss && !is_mp3(in) && !media->is_open_ended;
     if (why->kind != FAILURE_NONE || signals_interrupted()) return;
     if (has_lost || falls_short(in, in->frames_read)) {
         reader_fail_truncated(in, in->frames_read, in->promised_frames);
         if (has_lost)
             failure_append(why, ", or it is damaged. ffmpeg says: %s",
                            *log.first_error ? log.first_error : log.first_loss);
+    } else if (log.has_second_movie) {
+        reader_fail_overlong(in, true);
     } else if (!in->is_reread) {
         if (*log.first_error)
             notify("ffmpeg passed over something in %s: %s", in->source.name, log.first_error);
@@ -211,6 +214,8 @@ bool ffmpeg_reader_open(reader *in) {
     ffmpeg_reader *media = allocate(1, sizeof *media, "reading", why);
     if (!media) return false;
     media->found = found;
+    media->is_open_ended = source_holds(&in->source, 0, "caff") ||
+                           source_holds(&in->source, 0, "RIFF\xFF\xFF\xFF\xFFWAVE");
     media->track = choose_track(&media->found, in->options.track);
     if (!start_decoder(media, in)) return false;
     const bool is_video = media->track == &media->found.video;

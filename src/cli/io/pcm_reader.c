@@ -67,12 +67,20 @@ static void check_end(reader *in) {
     check_trailer(in);
 }
 
-/* Waits for one frame at most, and leaves them peeked. */
+static bool is_native_pcm16(const pcm_layout *layout) {
+    return layout->subtype == SF_FORMAT_PCM_16 && layout->is_big_endian == host_is_big_endian();
+}
+
+/* Waits for one frame at most. They are left peeked, unless libsndfile can read them from a file
+ * with one copy less. */
 static size_t frames_ahead(reader *in, size_t room) {
-    const size_t each = ((pcm_reader *)in->state)->stored_frame_bytes;
+    const pcm_reader *pcm = in->state;
+    const size_t each = pcm->stored_frame_bytes;
     const int64_t left = in->promised_frames - in->frames_read;
     if (in->promised_frames != UNKNOWN_LENGTH && left < (int64_t)room) room = (size_t)left;
-    if (room == 0) return 0;
+    const bool is_direct = in->source.seekable && in->promised_frames != UNKNOWN_LENGTH &&
+                           !is_native_pcm16(&pcm->layout) && !pcm->layout.has_24_bits_in_32;
+    if (room == 0 || is_direct) return room;
     const unsigned char *ahead;
     size_t frames = source_peek(&in->source, each, &ahead) / each;
     if (frames > room) frames = room;
@@ -107,7 +115,7 @@ static size_t convert(reader *in, float *samples, size_t frames) {
     const size_t count = frames * (size_t)layout->channels;
     const unsigned char *bytes;
     source_peek(&in->source, 0, &bytes);
-    if (layout->subtype == SF_FORMAT_PCM_16 && layout->is_big_endian == host_is_big_endian()) {
+    if (is_native_pcm16(layout)) {
         convert_pcm16(bytes, samples, count);
     } else if (!layout->has_24_bits_in_32) {
         pcm->input.source = &in->source;
@@ -126,8 +134,8 @@ static size_t read_pcm(reader *in, unsigned char *const planes[], size_t room) {
     const pcm_layout *layout = &((pcm_reader *)in->state)->layout;
     void *samples = planes[0];
     size_t frames = frames_ahead(in, room);
-    if (frames == 0) check_end(in);
     if (frames > 0) frames = convert(in, samples, frames);
+    if (frames == 0) check_end(in);
     if (layout->is_reordered) reorder_channels(samples, frames, layout->channels, layout->order);
     return frames;
 }

@@ -168,7 +168,9 @@ static bool run_ffprobe(source *bytes, probed_input *found) {
     if (is_known && is_fed) show_head(bytes, &child);
     FILE *report = is_known ? fdopen(child.output, "r") : NULL;
     /* Any bytes may pass for a frame of MP3, with the least score. */
-    const int64_t least_score = word_is_among(path_extension(bytes->path), "mp3 mp2") ? 1 : 2;
+    const bool may_be_mp3 = word_is_among(path_extension(bytes->path), "mp3 mp2") ||
+                            source_holds(bytes, 0, "ID3") || source_holds(bytes, 0, "\xFF");
+    const int64_t least_score = may_be_mp3 ? 1 : 2;
     if (report) child.output = -1;
     is_known = report && parse_report(report, found) >= least_score;
     if (report) fclose(report);

@@ -6,7 +6,8 @@
 
 enum { MARK_BYTES = 12, LONGEST_HEADER_BYTES = 32, MOST_METADATA_BYTES = 1 << 28 };
 
-/* How things start that can follow samples; '.' is any byte. Each is too long to be met by chance. */
+/* How things start that can follow samples; '.' is any byte. Each is too long to be met by chance.
+ */
 static const char marks[][MARK_BYTES + 1] = {"LIST....INFO", "LIST....adtl", "id3 ....ID3.",
                                              "ID3 ....ID3.", "iXML....<...", "cue ..\0\0..\0\0",
                                              "RIFF....WAVE", "FORM....AIF."};
@@ -102,20 +103,37 @@ bool trailer_starts(source *bytes, chunk_style style) {
     return chunk.bytes && is_name(head) && chunk.body_bytes < 1 << 24;
 }
 
-enum { SIEVE_BYTES = 128 };
+enum { SIEVE_BYTES = 256 };
 
-/* Whether any of the marks' first two letters lie at an even offset. It runs on vectors, and
- * passes over nearly all sound. */
+typedef uint16_t letter_pairs __attribute__((vector_size(16)));
+
+static uint16_t pair_of(const char *letters) {
+    uint16_t pair;
+    memcpy(&pair, letters, sizeof pair);
+    return pair;
+}
+
+/* Whether the first two letters of a mark lie at an even offset. This passes over nearly all sound,
+ * on vectors. */
 static bool sieve_finds_mark(const unsigned char bytes[SIEVE_BYTES]) {
-    uint16_t pairs[SIEVE_BYTES / 2], starts[COUNT_OF(marks)], found = 0;
-    memcpy(pairs, bytes, sizeof pairs);
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        memcpy(&starts[i], marks[i], 2);
-    for (size_t at = 0; at < COUNT_OF(pairs); at++)
+    letter_pairs pairs, found = {0};
+    for (size_t at = 0; at < SIEVE_BYTES; at += sizeof pairs) {
+        memcpy(&pairs, bytes + at, sizeof pairs);
 #pragma GCC unroll 8
         for (size_t i = 0; i < COUNT_OF(marks); i++)
-            found |= pairs[at] == starts[i] ? UINT16_MAX : 0;
-    return found;
+            found |= (letter_pairs)(pairs == pair_of(marks[i]));
+    }
+    uint64_t halves[2];
+    memcpy(halves, &found, sizeof halves);
+    return halves[0] | halves[1];
+}
+
+static bool starts_mark(unsigned char letter) {
+    bool starts = false;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        starts |= letter == (unsigned char)marks[i][0];
+    return starts;
 }
 
 /* The first offset, from `at` in steps of 2, where a mark may start; or `count`. */
@@ -124,7 +142,7 @@ static size_t find_mark(const unsigned char *bytes, size_t at, size_t count, siz
         const size_t end = at + SIEVE_BYTES;
         if (end <= peeked && !sieve_finds_mark(bytes + at)) at = end;
         for (; at < end && at < count; at += 2)
-            if (bytes[at] >= 'F' && could_be_mark(bytes + at, peeked - at)) return at;
+            if (starts_mark(bytes[at]) && could_be_mark(bytes + at, peeked - at)) return at;
     }
     return count;
 }
