@@ -73,6 +73,15 @@ class Endings(ProgramTest):
                 middle = len(content) // 2
                 self.reported(content[:middle] + bytes(200) + content[middle + 200 :], "damaged")
 
+    def test_a_caf_chunk_of_an_impossible_size_is_not_trusted(self):
+        [content] = encode({"x.caf": ""}).values()
+        at = content.index(b"info") + 4
+        for size in (0xEE00001A, 0x10000001A):
+            damaged = content[:at] + struct.pack(">Q", size) + content[at + 8 :]
+            Path("x.caf").write_bytes(damaged)
+            for path in ("x.caf", "-"):
+                self.assert_fails(1, ["run", "in", path], "damaged", stdin=damaged)
+
     def test_joined_files_are_read_where_the_format_allows_it(self):
         for name, content in encode(dict.fromkeys(["x.ogg", "x.opus", "x.mp3"], "")).items():
             with self.subTest(name):

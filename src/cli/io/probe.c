@@ -132,10 +132,10 @@ static bool log_says(const ffmpeg_child *child, const char *phrase) {
     return false;
 }
 
-static bool fail_unknown(const source *bytes, const ffmpeg_child *child) {
+static bool fail_unknown(source *bytes, const ffmpeg_child *child) {
     failure *why = bytes->why;
     if (why->kind != FAILURE_NONE) return false;
-    if (log_says(child, "not on whitelist"))
+    if (log_says(child, "not on whitelist") || source_holds(bytes, 0, "#EXTM3U"))
         return fail(why,
                     "%s is a playlist, or of another kind that pulsepool does not open; name the "
                     "sound or video file itself",

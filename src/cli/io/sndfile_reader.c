@@ -4,6 +4,8 @@
 #include "io/audio_input.h"
 #include "io/pcm_reader.h"
 
+#include <string.h>
+
 enum { PROBE_BYTES = 1 << 29 };
 
 typedef struct sndfile_reader {
@@ -74,7 +76,7 @@ static void close_sndfile(reader *in) {
 /* The frames that libsndfile would find if the file had `size` bytes, to which it cuts a claim. */
 static int64_t frames_at_size(const reader *in, int64_t size) {
     const sndfile_reader *audio = in->state;
-    if (!in->source.seekable || !states_length(audio)) return audio->info.frames;
+    if (!in->source.seekable || !states_length(audio) || audio->layout.chunks == CHUNKS_CAF) return audio->info.frames;
     audio_input resized = audio->input;
     resized.size = size;
     SF_INFO info = {0};
@@ -119,15 +121,34 @@ static void find_speakers(sndfile_reader *audio) {
         layout->is_reordered |= layout->order[i] != i;
 }
 
+/* Told the size of a truncated CAF, libsndfile would read none of it; told none, it trusts the size
+ * of any chunk. So it is then shown only those that are there, and the samples. False if the header
+ * is damaged, or states no size. */
+static bool limit_caf(audio_input *input) {
+    enum { FIRST_CHUNK = 8, CHUNK_HEADER = 12 };
+    source *bytes = input->source;
+    const unsigned char *head;
+    for (size_t at = FIRST_CHUNK; source_peek(bytes, at + CHUNK_HEADER, &head) >= at + CHUNK_HEADER;) {
+        const chunk_header chunk = parse_chunk_header(head + at, CHUNK_HEADER, CHUNKS_CAF);
+        if (!chunk.bytes || chunk.body_bytes > AUDIO_ENDLESS_BYTES / 2) break;
+        const int64_t end = (int64_t)(at + CHUNK_HEADER + chunk.body_bytes);
+        if (memcmp(head + at, "data", 4) == 0) {
+            if (end > input->size || !bytes->seekable) *input = (audio_input){.source = bytes, .size = AUDIO_ENDLESS_BYTES, .end = end};
+            return true;
+        }
+        if (end > MOST_HEAD_BYTES) break;
+        at = (size_t)end;
+    }
+    return false;
+}
+
 static bool open_header(reader *in) {
     sndfile_reader *audio = in->state;
     source *bytes = &in->source;
     close_sndfile(in);
     source_seek(bytes, 0);
-    /* Told the size of a truncated CAF, libsndfile would read none of it. */
-    const bool tells_size = bytes->seekable && !source_holds(bytes, 0, "caff");
-    audio->input =
-        (audio_input){.source = bytes, .size = tells_size ? bytes->size : AUDIO_ENDLESS_BYTES};
+    audio->input = (audio_input){.source = bytes, .size = bytes->seekable ? bytes->size : AUDIO_ENDLESS_BYTES};
+    if (source_holds(bytes, 0, "caff") && !limit_caf(&audio->input)) return false;
     const chunk_style chunks = find_chunks(bytes);
     if (bytes->seekable && chunks != CHUNKS_NONE) audio->rest = trailer_read(bytes, chunks);
     /* libsndfile would take the chunks of a second file for the first's. */
