@@ -1,7 +1,6 @@
 #include "inputs.h"
 
 #include "base/block.h"
-#include "io/converter.h"
 
 #include <inttypes.h>
 

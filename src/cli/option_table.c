@@ -1,7 +1,6 @@
 #include "option_table.h"
 
 #include "io/audio_encoding.h"
-#include "io/converter.h"
 #include "values.h"
 
 #include <ctype.h>

@@ -1,6 +1,5 @@
 #include "requirement.h"
 
-#include "io/converter.h"
 #include "values.h"
 
 #include <inttypes.h>

@@ -1,6 +1,5 @@
 """Audio as ffmpeg and sox write it, and as they read ours."""
 
-import os
 import re
 import struct
 from pathlib import Path

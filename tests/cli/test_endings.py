@@ -1,4 +1,4 @@
-"""Where the sound in a file ends: none is dropped in silence, and metadata is never taken for it."""
+"""Where the sound in a file ends: none is dropped in silence, and no metadata is taken for it."""
 
 import os
 import re
@@ -79,8 +79,9 @@ class Endings(ProgramTest):
         for size in (0xEE00001A, 0x10000001A):
             damaged = content[:at] + struct.pack(">Q", size) + content[at + 8 :]
             Path("x.caf").write_bytes(damaged)
-            for path in ("x.caf", "-"):
-                self.assert_fails(1, ["run", "in", path], "damaged", stdin=damaged)
+            self.assert_fails(1, ["run", "in", "x.caf"], "damaged")
+            # In a pipe, ffmpeg finds the next chunk by reading the notes.
+            self.assert_same(self.pool("in", damaged), self.pool("in", content))
 
     def test_joined_files_are_read_where_the_format_allows_it(self):
         for name, content in encode(dict.fromkeys(["x.ogg", "x.opus", "x.mp3"], "")).items():

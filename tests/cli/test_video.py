@@ -119,7 +119,9 @@ class Video(ProgramTest):
         self.assertTrue(tie_above_an_even_number.any())
         # Versions of ffmpeg differ in how tmix starts, and in whether it rounds a tie to even.
         theirs = planes_of(mixed, 64, 36, None)[0][-len(ours) :]
-        self.assertIn((ours - theirs).tolist(), [(tie_above_an_even_number * n).tolist() for n in (0, 1)])
+        self.assertIn(
+            (ours - theirs).tolist(), [(tie_above_an_even_number * n).tolist() for n in (0, 1)]
+        )
 
     def test_the_header_follows_the_strides(self):
         header = b"YUV4MPEG2 W64 H36 F30000:1001 Ip A4:3 C420mpeg2 XCOLORRANGE=FULL\n"

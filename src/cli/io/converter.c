@@ -1,5 +1,4 @@
-#include "io/converter.h"
-
+/* --resample, --size and --fps. ffmpeg does the work, on the frames that another reader gives. */
 #include "base/allocate.h"
 #include "base/block.h"
 #include "io/relay.h"

@@ -2,7 +2,6 @@
 #include "base/allocate.h"
 #include "base/signals.h"
 #include "base/words.h"
-#include "io/converter.h"
 #include "io/pcm_reader.h"
 #include "io/probe.h"
 #include "io/relay.h"

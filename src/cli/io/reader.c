@@ -1,7 +1,6 @@
 #include "io/reader.h"
 
 #include "base/block.h"
-#include "io/converter.h"
 #include "io/system.h"
 
 #include <inttypes.h>

@@ -7,6 +7,8 @@
 
 #include <pulsepool/require.h>
 
+enum { MOST_RESAMPLED_RATE = 10000000, MOST_PICTURE_SIZE = 16384 };
+
 /* What the user says about the input. */
 typedef struct reader_options {
     pp_dtype dtype; /* if set, the input is raw frames of this type and shape */
@@ -102,5 +104,19 @@ bool y4m_reader_open_bare(reader *in, const stream_format *format);
 
 /* Copies an Ogg stream of any codec, and fails if it is truncated. */
 void ogg_feed_pages(reader *in, int descriptor);
+
+/* Whether --resample, or --size and --fps, can apply to such frames. */
+bool can_resample(const stream_format *format);
+bool can_resize(const stream_format *format);
+
+/* Makes an open reader give what its options ask for, as far as they apply. A video must have been
+ * opened with all its planes if it is to be converted. */
+bool converter_open(reader *in);
+
+/* For ffmpeg's -vf. */
+short_text describe_video_filters(const reader_options *options, bool is_full_range);
+
+/* Gives a notice if the reader's frame rate is above the one that was stored. */
+void notify_of_repeats(const reader *in, double stored_rate);
 
 #endif

@@ -76,7 +76,8 @@ static void close_sndfile(reader *in) {
 /* The frames that libsndfile would find if the file had `size` bytes, to which it cuts a claim. */
 static int64_t frames_at_size(const reader *in, int64_t size) {
     const sndfile_reader *audio = in->state;
-    if (!in->source.seekable || !states_length(audio) || audio->layout.chunks == CHUNKS_CAF) return audio->info.frames;
+    if (!in->source.seekable || !states_length(audio) || audio->layout.chunks == CHUNKS_CAF)
+        return audio->info.frames;
     audio_input resized = audio->input;
     resized.size = size;
     SF_INFO info = {0};
@@ -128,12 +129,14 @@ static bool limit_caf(audio_input *input) {
     enum { FIRST_CHUNK = 8, CHUNK_HEADER = 12 };
     source *bytes = input->source;
     const unsigned char *head;
-    for (size_t at = FIRST_CHUNK; source_peek(bytes, at + CHUNK_HEADER, &head) >= at + CHUNK_HEADER;) {
+    for (size_t at = FIRST_CHUNK;
+         source_peek(bytes, at + CHUNK_HEADER, &head) >= at + CHUNK_HEADER;) {
         const chunk_header chunk = parse_chunk_header(head + at, CHUNK_HEADER, CHUNKS_CAF);
         if (!chunk.bytes || chunk.body_bytes > AUDIO_ENDLESS_BYTES / 2) break;
         const int64_t end = (int64_t)(at + CHUNK_HEADER + chunk.body_bytes);
         if (memcmp(head + at, "data", 4) == 0) {
-            if (end > input->size || !bytes->seekable) *input = (audio_input){.source = bytes, .size = AUDIO_ENDLESS_BYTES, .end = end};
+            if (end > input->size || !bytes->seekable)
+                *input = (audio_input){.source = bytes, .size = AUDIO_ENDLESS_BYTES, .end = end};
             return true;
         }
         if (end > MOST_HEAD_BYTES) break;
@@ -147,7 +150,8 @@ static bool open_header(reader *in) {
     source *bytes = &in->source;
     close_sndfile(in);
     source_seek(bytes, 0);
-    audio->input = (audio_input){.source = bytes, .size = bytes->seekable ? bytes->size : AUDIO_ENDLESS_BYTES};
+    audio->input =
+        (audio_input){.source = bytes, .size = bytes->seekable ? bytes->size : AUDIO_ENDLESS_BYTES};
     if (source_holds(bytes, 0, "caff") && !limit_caf(&audio->input)) return false;
     const chunk_style chunks = find_chunks(bytes);
     if (bytes->seekable && chunks != CHUNKS_NONE) audio->rest = trailer_read(bytes, chunks);
