@@ -20,7 +20,7 @@ class Recipes(ProgramTest):
     def test_the_pipelines_run_as_they_are_printed(self):
         source = ["-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "32x20", "-r", "30", "-i", "-"]
         path = os.environ | {"PATH": f"{Path(PROGRAM).parent}:{os.environ['PATH']}"}
-        pipelines = re.findall(r"^    ffmpeg .*\n(?:     .*\n)+", PAGE, re.M)
+        pipelines = re.findall(r"^    (?:ffmpeg|pulsepool) .*\n(?:     .*\n)*", PAGE, re.M)
         # The frames that go in and come out: denoise, light trails, time-lapse.
         for pipeline, (given, expected) in zip(pipelines, [(4, 4), (4, 4), (30, 3)], strict=True):
             ffmpeg(*source, "-frames:v", given, "in.mp4", stdin=RGB)
