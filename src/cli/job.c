@@ -2,12 +2,14 @@
 
 #include "base/clock.h"
 #include "base/signals.h"
+#include "io/file_identity.h"
 #include "outputs.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <unistd.h>
 
-enum { PLAYED_PULSES_PER_SECOND = 100 };
+static const double played_pulses_per_second = 100;
 
 typedef struct job {
     inputs in;
@@ -31,30 +33,30 @@ static bool is_played(const job *run) {
 }
 
 static size_t frames_per_read(const job *run) {
-    const double played = ceil(input_rate(run) / PLAYED_PULSES_PER_SECOND);
+    const double played = ceil(input_rate(run) / played_pulses_per_second);
     return (size_t)(is_played(run) ? fmin(played, (double)run->plan.pulse)
                                    : (double)run->plan.pulse);
 }
 
-/* What a pipe has brought cannot be read again, so Ctrl-C ends it and keeps its results. */
-static void guard_pipes(const job *run) {
-    signals_defer_interrupt(inputs_have_pipe(&run->in) || signals_interrupted());
+/* What a pipe has brought cannot be read again, so Ctrl-C ends it and keeps its results. That holds
+ * from before it is opened, as some formats are first copied whole. */
+static void guard_pipes(const routes *files) {
+    for (const route *in = files->inputs; in < files->inputs + files->input_count; in++)
+        if (in->path && identify_file(in->path, STDIN_FILENO).is_stream)
+            signals_defer_interrupt(true);
 }
 
 static bool prepare(job *run, const plan_request *request, const pp_requirement *wanted,
                     failure *why) {
+    guard_pipes(request->files);
     if (!requirement_open_inputs(wanted, request, &run->in, why)) return false;
-    guard_pipes(run);
     if (!plan_for_inputs(&run->plan, request, &run->in, why)) {
         requirement_advise_file(wanted, &run->plan, &run->in.readers[0], why);
         return false;
     }
-    if (!outputs_open(&run->out, &run->plan, why) ||
-        !inputs_allocate(&run->in, frames_per_read(run), why) ||
-        (plan_info(&run->plan)->passes > 1 && !inputs_spool_pipes(&run->in, why)))
-        return false;
-    guard_pipes(run);
-    return true;
+    return outputs_open(&run->out, &run->plan, why) &&
+           inputs_allocate(&run->in, frames_per_read(run), why) &&
+           (plan_info(&run->plan)->passes == 1 || inputs_spool_pipes(&run->in, why));
 }
 
 static bool is_last_pass(const job *run) {

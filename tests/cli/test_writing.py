@@ -380,6 +380,17 @@ class WhatAPipeBrought(WritingTest):
         self.assertGreater(len(np.load("i.partial.npy")), 0)
         self.assertGreater(len(np.load("s.partial.npy")), 0)
 
+    def test_a_signal_keeps_a_pipe_that_is_copied_before_it_is_read(self):
+        # Each is far more than a pipe holds, so the write returns only once the copy is under way.
+        for name, options in [("x.mp3", "-b:a 320k"), ("x.m4a", "-c:a alac -movflags faststart")]:
+            with self.subTest(name):
+                ffmpeg("-f", "lavfi", "-i", "anoisesrc=d=60:r=48000", *options.split(), name)
+                process = self.start("run", "max k=1s s=1s", "-", "-o", f"{name}.npy")
+                process.stdin.write(Path(name).read_bytes())
+                process.send_signal(signal.SIGTERM)
+                self.assertEqual(process.wait(PATIENCE_SECONDS), -signal.SIGTERM)
+                self.assertGreater(len(np.load(f"{name}.partial.npy")), 20)
+
     def test_a_signal_to_the_whole_group_leaves_ffmpeg_to_finish(self):
         names = ["-", "x.ogg", "x.m4a", "x.mkv", "x.flac"]
         process = self.start("run", *to_ports(names), *RAW_STEREO, start_new_session=True)
