@@ -36,7 +36,7 @@ typedef struct pp_options {
     int64_t workers;
     /** If not 0, the caller can feed the input more than once, as pp_stream_rewind describes. A
      * chain such as `peak = max k=all; div peak` needs that, and is otherwise refused. */
-    int64_t rewinds;
+    int64_t can_rewind;
     uint64_t reserved[4];
 } pp_options;
 
@@ -80,14 +80,14 @@ typedef struct pp_plan_info {
     uint64_t history_bytes, scratch_bytes;
     int64_t workers; /**< the threads that it has work for: 1 unless its frames are large */
     int32_t input_count, output_count; /**< its ports, the main ones included: see ports.h */
-    int64_t passes; /**< how many times it reads its input: 1 unless the options allow `rewinds` */
+    int64_t passes; /**< how many times it reads its input: 1 without the option `can_rewind` */
     uint64_t reserved[1];
 } pp_plan_info;
 
 /** One stage of the graph that runs. Numbers that do not apply to its kind are 0; text is static.
  *  This is for people to read: a later release may lower a chain to other stages and methods. */
 typedef struct pp_stage_info {
-    /** "PulsePad", "Delay", "Pool", "Map", "Join", "Param", "Follow", "Pad", "Stft", "Mel"... */
+    /** "PulsePad", "Delay", "Pool", "Map", "Join", "Param", "Follow", "Fir", "Stft", "Input"... */
     const char *kind;
     const char *op; /**< "max", "sqrt", "mul", "reflect"...; "" if the kind says it all */
     /** How a Pool computes: "doubling", "van Herk", "pairwise"... A Delay that a Pool has absorbed
@@ -97,10 +97,10 @@ typedef struct pp_stage_info {
     int inputs[2];                    /**< the stages that feed it; -1 is the plan's input */
     int axis;                         /**< Pool: 0 is time */
     int64_t kernel, stride, dilation; /**< Pool, Stft; a kernel of PP_ALL is all of time */
-    int64_t before, after;            /**< Pool on a frame axis, PulsePad, Pad; Skip: `before` */
-    int64_t delay;      /**< Delay: the most frames that it holds back to align them */
-    int64_t overlap;    /**< Delay: frames that one window shares with the next: span - stride */
-    size_t state_bytes; /**< its history */
+    int64_t before, after; /**< Pool on a frame axis, PulsePad, Pad; Skip, Slice: `before` */
+    int64_t delay;         /**< Delay: the most frames that it holds back to align them */
+    int64_t overlap;       /**< Delay: frames that one window shares with the next: span - stride */
+    size_t state_bytes;    /**< its history */
     pp_facts output;
     /** Its working memory and its output's buffer. Other stages use the same bytes in turn. */
     uint64_t scratch_bytes;
@@ -140,7 +140,14 @@ PP_API int pp_plan_find_param(const pp_plan *plan, const char *name);
  *  with. NULL if `index` is not from 0 to param_count - 1. */
 PP_API const char *pp_plan_param(const pp_plan *plan, int index, double *value);
 
-/** Whether param `index` holds seconds, as `param attack=5ms` does. False if there is none. */
-PP_API bool pp_plan_param_is_duration(const pp_plan *plan, int index);
+typedef struct pp_param_info {
+    const char *name;
+    double initial;   /**< the value that a stream starts with */
+    bool is_duration; /**< it holds seconds, as `param attack=5ms` does */
+    uint64_t reserved[6];
+} pp_param_info;
+
+/** All that is known of param `index`, for a host that lists them. */
+PP_API pp_status pp_plan_describe_param(const pp_plan *plan, int index, pp_param_info *param);
 
 #endif

@@ -39,7 +39,7 @@ PP_API pp_status pp_builder_keep_outputs(pp_builder *builder, const char *const 
 /** The name in the chain's `index`th `input` statement, from 0, as `*bytes` bytes of `chain`
  * itself; NULL if it has no more. For hosts that must open their inputs before they can plan. [any
  * thread; not real-time] */
-PP_API const char *pp_chain_input(const char *chain, int index, size_t *bytes);
+PP_API const char *pp_chain_input_name(const char *chain, int index, size_t *bytes);
 
 /* What a plan has. These are real-time, and may be called from any thread. */
 
@@ -65,7 +65,7 @@ PP_API pp_status pp_plan_input(const pp_plan *plan, int index, pp_port_info *por
 PP_API pp_status pp_plan_output(const pp_plan *plan, int index, pp_port_info *port);
 
 /** Room on one output, in its frames, that is enough for any push of up to `frames` frames. */
-PP_API int64_t pp_plan_port_room(const pp_plan *plan, int output, size_t frames);
+PP_API int64_t pp_plan_output_room(const pp_plan *plan, int output, size_t frames);
 
 /* Running. These behave as the calls in stream.h do, and are real-time. */
 
@@ -95,7 +95,7 @@ PP_API pp_status pp_stream_push_ports(pp_stream *stream, const pp_in_buffer *inp
 PP_API pp_status pp_stream_flush_ports(pp_stream *stream, pp_out_port *outputs, int output_count);
 
 /** pp_stream_push_count and pp_stream_flush_count, for any output. */
-PP_API int64_t pp_stream_port_push_count(pp_stream *stream, int output, size_t frames);
-PP_API int64_t pp_stream_port_flush_count(pp_stream *stream, int output);
+PP_API int64_t pp_stream_output_push_count(pp_stream *stream, int output, size_t frames);
+PP_API int64_t pp_stream_output_flush_count(pp_stream *stream, int output);
 
 #endif

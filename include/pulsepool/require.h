@@ -4,7 +4,7 @@
 
 #include "pulsepool/builder.h"
 
-typedef enum pp_range { PP_RANGE_ANY = 0, PP_RANGE_LIMITED, PP_RANGE_FULL } pp_range;
+typedef enum pp_video_range { PP_RANGE_ANY = 0, PP_RANGE_LIMITED, PP_RANGE_FULL } pp_video_range;
 typedef enum pp_track { PP_TRACK_ANY = 0, PP_TRACK_AUDIO, PP_TRACK_VIDEO } pp_track;
 
 /** What a chain needs of a stream. A field that is 0 or "" asks for nothing. */
@@ -15,7 +15,7 @@ typedef struct pp_requirement {
     /* The library cannot check the rest, which tell a host how to read a file. They can be asked
      * only of the chain's input. */
     char plane[8]; /**< of a video: "y", "u", "v" or "a" */
-    pp_range range;
+    pp_video_range range;
     pp_track track;
     uint64_t reserved[4];
 } pp_requirement;

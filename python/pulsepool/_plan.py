@@ -118,8 +118,8 @@ class Plan:
             options.get("max_state_bytes", 0),
             options.get("threads", 1),
         )
-        self._parse: Callable[[bool], _core._Plan] = lambda rewinds: _core.parse(
-            chain, main, (*how, rewinds), further, kept
+        self._parse: Callable[[bool], _core._Plan] = lambda can_rewind: _core.parse(
+            chain, main, (*how, can_rewind), further, kept
         )
         try:
             self._handle = self._parse(not clocked)

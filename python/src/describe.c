@@ -51,10 +51,10 @@ static PyObject *describe_stages(const pp_plan *plan) {
 static PyObject *describe_params(const pp_plan *plan) {
     PyObject *params = PyList_New(0);
     for (int i = 0; params && i < pp_plan_describe(plan)->param_count; i++) {
-        double value;
-        const char *name = pp_plan_param(plan, i, &value);
-        append(&params, Py_BuildValue("(sdN)", name, value,
-                                      PyBool_FromLong(pp_plan_param_is_duration(plan, i))));
+        pp_param_info param;
+        pp_plan_describe_param(plan, i, &param);
+        append(&params, Py_BuildValue("(sdN)", param.name, param.initial,
+                                      PyBool_FromLong(param.is_duration)));
     }
     return params;
 }

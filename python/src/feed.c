@@ -31,8 +31,8 @@ static PyObject *open_output(PyObject *module, const held_stream *held, PyObject
     const int index = buffers->out_count;
     const array_form *form = &held->outputs[index];
     const int64_t count = buffers->in_count
-                              ? pp_stream_port_push_count(held->stream, index, buffers->frames)
-                              : pp_stream_port_flush_count(held->stream, index);
+                              ? pp_stream_output_push_count(held->stream, index, buffers->frames)
+                              : pp_stream_output_flush_count(held->stream, index);
     borrowed *memory = &lent->arrays[lent->count];
     PyObject *result;
     if (out == Py_None) {

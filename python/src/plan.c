@@ -41,17 +41,17 @@ static int take_input(PyObject *tuple, void *place) {
     return take_shape(shape, &input->rank, input->shape);
 }
 
-/* (clocked, isa, max_state_bytes, workers, rewinds) */
+/* (clocked, isa, max_state_bytes, workers, can_rewind) */
 static int take_options(PyObject *tuple, void *place) {
-    int clocked, isa, rewinds;
+    int clocked, isa, can_rewind;
     long long max_state_bytes, workers;
-    if (!PyArg_ParseTuple(tuple, "piLLp", &clocked, &isa, &max_state_bytes, &workers, &rewinds))
+    if (!PyArg_ParseTuple(tuple, "piLLp", &clocked, &isa, &max_state_bytes, &workers, &can_rewind))
         return 0;
     *(pp_options *)place = (pp_options){.clocked = clocked,
                                         .isa = (pp_isa)isa,
                                         .max_state_bytes = (uint64_t)max_state_bytes,
                                         .workers = workers,
-                                        .rewinds = rewinds};
+                                        .can_rewind = can_rewind};
     return 1;
 }
 
@@ -120,7 +120,7 @@ static PyObject *push_room(PyObject *Py_UNUSED(module), PyObject *arguments) {
     Py_ssize_t frames;
     if (!PyArg_ParseTuple(arguments, "Oin", &capsule, &output, &frames)) return NULL;
     const pp_plan *plan = plan_in(capsule);
-    return plan ? PyLong_FromLongLong(pp_plan_port_room(plan, output, (size_t)frames)) : NULL;
+    return plan ? PyLong_FromLongLong(pp_plan_output_room(plan, output, (size_t)frames)) : NULL;
 }
 
 /* The names in the chain's `input` statements. */
@@ -130,7 +130,8 @@ static PyObject *input_names(PyObject *Py_UNUSED(module), PyObject *arguments) {
     PyObject *names = PyList_New(0);
     size_t bytes;
     const char *name;
-    for (int i = 0; names && i < PP_MAX_PORTS && (name = pp_chain_input(chain, i, &bytes)); i++)
+    for (int i = 0; names && i < PP_MAX_PORTS && (name = pp_chain_input_name(chain, i, &bytes));
+         i++)
         append(&names, PyUnicode_DecodeUTF8(name, (Py_ssize_t)bytes, "replace"));
     return names;
 }

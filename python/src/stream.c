@@ -102,7 +102,7 @@ static PyObject *push_count(PyObject *Py_UNUSED(module), PyObject *arguments) {
     int output;
     Py_ssize_t frames;
     if (!PyArg_ParseTuple(arguments, "O&in", take_stream, &held, &output, &frames)) return NULL;
-    const int64_t count = pp_stream_port_push_count(held->stream, output, (size_t)frames);
+    const int64_t count = pp_stream_output_push_count(held->stream, output, (size_t)frames);
     release(held);
     return PyLong_FromLongLong(count);
 }
@@ -111,7 +111,7 @@ static PyObject *flush_count(PyObject *Py_UNUSED(module), PyObject *arguments) {
     held_stream *held;
     int output;
     if (!PyArg_ParseTuple(arguments, "O&i", take_stream, &held, &output)) return NULL;
-    const int64_t count = pp_stream_port_flush_count(held->stream, output);
+    const int64_t count = pp_stream_output_flush_count(held->stream, output);
     release(held);
     return PyLong_FromLongLong(count);
 }

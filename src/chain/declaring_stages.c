@@ -33,7 +33,7 @@ static pp_requirement read_requirement(const pp_call *call) {
     if (has(call, "channels")) read_channels(call, pp_call_find(call, "channels"), &needs);
     const int plane = choice_or_any(call, "plane", planes, COUNT_OF(planes));
     if (plane) needs.plane[0] = planes[plane - 1][0];
-    needs.range = (pp_range)choice_or_any(call, "range", ranges, COUNT_OF(ranges));
+    needs.range = (pp_video_range)choice_or_any(call, "range", ranges, COUNT_OF(ranges));
     needs.track = (pp_track)choice_or_any(call, "track", tracks, COUNT_OF(tracks));
     return needs;
 }

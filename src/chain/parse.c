@@ -305,7 +305,7 @@ static const char *past_byte_order_mark(const char *chain) {
     return strncmp(chain, mark, sizeof mark - 1) == 0 ? chain + sizeof mark - 1 : chain;
 }
 
-const char *pp_chain_input(const char *chain, int index, size_t *bytes) {
+const char *pp_chain_input_name(const char *chain, int index, size_t *bytes) {
     if (!chain || !bytes) return NULL;
     pp_report ignored = {.text = past_byte_order_mark(chain)};
     pp_scanner scanner = {.next = ignored.text, .report = &ignored};

@@ -86,7 +86,7 @@ bool engine_push(engine *work, const frame_block blocks[], failure *why) {
     /* Room for this push's exact count. The plan's bound would be too much, as it allows in every
      * push for the leading frames that only the first one gives. */
     for (int i = 0; i < plan->output_count; i++)
-        if (!make_room(work, i, pp_stream_port_push_count(work->streams[0], i, frames), why))
+        if (!make_room(work, i, pp_stream_output_push_count(work->streams[0], i, frames), why))
             return false;
     for (int plane = 0; plane < plan->plane_count; plane++) {
         pp_in_buffer in[MAX_INPUTS];
@@ -100,7 +100,7 @@ bool engine_push(engine *work, const frame_block blocks[], failure *why) {
 bool engine_reserve(engine *work, failure *why) {
     const chain_plan *plan = work->plan;
     for (int i = 0; i < plan->output_count; i++) {
-        if (!make_room(work, i, pp_plan_port_room(plan->planes[0], i, (size_t)plan->pulse), why))
+        if (!make_room(work, i, pp_plan_output_room(plan->planes[0], i, (size_t)plan->pulse), why))
             return false;
         touch_memory(work->results[i].planes[0],
                      work->rooms[i] * frame_bytes(&plan->outputs[i].format));
@@ -124,7 +124,7 @@ bool engine_flush(engine *work, failure *why) {
     if (work->plan->plane_count > 1 &&
         work->plan->output_count > 1 + plan_info(work->plan)->has_indices)
         for (int i = 0; i < work->plan->output_count; i++)
-            if (!make_room(work, i, pp_stream_port_flush_count(work->streams[0], i), why))
+            if (!make_room(work, i, pp_stream_output_flush_count(work->streams[0], i), why))
                 return false;
     for (int plane = 0; plane < work->plan->plane_count; plane++)
         if (!check_status(advance(work, plane, NULL, 0), why)) return false;

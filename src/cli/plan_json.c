@@ -80,12 +80,13 @@ static void print_params(const chain_plan *work) {
     }
     fputs("},\n  \"param_details\": {", stdout);
     for (int param = 0; param < count; param++) {
-        double declared;
-        printf("%s\n    \"%s\": {", param ? "," : "", pp_plan_param(plan, param, &declared));
-        print_real("default", true, declared);
+        pp_param_info declared;
+        pp_plan_describe_param(plan, param, &declared);
+        printf("%s\n    \"%s\": {", param ? "," : "", declared.name);
+        print_real("default", true, declared.initial);
         fputs(", ", stdout);
         print_real("value", true, settings_value(given, plan, param));
-        printf(", \"is_duration\": %s}", pp_plan_param_is_duration(plan, param) ? "true" : "false");
+        printf(", \"is_duration\": %s}", declared.is_duration ? "true" : "false");
     }
     putchar('}');
 }

@@ -139,10 +139,10 @@ static void print_further_outputs(const chain_plan *work) {
 
 static void print_params(const chain_plan *work) {
     const pp_plan *plan = work->planes[0];
-    for (int param = 0; param < plan_info(work)->param_count; param++)
-        printf("%-12s%s = %.15g%s\n", "param", pp_plan_param(plan, param, NULL),
-               settings_value(work->request.given, plan, param),
-               pp_plan_param_is_duration(plan, param) ? " s" : "");
+    pp_param_info declared;
+    for (int param = 0; pp_plan_describe_param(plan, param, &declared) == PP_OK; param++)
+        printf("%-12s%s = %.15g%s\n", "param", declared.name,
+               settings_value(work->request.given, plan, param), declared.is_duration ? " s" : "");
 }
 
 static void print_timing(const pp_plan_info *info) {

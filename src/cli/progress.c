@@ -66,7 +66,7 @@ static void draw(const progress *bar, const inputs *in, double elapsed_seconds) 
     char line[512];
     if (part > 0)
         snprintf(line, sizeof line, "[%-*.*s] %3.0f%%  %s, %s left", BAR_COLUMNS,
-                 (int)(part * BAR_COLUMNS), full, floor(100 * part), speed.text,
+                 (int)(part * (double)BAR_COLUMNS), full, floor(100 * part), speed.text,
                  describe_duration(elapsed_seconds * (1 - part) / part).text);
     /* A line that wraps could not be drawn over. */
     fprintf(stderr, "\r%.*s" ERASE_REST, terminal_measure().columns - 1,

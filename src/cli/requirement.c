@@ -112,7 +112,7 @@ bool requirement_open_inputs(const pp_requirement *wanted, const plan_request *r
     if (reading.track_is_wish) reading.track = wanted->track;
     reading.resample_is_wish = !reading.resample;
     if (reading.resample_is_wish && wanted->rate == floor(wanted->rate) &&
-        wanted->rate <= MOST_RESAMPLED_RATE)
+        wanted->rate <= (double)MOST_RESAMPLED_RATE)
         reading.resample = (int64_t)wanted->rate;
     if (!inputs_open(in, request->files, &reading, why)) return false;
     if (!check_kind(wanted, in->readers, why)) {

@@ -83,7 +83,7 @@ static bool route_inputs(routes *files, const options *given, const chain_text *
     if (!make_route(&files->inputs[files->input_count++], span_of("in"), input, span_of(NULL), why))
         return false;
     for (span port;
-         (port.start = pp_chain_input(chain->text, files->input_count - 1, &port.bytes));) {
+         (port.start = pp_chain_input_name(chain->text, files->input_count - 1, &port.bytes));) {
         if (files->input_count == MAX_INPUTS)
             return refuse(
                 why, "'input %.*s' is one too many: a chain has up to %d inputs, `in` included",

@@ -8,14 +8,14 @@ static bool check_setting(const setting *given, const pp_plan *plan, failure *wh
     const char *text = given->typed.text;
     const int count = pp_plan_describe(plan)->param_count;
     for (int param = 0; param < count; param++) {
-        double value;
-        const char *name = pp_plan_param(plan, param, &value);
-        if (!sets(given, name)) continue;
-        return !given->is_duration || pp_plan_param_is_duration(plan, param) ||
+        pp_param_info declared;
+        pp_plan_describe_param(plan, param, &declared);
+        if (!sets(given, declared.name)) continue;
+        return !given->is_duration || declared.is_duration ||
                refuse(why,
                       "'--set %s' is a duration, but the chain has `param %s=%.15g`, which is "
                       "none; give a plain number",
-                      text, name, value);
+                      text, declared.name, declared.initial);
     }
     failure_set(why, FAILURE_USAGE, "'--set %s' names no param of the chain; ", text);
     if (count == 0) failure_append(why, "declare it first, as `param %s;`", text);

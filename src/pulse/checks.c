@@ -71,7 +71,7 @@ bool pp_builder_admit(pp_builder *builder, const pp_wire *source) {
 static bool check_whole_signal(pp_builder *builder, const pp_node *source, const pp_node *operand) {
     const char *other_way = "";
     if (pp_timing_is_summary(operand->timing)) {
-        if (builder->options.rewinds && !builder->options.clocked) return true;
+        if (builder->options.can_rewind && !builder->options.clocked) return true;
         other_way = "; or read the input twice, which needs a whole signal and no clock "
                     "(in C, the option can_rewind)";
     } else if (pp_timing_is_summary(source->timing)) {

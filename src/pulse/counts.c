@@ -55,10 +55,10 @@ static bool has_output(const pp_stream *stream, int output) {
     return stream && output >= 0 && output < stream->plan->info.output_count;
 }
 
-int64_t pp_stream_port_push_count(pp_stream *stream, int output, size_t frames) {
+int64_t pp_stream_output_push_count(pp_stream *stream, int output, size_t frames) {
     return has_output(stream, output) ? pp_push_count_of(stream, output, frames) : 0;
 }
 
-int64_t pp_stream_port_flush_count(pp_stream *stream, int output) {
+int64_t pp_stream_output_flush_count(pp_stream *stream, int output) {
     return has_output(stream, output) ? pp_flush_count_of(stream, output) : 0;
 }

@@ -100,7 +100,11 @@ const char *pp_plan_param(const pp_plan *plan, int index, double *value) {
     return param ? param->node.name : NULL;
 }
 
-bool pp_plan_param_is_duration(const pp_plan *plan, int index) {
-    const pp_operand *param = param_at(plan, index);
-    return param && param->is_duration;
+pp_status pp_plan_describe_param(const pp_plan *plan, int index, pp_param_info *param) {
+    const pp_operand *found = param_at(plan, index);
+    if (!found || !param) return PP_ERROR_ARGUMENT;
+    *param = (pp_param_info){.name = found->node.name,
+                             .initial = found->number.value,
+                             .is_duration = found->is_duration};
+    return PP_OK;
 }

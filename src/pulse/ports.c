@@ -184,7 +184,7 @@ int pp_plan_find_output(const pp_plan *plan, const char *name) {
     return find_port(plan, name, pp_plan_output);
 }
 
-int64_t pp_plan_port_room(const pp_plan *plan, int output, size_t frames) {
+int64_t pp_plan_output_room(const pp_plan *plan, int output, size_t frames) {
     return plan && output >= 0 && output < plan->info.output_count
                ? pp_push_room_of(plan, output, frames)
                : 0;

@@ -44,9 +44,10 @@ static void call(const pp_plan *plan, pp_stream *stream, const pp_in_buffer *inp
     for (int i = 0; i < info->output_count; i++) {
         pp_port_info port;
         REQUIRE(pp_plan_output(plan, i, &port) == PP_OK);
-        const int64_t due = inputs ? pp_stream_port_push_count(stream, i, frames)
-                                   : pp_stream_port_flush_count(stream, i);
-        REQUIRE(due >= 0 && due <= (inputs ? pp_plan_port_room(plan, i, frames) : port.flush_room));
+        const int64_t due = inputs ? pp_stream_output_push_count(stream, i, frames)
+                                   : pp_stream_output_flush_count(stream, i);
+        REQUIRE(due >= 0 &&
+                due <= (inputs ? pp_plan_output_room(plan, i, frames) : port.flush_room));
         const int64_t room = inputs ? due : smaller(due, 100);
         outputs[i] = (pp_out_port){.buffer.data = allocate(room, port.facts.frame_bytes),
                                    .room = (size_t)room};
@@ -103,7 +104,7 @@ static void look_ahead_at(const char *chain) {
     pp_requirement requirement;
     pp_error error;
     size_t bytes = 0;
-    const char *name = pp_chain_input(chain, 0, &bytes);
+    const char *name = pp_chain_input_name(chain, 0, &bytes);
     REQUIRE(!name || (name >= chain && bytes > 0 && bytes <= strlen(name)));
     REQUIRE(pp_chain_requirement(chain, &requirement, &error) == PP_OK || error.message[0]);
 }
@@ -113,7 +114,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {
     struct dice dice = dice_from_seed(bytes[0]);
     const pp_input input = draw_input(&dice);
     pp_options options = {.clocked = chance(&dice, 40), .max_state_bytes = UINT64_MAX};
-    options.rewinds = chance(&dice, 70);
+    options.can_rewind = chance(&dice, 70);
     options.workers = PICK(&dice, int64_t, 0, 0, 3, PP_MAX_WORKERS);
     char *chain = memcpy(allocate((int64_t)count, 1), bytes + 1, count - 1);
     pp_plan *plan = NULL;

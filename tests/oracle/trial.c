@@ -26,8 +26,8 @@ static struct setup draw_setup(struct trial *trial, pp_isa isa) {
     const wire_form outputs = chain_outputs(chain);
     /* A join that leads to no output is checked all the same. */
     for (int wire = 1; wire <= chain->step_count; wire++)
-        setup.options.rewinds |= chain->wires[wire].rewinds;
-    setup.options.clocked = chance(dice, 45) && !outputs.only_at_end && !setup.options.rewinds;
+        setup.options.can_rewind |= chain->wires[wire].rewinds;
+    setup.options.clocked = chance(dice, 45) && !outputs.only_at_end && !setup.options.can_rewind;
     setup.from_text = chance(dice, 40);
     setup.in_our_memory = chance(dice, 20);
     setup.forcing = trial->example->forcing;

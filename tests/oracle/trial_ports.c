@@ -65,8 +65,8 @@ bool call_on_ports(struct trial *trial, const pp_plan *plan, pp_stream *stream,
             is_other[i] = true;
             outputs[i] = arrange_other_output(
                 trial, plan, i,
-                call->in ? pp_stream_port_push_count(stream, i, (size_t)call->frames)
-                         : pp_stream_port_flush_count(stream, i));
+                call->in ? pp_stream_output_push_count(stream, i, (size_t)call->frames)
+                         : pp_stream_output_flush_count(stream, i));
         }
     }
     if (call->in) {

@@ -198,12 +198,12 @@ static bool covers(struct driver *driver, const char *what, int64_t room, int64_
 
 static int64_t push_count(const struct driver *driver, int64_t frames) {
     return driver->output
-               ? pp_stream_port_push_count(driver->stream, driver->output, (size_t)frames)
+               ? pp_stream_output_push_count(driver->stream, driver->output, (size_t)frames)
                : pp_stream_push_count(driver->stream, (size_t)frames);
 }
 
 static int64_t flush_count(const struct driver *driver) {
-    return driver->output ? pp_stream_port_flush_count(driver->stream, driver->output)
+    return driver->output ? pp_stream_output_flush_count(driver->stream, driver->output)
                           : pp_stream_flush_count(driver->stream);
 }
 
@@ -238,7 +238,7 @@ static bool push(struct driver *driver, int64_t frames) {
     struct dice *dice = driver->dice;
     const int64_t due = frames_owed(driver, frames);
     const int64_t room = driver->output
-                             ? pp_plan_port_room(driver->plan, driver->output, (size_t)frames)
+                             ? pp_plan_output_room(driver->plan, driver->output, (size_t)frames)
                              : pp_plan_push_room(driver->plan, (size_t)frames);
     if (!agree(driver, "push_count", push_count(driver, frames), due) ||
         !covers(driver, "push_room", room, due))

@@ -52,11 +52,16 @@ START_TEST(a_call_needs_wires_of_its_own_builder) {
 END_TEST
 
 static const pp_requirement wrong_requirements[] = {
-    {.rate = NAN},           {.rate = -1},
-    {.dtype = (pp_dtype)99}, {.least_channels = -1},
-    {.most_channels = -1},   {.least_channels = 3, .most_channels = 2},
-    {.range = (pp_range)3},  {.track = (pp_track)3},
-    {.reserved = {1}},       {.plane = {'y', 'y', 'y', 'y', 'y', 'y', 'y', 'y'}}};
+    {.rate = NAN},
+    {.rate = -1},
+    {.dtype = (pp_dtype)99},
+    {.least_channels = -1},
+    {.most_channels = -1},
+    {.least_channels = 3, .most_channels = 2},
+    {.range = (pp_video_range)3},
+    {.track = (pp_track)3},
+    {.reserved = {1}},
+    {.plane = {'y', 'y', 'y', 'y', 'y', 'y', 'y', 'y'}}};
 
 enum { WRONG_CALLS = 10 };
 

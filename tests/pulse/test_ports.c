@@ -75,11 +75,11 @@ END_TEST
 START_TEST(the_inputs_of_a_text_are_listed_before_it_is_planned) {
     const char *chain = "\xEF\xBB\xBFinput a # input b\r\n x = input ; input  key_2;in | mul a";
     size_t bytes = 0;
-    ck_assert_ptr_eq(pp_chain_input(chain, 0, &bytes), strstr(chain, "a #"));
+    ck_assert_ptr_eq(pp_chain_input_name(chain, 0, &bytes), strstr(chain, "a #"));
     ck_assert_uint_eq(bytes, 1);
-    ck_assert_ptr_eq(pp_chain_input(chain, 1, &bytes), strstr(chain, "key_2"));
+    ck_assert_ptr_eq(pp_chain_input_name(chain, 1, &bytes), strstr(chain, "key_2"));
     ck_assert_uint_eq(bytes, 5);
-    ck_assert_ptr_null(pp_chain_input(chain, 2, &bytes));
+    ck_assert_ptr_null(pp_chain_input_name(chain, 2, &bytes));
 }
 END_TEST
 
@@ -230,7 +230,7 @@ START_TEST(a_flush_in_pieces_loses_nothing_whatever_room_each_output_has) {
         struct outcome wanted = run_in_pulses(alone, in, length, FRAMES);
         ck_assert_uint_eq(totals[i], wanted.frames);
         ck_assert_mem_eq(got[i], wanted.values, totals[i] * sizeof got[i][0]);
-        ck_assert_int_eq(pp_stream_port_flush_count(stream, i), 0);
+        ck_assert_int_eq(pp_stream_output_flush_count(stream, i), 0);
         outcome_free(&wanted);
         pp_plan_destroy(alone);
     }

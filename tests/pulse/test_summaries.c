@@ -7,7 +7,7 @@
 #include <string.h>
 
 static const pp_input scalars = {.dtype = PP_F32};
-static const pp_options rewinding = {.rewinds = true};
+static const pp_options rewinding = {.can_rewind = true};
 static const char normalise[] = "peak = abs | max k=all; div peak";
 
 static const struct {
@@ -39,7 +39,7 @@ static void assert_refused(const char *chain, const pp_options *options, const c
 
 START_TEST(a_summary_needs_a_caller_who_can_rewind) {
     assert_refused(normalise, NULL, "read the input twice");
-    assert_refused(normalise, &(pp_options){.rewinds = true, .clocked = true}, "no clock");
+    assert_refused(normalise, &(pp_options){.can_rewind = true, .clocked = true}, "no clock");
     assert_refused("max k=all | div in", &rewinding, "swap the sides");
     assert_refused("two = max k=all | pad after=1; div two", &rewinding, "only at the end");
 }

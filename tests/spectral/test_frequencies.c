@@ -44,7 +44,7 @@ static const struct {
 };
 
 START_TEST(cells_keep_their_frequencies_through_the_chain) {
-    const pp_options options = {.rewinds = 1};
+    const pp_options options = {.can_rewind = 1};
     pp_plan *plan = plan_or_fail(spectra[_i].chain, &stereo, &options);
     double hertz[MOST_CELLS];
     ck_assert_int_eq(pp_plan_frequencies(plan, 0, NULL, 0), PP_OK);

@@ -11,7 +11,8 @@
 
 /* The time without input is counted in polls, not by the clock, so time that the program spends
  * suspended or writing is not mistaken for a dead device. */
-enum { POLLS_PER_SECOND = 200, MOST_SILENT_SECONDS = 3, MOST_CALLBACK_SECONDS = 60 };
+enum { MOST_SILENT_SECONDS = 3, MOST_CALLBACK_SECONDS = 60 };
+static const double polls_per_second = 200;
 
 /* The default pulse, which sizes the buffers. A longer audio block is pushed in pieces. */
 enum { USUAL_BLOCK_FRAMES = 512 };
@@ -128,14 +129,14 @@ static bool pump(recording *job) {
         if (capture_take(&job->live)) {
             if (!write_taken(job)) return false;
         } else {
-            sleep_seconds(1.0 / POLLS_PER_SECOND);
+            sleep_seconds(1.0 / polls_per_second);
             silent_polls++;
         }
         show_state(job);
         int64_t frames = job->live.frames_in;
         if (frames != frames_seen) silent_polls = 0;
         frames_seen = frames;
-        job->vanished = silent_polls > MOST_SILENT_SECONDS * POLLS_PER_SECOND;
+        job->vanished = silent_polls > (double)MOST_SILENT_SECONDS * polls_per_second;
     }
     return true;
 }

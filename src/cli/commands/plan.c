@@ -37,7 +37,7 @@ static bool plan_for_files(chain_plan *plan, const plan_request *request,
 bool plan_command(const options *given, const char *const operands[], failure *why) {
     const char *input = operands[1];
     options own = *given;
-    own.planning.rewinds = !given->planning.clocked;
+    own.planning.can_rewind = !given->planning.clocked;
     chain_text chain;
     pp_requirement wanted;
     routes files = {0};

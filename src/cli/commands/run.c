@@ -107,7 +107,7 @@ static bool run_all(batch *all, failure *why) {
 
 bool run_command(const options *given, const char *const operands[], failure *why) {
     batch all = {.given = *given, .count = given->operand_count - 2};
-    all.given.planning.rewinds = !given->planning.clocked;
+    all.given.planning.can_rewind = !given->planning.clocked;
     if (all.count > 1) all.given.writing.table = &all.table;
     progress_start(&all.bar, all.count);
     const bool done = prepare(&all, operands, why) &&

@@ -87,11 +87,12 @@ static size_t frames_per_packet(const reader *in) {
 
 /* An MP3's stated length includes its lead-in and padding. */
 static bool falls_short(const reader *in, int64_t frames) {
-    enum { ROUNDING_FRAMES = 2, MP3_SLACK_FRAMES = 2 * 1152 + 576 };
+    static const double rounding_frames = 2;
+    static const double mp3_slack_frames = 2;
     if (in->promised_frames == UNKNOWN_LENGTH) return false;
     const double slack =
-        is_mp3(in) ? MP3_SLACK_FRAMES * frame_rate(&in->format) / in->stored_rate : 0;
-    return (double)frames + slack + ROUNDING_FRAMES < (double)in->promised_frames;
+        is_mp3(in) ? mp3_slack_frames * frame_rate(&in->format) / in->stored_rate : 0;
+    return (double)frames + slack + rounding_frames < (double)in->promised_frames;
 }
 
 /* ffmpeg decodes an MP3's last packet even if it is cut off, unless too little of it is left to

@@ -36,7 +36,7 @@ static bool check_limits(const writer *feed, const char *name, const writer_opti
     if (shape[0] > MOST_SIDE || shape[1] > MOST_SIDE)
         return refuse(why, "%s holds up to %d pixels a side, and not %s; write .%s", name,
                       MOST_SIDE, describe_plane(format, 0).text, plain_extension(&feed->format));
-    return frame_rate(format) <= MOST_FRAMES_PER_SECOND ||
+    return frame_rate(format) <= (double)MOST_FRAMES_PER_SECOND ||
            refuse(why, "%s holds up to %d frames a second, and not %.10g; write .%s", name,
                   MOST_FRAMES_PER_SECOND, frame_rate(format), plain_extension(&feed->format));
 }

@@ -7,7 +7,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_TRAILER_BYTES = 1 << 20, ALIGNMENT_PROBE_BYTES = 1 << 18 };
+enum { ALIGNMENT_PROBE_BYTES = 1 << 18 };
+static const double most_trailer_bytes = 1;
 
 typedef struct pcm_reader {
     pcm_layout layout;
@@ -158,7 +159,7 @@ static bool is_true_length(source *file, const pcm_layout *layout) {
     if (layout->data_bytes == 0) return trailer_starts(file, layout->chunks);
     if (!is_placeholder(layout->data_bytes)) return true;
     const double rest = (double)(file->size - layout->data_offset) - (double)layout->data_bytes;
-    return file->seekable && rest >= 0 && rest < MOST_TRAILER_BYTES;
+    return file->seekable && rest >= 0 && rest < most_trailer_bytes;
 }
 
 static void find_length(reader *in) {

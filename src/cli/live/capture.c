@@ -10,7 +10,7 @@
 
 /* The gate is BUSY while the callback uses the engine, and CLOSED for good by capture_stop. */
 enum { GATE_OPEN, GATE_BUSY, GATE_CLOSED };
-enum { QUEUE_SECONDS = 10, MOST_QUEUE_BYTES = 64 << 20 };
+static const double queue_seconds = 10, most_queue_bytes = 64;
 
 static const stream_format *input_of(const capture *live) {
     return &live->work->plan->inputs[0];
@@ -27,7 +27,7 @@ static bool has_indices(const capture *live) {
 static bool open_queue(capture *live, int output, failure *why) {
     const stream_format *format = format_of(live, output);
     size_t item_bytes = sizeof(int64_t) + frame_bytes(format);
-    double wanted = fmin(QUEUE_SECONDS * frame_rate(format), MOST_QUEUE_BYTES / (double)item_bytes);
+    double wanted = fmin(queue_seconds * frame_rate(format), most_queue_bytes / (double)item_bytes);
     /* On top of that, the most that one push gives must always fit. */
     size_t capacity = (size_t)ceil(wanted) + live->work->rooms[output];
     void *memory = allocate(capacity, item_bytes, "the queue of results", why);

@@ -1,15 +1,18 @@
 #include "picture/axes.h"
 
-enum { TICK_LENGTH = 5, LABEL_OFFSET = 9, LABEL_HEIGHT = 14, LABEL_GAP = 10, NAME_WIDTH = 24 };
-enum { BAR_OFFSET = 18, BAR_WIDTH = 16, POINT_HEIGHT = 10 };
-enum { PIXELS_PER_TICK_ACROSS = 80, PIXELS_PER_TICK_UP = 32, MOST_TICKS_UP = 12 };
+enum { NAME_WIDTH = 24 };
+static const double tick_length = 5, label_offset = 9, label_height = 14, label_gap = 10;
+enum { BAR_WIDTH = 16, POINT_HEIGHT = 10 };
+static const double bar_offset = 18;
+enum { MOST_TICKS_UP = 12 };
+static const double pixels_per_tick_up = 32, pixels_per_tick_across = 80;
 
 int ticks_across(double width) {
-    return (int)fmax(width / PIXELS_PER_TICK_ACROSS, 2);
+    return (int)fmax(width / pixels_per_tick_across, 2);
 }
 
 int ticks_up(double height) {
-    return (int)fmin(fmax(height / PIXELS_PER_TICK_UP, 2), MOST_TICKS_UP);
+    return (int)fmin(fmax(height / pixels_per_tick_up, 2), MOST_TICKS_UP);
 }
 
 /* The pixel that holds a place. */
@@ -29,7 +32,7 @@ static double widest_label(page *sheet, const ticks *axis) {
 }
 
 double left_axis_width(page *sheet, const ticks *axis) {
-    return LABEL_OFFSET + widest_label(sheet, axis) + (*axis->name ? NAME_WIDTH : 0);
+    return label_offset + widest_label(sheet, axis) + (*axis->name ? NAME_WIDTH : 0);
 }
 
 static void draw_side_ticks(page *sheet, box plot, const ticks *axis, bool is_left) {
@@ -37,19 +40,19 @@ static void draw_side_ticks(page *sheet, box plot, const ticks *axis, bool is_le
     double last = INFINITY;
     for (const tick *mark = axis->at; mark < axis->at + axis->count; mark++) {
         const double y = y_of(plot, mark->place);
-        if (fabs(y - last) < LABEL_HEIGHT) continue;
+        if (fabs(y - last) < label_height) continue;
         last = y;
-        page_fill(sheet, (box){edge - (is_left ? TICK_LENGTH : 0), y, TICK_LENGTH, 1},
+        page_fill(sheet, (box){edge - (is_left ? tick_length : 0), y, tick_length, 1},
                   faint_ink_color);
         page_write(sheet, TEXT_PLAIN, is_left ? ANCHOR_END : ANCHOR_START,
-                   edge + (is_left ? -LABEL_OFFSET : LABEL_OFFSET), y + 0.5, mark->text);
+                   edge + (is_left ? -label_offset : label_offset), y + 0.5, mark->text);
     }
 }
 
 void draw_left_axis(page *sheet, box plot, const ticks *axis, double name_offset) {
     draw_side_ticks(sheet, plot, axis, true);
     if (page_text_width(sheet, TEXT_FAINT, axis->name) <= plot.height)
-        page_write_upright(sheet, TEXT_FAINT, plot.left - name_offset + LABEL_HEIGHT / 2.0,
+        page_write_upright(sheet, TEXT_FAINT, plot.left - name_offset + label_height / 2.0,
                            plot.top + plot.height / 2, axis->name);
 }
 
@@ -59,15 +62,16 @@ void draw_bottom_axis(page *sheet, box plot, const ticks *axis) {
     for (const tick *mark = axis->at; mark < axis->at + axis->count; mark++) {
         const double x = x_of(plot, mark->place);
         const double half = page_text_width(sheet, TEXT_PLAIN, mark->text) / 2;
-        const double middle = fmin(fmax(x + 0.5, half + LABEL_GAP), PAGE_WIDTH - LABEL_GAP - half);
+        const double middle =
+            fmin(fmax(x + 0.5, half + label_gap), (double)PAGE_WIDTH - label_gap - half);
         if (middle - half < free_from) continue;
-        free_from = middle + half + LABEL_GAP;
-        page_fill(sheet, (box){x, bottom, 1, TICK_LENGTH}, faint_ink_color);
-        page_write(sheet, TEXT_PLAIN, ANCHOR_MIDDLE, middle, bottom + TICK_LENGTH + LABEL_GAP,
+        free_from = middle + half + label_gap;
+        page_fill(sheet, (box){x, bottom, 1, tick_length}, faint_ink_color);
+        page_write(sheet, TEXT_PLAIN, ANCHOR_MIDDLE, middle, bottom + tick_length + label_gap,
                    mark->text);
     }
     page_write(sheet, TEXT_FAINT, ANCHOR_MIDDLE, plot.left + plot.width / 2,
-               bottom + AXIS_HEIGHT - LABEL_GAP, axis->name);
+               bottom + axis_height - label_gap, axis->name);
 }
 
 void draw_rules(page *sheet, box plot, const ticks *across, const ticks *up) {
@@ -79,8 +83,8 @@ void draw_rules(page *sheet, box plot, const ticks *across, const ticks *up) {
 }
 
 void draw_caption(page *sheet, box plot, const char *name, const char *note) {
-    const double y = plot.top - CAPTION_HEIGHT / 2.0 + 1;
-    const double room = plot.width - page_text_width(sheet, TEXT_FAINT, note) - LABEL_GAP;
+    const double y = plot.top - caption_height / 2.0 + 1;
+    const double room = plot.width - page_text_width(sheet, TEXT_FAINT, note) - label_gap;
     page_write(sheet, TEXT_STRONG, ANCHOR_START, plot.left, y,
                page_shorten(sheet, TEXT_STRONG, name, room).text);
     page_write(sheet, TEXT_FAINT, ANCHOR_END, plot.left + plot.width, y, note);
@@ -95,7 +99,7 @@ static ticks ticks_of_bar(const shading *shades, const char *unit, double height
 
 double color_bar_width(page *sheet, const shading *shades, const char *unit, double height) {
     const ticks axis = ticks_of_bar(shades, unit, height);
-    return BAR_OFFSET + BAR_WIDTH + left_axis_width(sheet, &axis);
+    return bar_offset + (double)BAR_WIDTH + left_axis_width(sheet, &axis);
 }
 
 typedef struct gradient {
@@ -124,7 +128,7 @@ void draw_color_bar(page *sheet, box plot, const shading *shades, const char *un
     const ticks axis = ticks_of_bar(shades, unit, plot.height);
     const double above = shades->values.high > shades->range.high ? POINT_HEIGHT : 0;
     const double below = shades->values.low < shades->range.low ? POINT_HEIGHT : 0;
-    const box bar = {.left = plot.left + plot.width + BAR_OFFSET,
+    const box bar = {.left = plot.left + plot.width + bar_offset,
                      .top = plot.top + above,
                      .width = BAR_WIDTH,
                      .height = plot.height - above - below};
@@ -139,6 +143,6 @@ void draw_color_bar(page *sheet, box plot, const shading *shades, const char *un
         draw_point(sheet, bar, bottom, bottom + below, colors.map[shade_at_place(shades, 0)]);
     draw_side_ticks(sheet, bar, &axis, false);
     page_write_upright(sheet, TEXT_FAINT,
-                       bar.left + bar.width + left_axis_width(sheet, &axis) - LABEL_HEIGHT / 2.0,
+                       bar.left + bar.width + left_axis_width(sheet, &axis) - label_height / 2.0,
                        bar.top + bar.height / 2, unit);
 }

@@ -8,7 +8,8 @@
 #include "picture/ticks.h"
 
 /* Of a caption above a plot, and of an axis below one, with its name and without. */
-enum { CAPTION_HEIGHT = 24, AXIS_HEIGHT = 48, UNNAMED_AXIS_HEIGHT = 28 };
+enum { UNNAMED_AXIS_HEIGHT = 28 };
+static const double caption_height = 24, axis_height = 48;
 
 /* The ticks that suit an axis of that many pixels. */
 int ticks_across(double width);

@@ -24,8 +24,9 @@ static extent range_of(const subject *what, const timeline *line, size_t row) {
     extent_include_finite(&range, 0);
     range = extent_opened(range);
     const double least = is_own && is_logarithmic(what->values.kind) ? LEAST_LEVEL_SPAN : 0;
-    const double step = round_step(is_own ? fmax(fabs(extent_peak(range)) * own_room, least)
-                                          : range.high / STEPS_ACROSS - range.low / STEPS_ACROSS);
+    const double step =
+        round_step(is_own ? fmax(fabs(extent_peak(range)) * own_room, least)
+                          : range.high / (double)STEPS_ACROSS - range.low / (double)STEPS_ACROSS);
     const bool is_meter = !is_own && is_logarithmic(what->values.kind) && range.low < 0;
     extent_include_finite(&range, (floor(range.low / step) - is_meter) * step);
     extent_include_finite(&range, ceil(range.high / step) * step);
@@ -40,7 +41,7 @@ static void draw_bar(page *sheet, box track, extent range, extent bar, bool has_
     const double from = extent_place(range, bar.low), to = extent_place(range, bar.high);
     page_fill(sheet,
               (box){.left = track.left + from * track.width,
-                    .top = track.top + BAR_INSET,
+                    .top = track.top + (double)BAR_INSET,
                     .width = (to - from) * track.width,
                     .height = track.height - 2 * BAR_INSET},
               line_color);
@@ -58,16 +59,16 @@ void draw_bars(page *sheet, const subject *what, const timeline *line) {
     }
     name_width = fmin(name_width, MOST_NAME_WIDTH);
     const double values_end =
-        ceil(PAGE_MARGIN + name_width + (name_width > 0 ? COLUMN_GAP : 0) + value_width);
+        ceil((double)PAGE_MARGIN + name_width + (name_width > 0 ? COLUMN_GAP : 0) + value_width);
     const double axis_height = rows->names ? UNNAMED_AXIS_HEIGHT : 0;
     const double pitch = ROW_GAP + BAR_HEIGHT + axis_height;
     const double top =
         title_begin_page(sheet, &what->format->origin,
-                         (double)rows->count * pitch - axis_height + UNNAMED_AXIS_HEIGHT);
+                         (double)rows->count * pitch - axis_height + (double)UNNAMED_AXIS_HEIGHT);
     for (size_t row = 0; row < rows->count; row++) {
-        const box track = {.left = values_end + COLUMN_GAP,
-                           .top = top + (double)row * pitch + ROW_GAP,
-                           .width = PAGE_WIDTH - RIGHT_MARGIN - values_end - COLUMN_GAP,
+        const box track = {.left = values_end + (double)COLUMN_GAP,
+                           .top = top + (double)row * pitch + (double)ROW_GAP,
+                           .width = PAGE_WIDTH - RIGHT_MARGIN - values_end - (double)COLUMN_GAP,
                            .height = BAR_HEIGHT};
         const char *name = subject_band_name(what, rows, row, &room);
         const double y = track.top + track.height / 2, value = value_of(line, row);

@@ -72,8 +72,8 @@ void chart_add(chart *plot, const frame_block *block) {
 static void draw(page *sheet, const chart *plot) {
     const subject *what = &plot->what;
     if (plot->frames == 0) {
-        const double top = title_begin_page(sheet, &what->format->origin, 2 * LINE_HEIGHT);
-        page_write(sheet, TEXT_FAINT, ANCHOR_START, PAGE_MARGIN, top + LINE_HEIGHT,
+        const double top = title_begin_page(sheet, &what->format->origin, 2 * line_height);
+        page_write(sheet, TEXT_FAINT, ANCHOR_START, PAGE_MARGIN, top + line_height,
                    "The result has no frames.");
     } else if (plot->film) {
         stills_draw(sheet, plot->film);

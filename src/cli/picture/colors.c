@@ -20,7 +20,7 @@ static rgb from_oklab(double lightness, double a, double b) {
 
 void fill_color_map(rgb map[SHADES]) {
     for (int shade = 0; shade < SHADES; shade++) {
-        double part = shade / (SHADES - 1.0);
+        double part = shade / ((double)SHADES - 1.0);
         double hue = (275 + 195 * pow(part, 1.35)) * M_PI / 180;
         double chroma = 0.02 + 0.06 * part + 0.125 * sin(M_PI * part);
         map[shade] = from_oklab(0.1 + 0.88 * part, chroma * cos(hue), chroma * sin(hue));
@@ -29,7 +29,7 @@ void fill_color_map(rgb map[SHADES]) {
 
 void fill_diverging_map(rgb map[SHADES]) {
     for (int shade = 0; shade < SHADES; shade++) {
-        double side = 2 * shade / (SHADES - 1.0) - 1, part = fabs(side);
+        double side = 2 * shade / ((double)SHADES - 1.0) - 1, part = fabs(side);
         double hue = (side < 0 ? 235 + 30 * part : 55 - 35 * part) * M_PI / 180;
         double chroma = 0.16 * sin(0.68 * M_PI * part);
         map[shade] = from_oklab(0.98 - 0.62 * part, chroma * cos(hue), chroma * sin(hue));

@@ -10,13 +10,8 @@
 
 /* In pixels. */
 enum { MOST_MAP_WIDTH = 880, MOST_MAP_HEIGHT = 500, LEAST_MAP_SIDE = 200 };
-enum {
-    MOST_SPAN_SIDE = 128,
-    LEAST_STRIP_HEIGHT = 64,
-    SPAN_GAP = 4,
-    MAP_GAP = 8,
-    USUAL_BAR_WIDTH = 64
-};
+enum { MOST_SPAN_SIDE = 128, LEAST_STRIP_HEIGHT = 64 };
+static const double usual_bar_width = 64, span_gap = 4, map_gap = 8;
 
 /* Neighbouring spans of time are merged whenever they run out. */
 enum { MOST_SPANS = 10 };
@@ -183,10 +178,10 @@ static void write_values(page *sheet, const tile *image, box area) {
     const double width = area.width / (double)grid->columns;
     const double height = area.height / (double)grid->rows;
     const size_t count = grid->rows * grid->columns;
-    if (height < LINE_HEIGHT) return;
+    if (height < line_height) return;
     for (size_t bin = 0; bin < count; bin++) {
         const short_text value = describe_cell(image, value_in(grid, bin));
-        if (page_text_width(sheet, TEXT_PLAIN, value.text) + MAP_GAP > width) return;
+        if (page_text_width(sheet, TEXT_PLAIN, value.text) + map_gap > width) return;
     }
     for (size_t bin = 0; bin < count; bin++) {
         const size_t row = bin / grid->columns, column = bin % grid->columns;
@@ -203,7 +198,7 @@ static void write_values(page *sheet, const tile *image, box area) {
 /* With square cells, unless that leaves a side too short to read. */
 static box size_of_map(const heat_map *heat) {
     const double rows = (double)heat->rows, columns = (double)heat->columns;
-    const double side = fmin(MOST_MAP_WIDTH / columns, MOST_MAP_HEIGHT / rows);
+    const double side = fmin((double)MOST_MAP_WIDTH / columns, (double)MOST_MAP_HEIGHT / rows);
     return (box){.width = fmax(round(columns * side), LEAST_MAP_SIDE),
                  .height = fmax(round(rows * side), LEAST_MAP_SIDE)};
 }
@@ -225,7 +220,7 @@ static void draw_whole(page *sheet, const heat_map *heat, box area) {
     const char *unit = subject_unit(heat->what);
     const double axis_width = left_axis_width(sheet, &down);
     const double bar_width = color_bar_width(sheet, &image.shades, unit, area.height);
-    area.left = round((PAGE_WIDTH - area.width + axis_width - bar_width) / 2);
+    area.left = round(((double)PAGE_WIDTH - area.width + axis_width - bar_width) / 2);
     draw_tile(sheet, &image, area);
     write_values(sheet, &image, area);
     draw_left_axis(sheet, area, &down, axis_width);
@@ -247,7 +242,7 @@ static void draw_strip(page *sheet, const heat_map *heat, box map, box strip) {
     const char *unit = subject_unit(heat->what);
     strip.width -= color_bar_width(sheet, &image.shades, unit, strip.height);
     const double pitch = floor(strip.width / (double)heat->used_spans);
-    const double width = fmin(pitch - SPAN_GAP, round(strip.height * map.width / map.height));
+    const double width = fmin(pitch - span_gap, round(strip.height * map.width / map.height));
     for (size_t span = 0; span < heat->used_spans; span++) {
         image.grid = &heat->spans[span];
         const double left = strip.left + (double)span * pitch + floor((pitch - width) / 2);
@@ -258,7 +253,7 @@ static void draw_strip(page *sheet, const heat_map *heat, box map, box strip) {
 
     box axis = strip;
     axis.width = round(pitch * (double)heat->frames / (double)heat->frames_per_span);
-    axis.height += MAP_GAP;
+    axis.height += map_gap;
     const ticks across = ticks_of_time(heat->what->format, heat->frames, ticks_across(axis.width));
     page_fill(sheet, (box){axis.left, axis.top + axis.height - 1, axis.width, 1}, faint_ink_color);
     draw_bottom_axis(sheet, axis, &across);
@@ -267,13 +262,13 @@ static void draw_strip(page *sheet, const heat_map *heat, box map, box strip) {
 void heat_map_draw(page *sheet, const heat_map *heat) {
     box map = size_of_map(heat);
     box strip = {.left = 2 * PAGE_MARGIN, .width = PAGE_WIDTH - 3 * PAGE_MARGIN};
-    const double span_width = (strip.width - USUAL_BAR_WIDTH) / (double)heat->used_spans - SPAN_GAP;
+    const double span_width = (strip.width - usual_bar_width) / (double)heat->used_spans - span_gap;
     strip.height =
         ceil(fmax(fmin(span_width * map.height / map.width, MOST_SPAN_SIDE), LEAST_STRIP_HEIGHT));
-    const double map_part = CAPTION_HEIGHT + map.height + AXIS_HEIGHT + MAP_GAP;
-    const double strip_part = CAPTION_HEIGHT + strip.height + MAP_GAP + AXIS_HEIGHT;
+    const double map_part = caption_height + map.height + axis_height + map_gap;
+    const double strip_part = caption_height + strip.height + map_gap + axis_height;
     const bool has_strip = heat->frames > 1;
-    map.top = CAPTION_HEIGHT + title_begin_page(sheet, &heat->what->format->origin,
+    map.top = caption_height + title_begin_page(sheet, &heat->what->format->origin,
                                                 map_part + (has_strip ? strip_part : 0));
     strip.top = map.top + map_part;
     draw_whole(sheet, heat, map);

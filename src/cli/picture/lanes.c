@@ -3,8 +3,8 @@
 #include "picture/plots.h"
 #include "picture/title.h"
 
-enum { LONE_LANE_HEIGHT = 300, LEAST_LANE_HEIGHT = 72, LANE_GAP = 8, RIGHT_MARGIN = 36 };
-enum { LEAST_DOT_SPACING = 10 };
+enum { LEAST_LANE_HEIGHT = 72, RIGHT_MARGIN = 36 };
+static const double lone_lane_height = 300, lane_gap = 8, least_dot_spacing = 10;
 
 static const double headroom = 0.06, line_width = 1.3, dot_radius = 2.5, wash_opacity = 0.16;
 
@@ -116,7 +116,7 @@ static void draw_run(page *sheet, const trace *path, share run, bool is_washed) 
     cairo_set_line_join(pen, CAIRO_LINE_JOIN_ROUND);
     cairo_stroke(pen);
     cairo_set_line_join(pen, CAIRO_LINE_JOIN_MITER);
-    const bool is_sparse = (double)path->count * LEAST_DOT_SPACING <= path->plot.width;
+    const bool is_sparse = (double)path->count * least_dot_spacing <= path->plot.width;
     if (!is_sparse && run.end - run.first > 1) return;
     for (size_t i = run.first; i < run.end; i++) {
         cairo_new_sub_path(pen);
@@ -170,29 +170,29 @@ static void draw_lane_caption(page *sheet, const lanes *all, size_t lane, box pl
 }
 
 static double lane_height(const lanes *all) {
-    if (all->count == 1) return is_truth(all, 0) ? 2 * LEAST_LANE_HEIGHT : LONE_LANE_HEIGHT;
-    return fmax(floor(LONE_LANE_HEIGHT / pow((double)all->count, 0.7)), LEAST_LANE_HEIGHT);
+    if (all->count == 1) return is_truth(all, 0) ? 2 * LEAST_LANE_HEIGHT : lone_lane_height;
+    return fmax(floor(lone_lane_height / pow((double)all->count, 0.7)), LEAST_LANE_HEIGHT);
 }
 
 static void draw_all(page *sheet, const lanes *all) {
     const subject *what = all->what;
     const double height = lane_height(all);
-    const double pitch = CAPTION_HEIGHT + height + LANE_GAP;
+    const double pitch = caption_height + height + lane_gap;
     double axis_width = 0;
     for (size_t lane = 0; lane < all->count; lane++) {
         const ticks up = ticks_of_lane(all, lane, height);
         axis_width = fmax(axis_width, left_axis_width(sheet, &up));
     }
     const double top = title_begin_page(sheet, &what->format->origin,
-                                        (double)all->count * pitch - LANE_GAP + AXIS_HEIGHT);
-    trace path = {.plot = {.left = PAGE_MARGIN + axis_width, .height = height}};
+                                        (double)all->count * pitch - lane_gap + axis_height);
+    trace path = {.plot = {.left = (double)PAGE_MARGIN + axis_width, .height = height}};
     path.plot.width = PAGE_WIDTH - RIGHT_MARGIN - path.plot.left;
     const int most = ticks_across(path.plot.width);
     const ticks across = all->is_over_time ? ticks_of_time(what->format, all->line->frames, most)
                                            : subject_band_ticks(what, &all->line->rows, most);
     for (size_t lane = 0; lane < all->count; lane++) {
         const ticks up = ticks_of_lane(all, lane, height);
-        path.plot.top = top + (double)lane * pitch + CAPTION_HEIGHT;
+        path.plot.top = top + (double)lane * pitch + caption_height;
         path.range = range_of(all, lane);
         read_points(&path, all, lane);
         draw_rules(sheet, path.plot, &across, &up);

@@ -8,7 +8,8 @@
 #include <cairo.h>
 #include <stdbool.h>
 
-enum { PAGE_WIDTH = 1200, PAGE_MARGIN = 24, LINE_HEIGHT = 18, MOST_IMAGE_SIDE = 32767 };
+enum { PAGE_WIDTH = 1200, PAGE_MARGIN = 24 };
+static const double most_image_side = 32767, line_height = 18;
 
 static const rgb ink_color = {32, 34, 42}, faint_ink_color = {98, 102, 114},
                  rule_color = {226, 228, 234}, gap_color = {184, 187, 194},

@@ -71,15 +71,15 @@ void draw_spectrogram(page *sheet, const subject *what, const timeline *line) {
     short_text room;
     const double height = (double)image.height;
     const double above =
-        PANEL_GAP + (*subject_panel_name(what, rows, 0, &room) ? CAPTION_HEIGHT : 0);
+        (double)PANEL_GAP + (*subject_panel_name(what, rows, 0, &room) ? caption_height : 0);
     const double all_height = (double)rows->panels * (above + height) - above;
     const ticks up = subject_band_ticks(what, rows, ticks_up(height));
     const double axis_width = left_axis_width(sheet, &up);
     const double bar_width = color_bar_width(sheet, &image.shades, subject_unit(what), all_height);
     const double top =
-        title_begin_page(sheet, &what->format->origin, above + all_height + AXIS_HEIGHT);
+        title_begin_page(sheet, &what->format->origin, above + all_height + axis_height);
 
-    const box all = {.left = PAGE_MARGIN + axis_width,
+    const box all = {.left = (double)PAGE_MARGIN + axis_width,
                      .top = top + above,
                      .width = PAGE_WIDTH - 2 * PAGE_MARGIN - axis_width - bar_width,
                      .height = all_height};

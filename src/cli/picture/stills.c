@@ -44,7 +44,7 @@ stills *stills_create(const subject *what, failure *why) {
     if (!film) return NULL;
     *film = (stills){.layout = pixels_describe(what), .frames_per_still = 1};
     const double width = (double)film->layout.width, height = (double)film->layout.height;
-    const double scale = STILL_SIDE / fmax(width, height);
+    const double scale = (double)STILL_SIDE / fmax(width, height);
     film->width = (size_t)fmax(round(width * scale), 1);
     film->height = (size_t)fmax(round(height * scale), 1);
     film->pixels =
@@ -116,7 +116,7 @@ static rgb color_in_still(const void *source, size_t x, size_t y) {
 static void draw_first(page *sheet, print *image) {
     const double width = (double)image->film->layout.width;
     const double height = (double)image->film->layout.height;
-    const double shrink = ceil(fmax(width, height) / MOST_IMAGE_SIDE);
+    const double shrink = ceil(fmax(width, height) / most_image_side);
     const box all = {.width = ceil(width / shrink), .height = ceil(height / shrink)};
     image->width = (size_t)all.width;
     image->height = (size_t)all.height;
@@ -127,18 +127,19 @@ static void draw_first(page *sheet, print *image) {
 static void draw_contact_sheet(page *sheet, print *image) {
     const stills *film = image->film;
     const stream_format *format = film->layout.what->format;
-    const double pitch = CAPTION_HEIGHT + (double)film->height + STILL_GAP / 2.0;
-    const double top = title_begin_page(
-        sheet, &format->origin, ceil((double)film->used / STILLS_ACROSS) * pitch + STILL_GAP);
+    const double pitch = caption_height + (double)film->height + (double)STILL_GAP / 2.0;
+    const double top = title_begin_page(sheet, &format->origin,
+                                        ceil((double)film->used / (double)STILLS_ACROSS) * pitch +
+                                            (double)STILL_GAP);
     for (size_t i = 0; i < film->used; i++) {
         const size_t row = i / STILLS_ACROSS, column = i % STILLS_ACROSS;
-        const box still = {.left = PAGE_MARGIN + (double)column * (STILL_SIDE + STILL_GAP),
-                           .top = top + (double)row * pitch + CAPTION_HEIGHT,
+        const box still = {.left = (double)PAGE_MARGIN + (double)column * (STILL_SIDE + STILL_GAP),
+                           .top = top + (double)row * pitch + caption_height,
                            .width = (double)film->width,
                            .height = (double)film->height};
         image->pixels = still_at(film, i);
         page_paint(sheet, still, color_in_still, image);
-        page_write(sheet, TEXT_PLAIN, ANCHOR_START, still.left, still.top - LINE_HEIGHT / 2.0,
+        page_write(sheet, TEXT_PLAIN, ANCHOR_START, still.left, still.top - line_height / 2.0,
                    describe_time(format, (int64_t)i * film->frames_per_still).text);
     }
 }

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MINUTE = 60, HOUR = 3600, MOST_PLAIN_SECONDS = 180, MOST_CLOCK_HOURS = 1000 };
+enum { MINUTE = 60, HOUR = 3600, MOST_CLOCK_HOURS = 1000 };
+static const double most_plain_seconds = 180;
 
 /* Of a step: a tick this near to an end of its axis is on it. */
 static const double slack = 1e-9;
@@ -89,14 +90,14 @@ static short_text describe_clock(double seconds, bool has_hours) {
 }
 
 static bool suits_clock(double seconds) {
-    return seconds > MOST_PLAIN_SECONDS && seconds < MOST_CLOCK_HOURS * HOUR;
+    return seconds > most_plain_seconds && seconds < MOST_CLOCK_HOURS * HOUR;
 }
 
 static int clock_step(double least) {
     static const int steps[] = {15, 30, 60, 120, 300, 600, 900, 1800};
     for (size_t i = 0; i < COUNT_OF(steps); i++)
         if (steps[i] >= least) return steps[i];
-    return HOUR * (int)round_step(fmax(least / HOUR, 1));
+    return HOUR * (int)round_step(fmax(least / (double)HOUR, 1));
 }
 
 ticks ticks_of_time(const stream_format *format, int64_t frames, int most) {
@@ -105,7 +106,7 @@ ticks ticks_of_time(const stream_format *format, int64_t frames, int most) {
     ticks axis = {0};
     if (rate > 0 && suits_clock(span.high)) {
         const int step = clock_step(span.high / most);
-        const bool has_hours = span.high >= HOUR;
+        const bool has_hours = span.high >= (double)HOUR;
         for (int seconds = 0; seconds <= span.high + slack; seconds += step)
             add_tick(&axis, seconds / span.high, "%s", describe_clock(seconds, has_hours).text);
         axis.name = has_hours ? "time (h:min:s)" : "time (min:s)";
@@ -210,7 +211,7 @@ short_text describe_value(double value) {
 
 short_text describe_time(const stream_format *format, int64_t frame) {
     const double rate = frame_rate(format), seconds = rate > 0 ? (double)frame / rate : 0;
-    if (suits_clock(seconds)) return describe_clock(seconds, seconds >= HOUR);
+    if (suits_clock(seconds)) return describe_clock(seconds, seconds >= (double)HOUR);
     short_text out;
     if (rate > 0)
         snprintf(out.text, sizeof out.text, "%.4g s", seconds);

@@ -115,6 +115,7 @@ double title_begin_page(page *sheet, const stream_origin *origin, double body_he
     page_begin(sheet, PAGE_WIDTH, (int)ceil(body + body_height) + PAGE_MARGIN / 2);
     for (int i = 0; i < top.count; i++)
         page_write(sheet, top.styles[i], ANCHOR_START, PAGE_MARGIN,
-                   PAGE_MARGIN + LINE_HEIGHT / 4.0 + i * TITLE_LINE_HEIGHT, top.lines[i].text);
+                   (double)PAGE_MARGIN + line_height / 4.0 + i * TITLE_LINE_HEIGHT,
+                   top.lines[i].text);
     return body;
 }

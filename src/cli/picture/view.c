@@ -13,10 +13,12 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { KEPT_COLUMNS = 1024, MOST_ROWS = 256, MOST_COLUMNS_PER_SECOND = 50, DRAWS_PER_SECOND = 25 };
+enum { KEPT_COLUMNS = 1024, MOST_ROWS = 256 };
+static const double most_columns_per_second = 50, draws_per_second = 25;
 
 /* A bar spans 60 dB, in three steps of a factor of ten, and shows its recent peak for a second. */
-enum { BAR_STEPS = 3, STEP_DECIBELS = 20, PEAK_HOLD_SECONDS = 1 };
+enum { BAR_STEPS = 3, PEAK_HOLD_SECONDS = 1 };
+static const double step_decibels = 20;
 enum { NUMBER_COLUMNS = 10, LEAST_NAME_COLUMNS = 2, MOST_NAME_COLUMNS = 20 };
 
 struct view {
@@ -59,7 +61,7 @@ view *view_create(const stream_format *format, failure *why) {
     view *shown = allocate(1, sizeof *shown, "the view", why);
     if (!shown) return NULL;
     shown->format = *format;
-    shown->frames_per_column = (int64_t)fmax(1, ceil(frame_rate(format) / MOST_COLUMNS_PER_SECOND));
+    shown->frames_per_column = (int64_t)fmax(1, ceil(frame_rate(format) / most_columns_per_second));
     fill_color_map(shown->map);
     shown->reached = NO_EXTENT;
     if (describe_rows(shown, why))
@@ -146,10 +148,10 @@ static extent bar_range(const view *shown) {
     const bool has_unit = shown->values.kind != VALUES_LOGARITHMS;
     const extent reached = extent_opened(shown->reached);
     const double step =
-        has_unit ? STEP_DECIBELS
+        has_unit ? step_decibels
                  : round_step(reached.high / (BAR_STEPS - 1) - reached.low / (BAR_STEPS - 1));
     const double top = step * ceil((has_unit ? fmax(shown->reached.high, 0) : reached.high) / step);
-    return (extent){.low = top - BAR_STEPS * step, .high = top};
+    return (extent){.low = top - (double)BAR_STEPS * step, .high = top};
 }
 
 static int bar_length(const view *shown, double level, int width) {
@@ -162,7 +164,7 @@ static int label_columns(const view *shown) {
 }
 
 static void draw_bar(view *shown, size_t row, int width) {
-    double level = recent_level(shown, row, 1.5 / DRAWS_PER_SECOND);
+    double level = recent_level(shown, row, 1.5 / draws_per_second);
     int length = bar_length(shown, level, width);
     int peak = bar_length(shown, recent_level(shown, row, PEAK_HOLD_SECONDS), width);
     start_line(shown);
@@ -187,7 +189,7 @@ static void draw_bar(view *shown, size_t row, int width) {
 
 static void draw_bar_scale(view *shown, int width) {
     const extent range = bar_range(shown);
-    const double step_size = (range.high - range.low) / BAR_STEPS;
+    const double step_size = (range.high - range.low) / (double)BAR_STEPS;
     start_line(shown);
     for (int step = 0, used = 0; step <= BAR_STEPS; step++) {
         double position = step_size * (round(range.low / step_size) + step);
@@ -238,7 +240,7 @@ void view_draw(view *shown, const char *note) {
      * last character, which this would erase. */
     if (!shown->is_spectrum) fputs("\033[J", shown->screen.file);
     terminal_show(&shown->screen);
-    shown->next_draw_seconds = now_seconds() + 1.0 / DRAWS_PER_SECOND;
+    shown->next_draw_seconds = now_seconds() + 1.0 / draws_per_second;
 }
 
 void view_destroy(view *shown, bool keeps_picture) {
