@@ -81,6 +81,23 @@ static void process_with_params(const pp_step *step, char *history, char *scratc
     }
 }
 
+/* One param with no Delay, which changes only between pushes. */
+static void process_with_prompt_param(const pp_step *step, char *history, char *scratch,
+                                      pp_pulse *pulses) {
+    const pp_pulse *in = pp_input_of(step, pulses, 0);
+    pp_pulse *out = pp_output_of(step, pulses);
+    (void)history, (void)scratch;
+    out->frames = in->frames;
+    apply((const map_step *)step, out->buffer, in->data, in->frames,
+          &((const pp_param_value *)pp_input_of(step, pulses, 1)->buffer)->value);
+}
+
+static bool has_one_prompt_param(const pp_node *host, const pp_step *step) {
+    while (step->input_count == 2 && !host->inputs[1])
+        host = host->inputs[0];
+    return step->input_count == 2 && !host->inputs[1]->inputs[0];
+}
+
 /* Fusing and lowering */
 
 static const pp_operation map_operation;
@@ -141,7 +158,9 @@ static pp_step *lower(pp_builder *builder, pp_node *node) {
     map->number = ((const pp_map_node *)node)->spec.number;
     map->rounds_param_to_half = ((const pp_map_node *)node)->rounds_param_to_half;
     if (count > 1) fuse(map, node, count, builder->plan.info.isa);
-    if (map->step.input_count > 1) {
+    if (PP_SHORTCUTS && has_one_prompt_param(node, &map->step)) {
+        map->step.process = process_with_prompt_param;
+    } else if (map->step.input_count > 1) {
         map->step.kind = &with_params;
         map->step.process = process_with_params;
         pp_reserve(&map->step.history_layout, 1, sizeof(int64_t));

@@ -5,18 +5,18 @@
 
 #include "pointwise/kernels.h"
 
-/** Tells a true cell, which is neither 0 nor NaN, by its bits: those in `magnitude` are from 1 to
- *  `greatest`. So types of one width share their kernels. */
+/** Tells a true cell, which is neither 0 nor NaN, by its bits: those in `magnitude` are among the
+ *  `count` values from `least` on. So types of one width share their kernels. */
 typedef struct pp_truth {
-    uint64_t magnitude, greatest;
+    uint64_t magnitude, count, least;
 } pp_truth;
 
 static inline pp_truth pp_truth_of(pp_dtype dtype) {
     switch (dtype) {
-    case PP_F16: return (pp_truth){INT16_MAX, 0x7c00};
-    case PP_F32: return (pp_truth){INT32_MAX, 0x7f800000};
-    case PP_F64: return (pp_truth){INT64_MAX, UINT64_C(0x7ff) << 52};
-    default: return (pp_truth){UINT64_MAX, UINT64_MAX};
+    case PP_F16: return (pp_truth){INT16_MAX, 0x7c00, 1};
+    case PP_F32: return (pp_truth){INT32_MAX, 0x7f800000, 1};
+    case PP_F64: return (pp_truth){INT64_MAX, UINT64_C(0x7ff) << 52, 1};
+    default: return (pp_truth){UINT64_MAX, UINT64_MAX, 1};
     }
 }
 

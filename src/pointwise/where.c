@@ -3,6 +3,7 @@
 
 #include "pointwise/broadcast.h"
 #include "pointwise/knob.h"
+#include "pointwise/map_node.h"
 #include "pointwise/selection.h"
 #include "pulse/lower.h"
 
@@ -11,6 +12,8 @@ typedef struct where_node {
     pp_knob condition; /* unless it is a stream */
     pp_knob otherwise;
     uint64_t cell; /* its first bytes are `otherwise` in the stream's type, if that is a number */
+    /* If not 0, each cell is its own condition: that its magnitude's bits are below these. */
+    uint64_t bound;
 } where_node;
 
 /* Its history is its position in the stream. */
@@ -61,7 +64,54 @@ static void process(const pp_step *step, char *history, char *scratch, pp_pulse 
     }
 }
 
+static void process_bounded(const pp_step *step, char *history, char *scratch, pp_pulse *pulses) {
+    const where_step *self = (const where_step *)step;
+    const pp_pulse *in = pp_input_of(step, pulses, 0);
+    pp_pulse *out = pp_output_of(step, pulses);
+    (void)history, (void)scratch;
+    out->frames = in->frames;
+    self->kernel(out->buffer, in->data, in->data, in->frames * self->pairing.frame_cells,
+                 &self->truth, &self->where->cell);
+}
+
+static pp_step *lower_bounded(pp_builder *builder, const where_node *where) {
+    const pp_facts *facts = where->node.facts;
+    where_step *self = pp_step_create(builder, sizeof *self, &where->node);
+    if (!self) return NULL;
+    self->pairing.step.process = process_bounded;
+    self->pairing.frame_cells = (size_t)facts->frame_cells;
+    self->where = where;
+    self->kernel = pp_width_kernels_for(facts->dtype, builder->plan.info.isa)->where;
+    self->truth =
+        (pp_truth){.magnitude = pp_truth_of(facts->dtype).magnitude, .count = where->bound};
+    return &self->pairing.step;
+}
+
+/* `small = abs | lt N; where small` is how a chain keeps out NaN and spikes. It becomes one step.
+ */
+static bool take_in_bound(pp_builder *builder, pp_node *node) {
+    where_node *where = (where_node *)node;
+    const pp_dtype dtype = node->facts->dtype;
+    const pp_map_node *test = has_stream(node) ? pp_as_map(node->inputs[1]) : NULL;
+    (void)builder;
+    if (!test || test->op != PP_JOIN_LT || test->node.inputs[1] || node->inputs[2] ||
+        !(test->spec.number.value > 0) || (dtype != PP_F32 && dtype != PP_F64))
+        return true;
+    const pp_node *size = test->node.inputs[0];
+    if (!pp_as_map(size) || strcmp(size->name, "abs") != 0 || size->inputs[0] != node->inputs[0])
+        return true;
+    uint32_t narrow;
+    pp_store_number(dtype == PP_F32 ? (void *)&narrow : &where->bound, dtype,
+                    test->spec.number.value);
+    if (dtype == PP_F32) where->bound = narrow;
+    if (where->bound == 0) return true;
+    node->inputs[1] = NULL;
+    node->method = "fused";
+    return true;
+}
+
 static pp_step *lower(pp_builder *builder, pp_node *node) {
+    if (((const where_node *)node)->bound) return lower_bounded(builder, (const where_node *)node);
     static const pp_step_kind with_stream = {.count = pp_count_pairs, .reset = reset};
     static const pp_step_kind alone = {.reset = reset};
     const pp_dtype dtype = node->facts->dtype;
@@ -97,7 +147,7 @@ static void store_number(uint64_t *cell, pp_dtype dtype, const pp_number *number
 const pp_wire *pp_add_where(pp_builder *builder, const pp_wire *source, const pp_wire *condition,
                             const pp_wire *otherwise) {
     static const pp_operation operation = {
-        .kind = "Join", .reads_rows = pp_row_by_row, .lower = lower};
+        .kind = "Join", .expand = take_in_bound, .reads_rows = pp_row_by_row, .lower = lower};
     if (!pp_builder_admit(builder, source) ||
         !pp_builder_check_wire(builder, condition, "operand") ||
         !pp_check_no_duration(builder, condition, "operand"))

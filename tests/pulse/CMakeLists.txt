@@ -17,7 +17,7 @@ if(NOT BUILD_SHARED_LIBS)
     target_compile_definitions(test_passes PRIVATE WITH_SPECTRAL=$<BOOL:${PULSEPOOL_SPECTRAL}>)
 endif()
 
-add_library(test_workloads STATIC workloads.c)
+add_library(test_workloads STATIC rig.c workloads.c)
 target_link_libraries(test_workloads PUBLIC test_support)
 target_compile_definitions(test_workloads PRIVATE WITH_SPECTRAL=$<BOOL:${PULSEPOOL_SPECTRAL}>)
 

@@ -1,7 +1,7 @@
 /* When the library allocates, how much it needs, and what it does with too little. */
 #include "oracle/generate.h"
 #include "oracle/guarded.h"
-#include "pulse/workloads.h"
+#include "pulse/rig.h"
 #include "support/counting_allocator.h"
 #include "support/running.h"
 
@@ -53,7 +53,8 @@ START_TEST(each_failed_allocation_is_an_error_and_leaks_nothing) {
         pp_stream *stream = NULL;
         pp_error error = {0};
         allocator_start(failing);
-        pp_status planning = pp_plan_parse(stage_chains[_i], &four_channels, NULL, &plan, &error);
+        pp_status planning =
+            pp_plan_parse(stage_chains[_i], &four_channels, &may_rewind, &plan, &error);
         pp_status status = planning == PP_OK ? pp_stream_create(plan, &stream) : planning;
         pp_stream_destroy(stream);
         pp_plan_destroy(plan);
@@ -142,7 +143,7 @@ static size_t state_bytes_for(const char *chain, bool has_length, int64_t length
     pp_input input = four_channels;
     input.has_length = has_length;
     input.length = length;
-    pp_plan *plan = plan_or_fail(chain, &input, NULL);
+    pp_plan *plan = plan_or_fail(chain, &input, &may_rewind);
     size_t bytes = pp_plan_describe(plan)->state_bytes;
     pp_plan_destroy(plan);
     return bytes;

@@ -1,6 +1,6 @@
 /* Real-time calls make no system call, and use little stack. This needs Linux, and a build that no
  * sanitizer or emulator stands behind. */
-#include "pulse/workloads.h"
+#include "pulse/rig.h"
 #include "support/suite.h"
 
 #include <linux/filter.h>

@@ -1,7 +1,7 @@
 /* One plan serves many threads at once, and so may one frame. Built with ThreadSanitizer, this
  * finds a race that happens to leave the results alone too. */
 #include "oracle/dice.h"
-#include "pulse/workloads.h"
+#include "pulse/rig.h"
 #include "support/running.h"
 
 #include <pthread.h>

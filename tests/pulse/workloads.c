@@ -30,6 +30,10 @@ const char *const stage_chains[] = {
     "require channels=4 | label names=a,b,c,d | pad before=4 after=4 mode=symmetric",
     "weight curve=k | weight curve=a | lowpass f=900 q=2 | highpass f=20 | biquad b=1,-1 a=1,-0.9",
     "fir taps=1,2,3 pad=causal | fir taps=1,-1,2,4 s=3 d=2 pad=2:5 | fir axis=1 taps=1,1 pad=1",
+    "ok = abs | lt inf; slow = where ok else=0 | max k=64 s=32 | delay n=2 | repeat; sub slow",
+    "input key; param a=1ms; output m = key | smooth up=a | max k=9 s=9 ceil; in | mul key",
+    "output late = pad after=999 mode=edge; output same = in; max k=5 indices",
+    "top = max k=all; low = sub top | min k=all,all; in | div low",
 #if WITH_SPECTRAL
     "stft n=512 win=400 hop=160 align=start detrend preemph=0.97 window=povey | mel bands=23 kaldi",
     "stft n=64 | dct n=13 lifter=22 | fir taps=1,0,-1 pad=1",
@@ -41,6 +45,7 @@ const char *const stage_chains[] = {
 };
 const int stage_chain_count = COUNT_OF(stage_chains);
 const pp_input four_channels = {PP_F32, .rank = 1, .shape = {4}, .rate = 16000, .pulse = 64};
+const pp_options may_rewind = {.can_rewind = true};
 
 enum {
     ISAS = PP_ISA_NEON,
@@ -59,7 +64,8 @@ static struct workload written_workload(int number, pp_options options) {
     const char *chain = stores_all ? "median k=all" : stage_chains[number];
     pp_input facts = four_channels;
     if (stores_all) facts.has_length = true, facts.length = WRITTEN_FRAMES;
-    options.clocked &= !stores_all && strcmp(chain, "sum k=all") != 0;
+    options.can_rewind = true;
+    options.clocked &= !stores_all && strcmp(chain, "sum k=all") != 0 && !strstr(chain, "k=all;");
     size_t cells = (size_t)WRITTEN_FRAMES * 4;
     float *input = allocate((int64_t)cells, sizeof *input);
     for (size_t i = 0; i < cells; i++)
@@ -102,85 +108,4 @@ void workload_free(struct workload *workload) {
     free(workload->chain);
     free(workload->input);
     pp_plan_destroy(workload->plan);
-}
-
-struct rig rig_create(const struct workload *workload) {
-    const pp_plan *plan = workload->plan;
-    const pp_plan_info *info = pp_plan_describe(plan);
-    int64_t room = pp_plan_push_room(plan, workload->frames) + pp_plan_flush_room(plan) + 1;
-    struct rig rig = {.workload = workload, .room = (size_t)room};
-    for (int i = 0; i < 2; i++)
-        rig.states[i] = allocate(1, info->state_bytes);
-    rig.values_bytes = rig.room * info->output.frame_bytes + 1;
-    rig.values = allocate(1, rig.values_bytes);
-    rig.indices = allocate(room * info->output.frame_cells, sizeof(int64_t));
-
-    /* The same cells, read as if they were planar. */
-    int64_t planes = info->input.rank ? info->input.shape[info->input.rank - 1] : 1;
-    size_t plane_bytes = workload->frames * info->input.frame_bytes / (size_t)planes;
-    rig.planes = allocate(planes, sizeof *rig.planes);
-    for (int64_t i = 0; i < planes; i++)
-        rig.planes[i] = workload->input + (size_t)i * plane_bytes;
-    return rig;
-}
-
-void rig_free(struct rig *rig) {
-    free(rig->states[0]);
-    free(rig->states[1]);
-    free(rig->values);
-    free(rig->indices);
-    free(rig->planes);
-}
-
-/* Every frame is the first, with its last axis backwards. */
-static pp_in_buffer strided_input(const struct workload *workload) {
-    const pp_facts *facts = &pp_plan_describe(workload->plan)->input;
-    pp_in_buffer in = {.layout = PP_STRIDED, .data = workload->input};
-    if (facts->rank == 0 || workload->frames == 0) return in;
-    ptrdiff_t size = (ptrdiff_t)pp_dtype_bytes(facts->dtype);
-    in.data = workload->input + (facts->shape[facts->rank - 1] - 1) * size;
-    in.strides[facts->rank] = -size;
-    return in;
-}
-
-/* The output is at an odd address, so that it is staged. */
-static bool run_in_layouts(struct rig *rig, pp_stream *stream) {
-    const struct workload *workload = rig->workload;
-    const pp_in_buffer ins[] = {{.layout = PP_PLANAR, .data = rig->planes},
-                                strided_input(workload)};
-    const pp_out_buffer outs[] = {{.data = rig->values + 1}, {.data = rig->indices}};
-    int outputs = 1 + pp_plan_describe(workload->plan)->has_indices;
-    size_t produced = 0;
-    bool ok = true;
-    for (size_t i = 0; i < 2; i++)
-        ok &= pp_stream_push_buffers(stream, &ins[i], 1, (workload->frames + i) / 2, outs, outputs,
-                                     rig->room, &produced) == PP_OK;
-    return ok && pp_stream_flush_buffers(stream, outs, outputs, rig->room, &produced) == PP_OK;
-}
-
-static bool run_dense(struct rig *rig, pp_stream *stream, pp_stream *copy) {
-    const struct workload *workload = rig->workload;
-    int64_t due = pp_stream_push_count(stream, workload->frames);
-    size_t produced = 0;
-    if (pp_stream_push(stream, workload->input, workload->frames, rig->values, rig->room,
-                       &produced) != PP_OK ||
-        (int64_t)produced != due || pp_stream_copy(copy, stream) != PP_OK)
-        return false;
-    unsigned char *rest =
-        rig->values + produced * pp_plan_describe(workload->plan)->output.frame_bytes;
-    return pp_stream_flush(copy, rest, 1, &produced) == PP_OK &&
-           pp_stream_flush(copy, rest, (size_t)pp_stream_flush_count(copy), &produced) == PP_OK;
-}
-
-bool rig_run(struct rig *rig) {
-    const pp_plan *plan = rig->workload->plan;
-    const pp_plan_info *info = pp_plan_describe(plan);
-    pp_stream *streams[2] = {NULL, NULL};
-    bool ok = true;
-    for (int i = 0; i < 2; i++)
-        ok &= pp_stream_init(plan, rig->states[i], info->state_bytes, &streams[i]) == PP_OK;
-    for (int param = 0; param < info->param_count; param++)
-        ok &= pp_stream_set(streams[0], param, 2) == PP_OK;
-    return ok && run_in_layouts(rig, streams[0]) && pp_stream_reset(streams[0]) == PP_OK &&
-           run_dense(rig, streams[0], streams[1]);
 }

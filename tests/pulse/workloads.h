@@ -4,10 +4,12 @@
 
 #include "pulsepool/pulsepool.h"
 
-/* Between them, every stage of the chain language. They take `four_channels`. */
+/* Between them, every stage of the chain language. They take `four_channels`, and
+ * `may_rewind`. */
 extern const char *const stage_chains[];
 extern const int stage_chain_count;
 extern const pp_input four_channels;
+extern const pp_options may_rewind;
 
 struct workload {
     char *chain;
@@ -21,20 +23,5 @@ struct workload {
 int workload_count(void);
 struct workload workload_create(int number);
 void workload_free(struct workload *workload);
-
-/* All the memory that one thread needs to run a workload. */
-struct rig {
-    const struct workload *workload;
-    unsigned char *states[2], *values;
-    int64_t *indices;
-    const void **planes;
-    size_t room, values_bytes;
-};
-
-struct rig rig_create(const struct workload *workload);
-void rig_free(struct rig *rig);
-
-/* Makes every real-time call, in every layout, and does nothing else. False if any fails. */
-bool rig_run(struct rig *rig);
 
 #endif

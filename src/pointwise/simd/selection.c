@@ -8,10 +8,11 @@
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 
-/* Declares the two numbers that IS_TRUE reads. */
+/* Declares the numbers that IS_TRUE reads. */
 #define TRUTH(BITS, truth)                                                                         \
-    const BITS magnitude = (BITS)(truth)->magnitude, greatest = (BITS)(truth)->greatest
-#define IS_TRUE(BITS, x) ((BITS)(((x)&magnitude) - 1) < greatest)
+    const BITS magnitude = (BITS)(truth)->magnitude, true_count = (BITS)(truth)->count,            \
+               least = (BITS)(truth)->least
+#define IS_TRUE(BITS, x) ((BITS)(((x)&magnitude) - least) < true_count)
 
 #define WHERE(BITS)                                                                                \
     static void where_##BITS(void *restrict dst, const void *src, const void *conditions,          \
