@@ -124,7 +124,8 @@ double pp_value_number(const pp_call *call, const pp_argument *argument) {
 
 int64_t pp_value_axis(const pp_call *call, const pp_argument *argument) {
     double axis;
-    if (read_number(call, argument, &axis) && fabs(axis) <= PP_MAX_RANK && axis == floor(axis))
+    if (read_number(call, argument, &axis) && fabs(axis) <= (double)PP_MAX_RANK &&
+        axis == floor(axis))
         return (int64_t)axis;
     refuse_value(call, argument, argument->value,
                  "an axis: 0 for time, 1 for the frame's first, or -1 for its last", "");

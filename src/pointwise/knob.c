@@ -46,7 +46,7 @@ double pp_factor_of_time(double seconds, double rate) {
 uint32_t pp_nearest_count(double seconds, pp_exact_rate rate) {
     const double frames = seconds * rate.frames / rate.seconds;
     if (!(frames > 0)) return 0;
-    if (frames >= PP_MAX_COUNT) return PP_MAX_COUNT;
+    if (frames >= (double)PP_MAX_COUNT) return PP_MAX_COUNT;
     /* `frames` may have been rounded across a half. The time of that half is rounded only once. */
     const uint32_t whole = (uint32_t)frames;
     return whole + (seconds >= (whole + 0.5) * rate.seconds / rate.frames);

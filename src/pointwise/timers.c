@@ -79,9 +79,10 @@ static pp_step *lower(pp_builder *builder, pp_node *node) {
 }
 
 static bool check_count(pp_builder *builder, double frames) {
-    if (frames >= 0 && frames <= PP_MAX_COUNT && frames == floor(frames)) return true;
-    return pp_builder_fail(builder, frames > PP_MAX_COUNT ? PP_ERROR_LIMIT : PP_ERROR_CHAIN, "for",
-                           "a timer runs for a whole number of frames, from 0 to %d", PP_MAX_COUNT);
+    if (frames >= 0 && frames <= (double)PP_MAX_COUNT && frames == floor(frames)) return true;
+    return pp_builder_fail(builder, frames > (double)PP_MAX_COUNT ? PP_ERROR_LIMIT : PP_ERROR_CHAIN,
+                           "for", "a timer runs for a whole number of frames, from 0 to %d",
+                           PP_MAX_COUNT);
 }
 
 static const pp_node *add_timer(pp_builder *builder, const pp_wire *source, const pp_wire *frames,

@@ -101,7 +101,7 @@ static void measure(pp_quantile_plan *plan, const pp_builder *builder, const pp_
         .windows = spec->extent == PP_TIME_GLOBAL ? 1 : (double)pp_ceil_div(frames, time->stride),
         .is_dense = time->stride == 1};
     measure_frame(work, spec, in);
-    if (work->windows < PP_LEAST_NETWORK_WINDOWS) {
+    if (work->windows < (double)PP_LEAST_NETWORK_WINDOWS) {
         work->lone_share = 1;
     } else if (in->frame_cells * time->dilation < PP_LEAST_NETWORK_WINDOWS * time->stride) {
         /* Windows go together only until one of their taps meets the end of the Delay's ring. */

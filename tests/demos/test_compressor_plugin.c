@@ -98,7 +98,7 @@ static void model_gains(int key) {
             if (isfinite(sample)) peak = fmax(peak, fabsf(sample));
         }
         const double milliseconds = knobs_at[t][peak > level ? ATTACK : RELEASE];
-        level += (peak - level) * -expm1(-1000 / (milliseconds * RATE));
+        level += (peak - level) * -expm1(-1000 / (milliseconds * (double)RATE));
         const double excess_db = fmax(20 * log10(level) - knobs_at[t][THRESHOLD], 0);
         gains[t] = pow(10, -excess_db * (1 - 1.0 / knobs_at[t][RATIO]) / 20);
     }

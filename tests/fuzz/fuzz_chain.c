@@ -32,7 +32,7 @@ static bool is_quick_to_run(const pp_plan *plan) {
         if (strcmp(stage.kind, "Repeat") == 0) frames *= (double)stage.kernel;
         widest = fmax(widest, (double)stage.output.frame_cells);
     }
-    return frames * widest < MOST_WORK_CELLS && info->state_bytes < MOST_BYTES &&
+    return frames * widest < (double)MOST_WORK_CELLS && info->state_bytes < MOST_BYTES &&
            !(info->needs_length && info->input.length > 100);
 }
 

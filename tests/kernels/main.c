@@ -17,7 +17,7 @@ static const char usage[] =
 
 static struct options defaults(void) {
     const char *seed = getenv("PULSEPOOL_TEST_SEED"), *scale = getenv("PULSEPOOL_TEST_SCALE");
-    const int trials = (int)(USUAL_TRIALS * (scale ? strtod(scale, NULL) : 1));
+    const int trials = (int)((double)USUAL_TRIALS * (scale ? strtod(scale, NULL) : 1));
     return (struct options){.seed = seed ? strtoull(seed, NULL, 10) : 1,
                             .trials = trials > LEAST_TRIALS ? trials : LEAST_TRIALS,
                             .pattern = "*",

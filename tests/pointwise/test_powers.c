@@ -59,7 +59,7 @@ static void assert_near(const char *chain, float x, float got, double wanted) {
 START_TEST(exp_is_within_two_ulps_from_zero_to_infinity) {
     spread_over_all_floats();
     for (size_t i = 0; _i && i < SPREAD; i++)
-        in[COUNT_OF(specials) + i] = (float)i * 200 / SPREAD - 110;
+        in[COUNT_OF(specials) + i] = (float)i * 200 / (float)SPREAD - 110;
     struct outcome outcome = run("exp", PP_F32, in, COUNT_OF(in));
     for (size_t i = 0; i < COUNT_OF(in); i++)
         assert_near("exp", in[i], ((const float *)outcome.values)[i], exp((double)in[i]));

@@ -113,8 +113,8 @@ START_TEST(along_six_axes_at_once) {
     pp_plan *plan = plan_or_fail("sum k=16,16,16,16,16,16", &input, NULL);
     struct outcome outcome = run_in_pulses(plan, in, TAPS, 1);
     ck_assert_uint_eq(outcome.frames, 1);
-    ck_assert_double_eq_tol(*(const float *)outcome.values, 1 + (double)dust * AXES * (TAPS - 1),
-                            4e-6);
+    ck_assert_double_eq_tol(*(const float *)outcome.values,
+                            1 + (double)dust * (double)AXES * (TAPS - 1), 4e-6);
     outcome_free(&outcome);
     pp_plan_destroy(plan);
     free(in);

@@ -159,7 +159,7 @@ START_TEST(the_variance_of_a_long_ramp_keeps_its_bound) {
         in[i] = offset + (double)i * step;
     pp_plan *plan = plan_or_fail("var k=all", &(pp_input){.dtype = PP_F64}, NULL);
     struct outcome outcome = run_in_pulses(plan, in, FRAMES, 4096);
-    const double exact = step * step * ((double)FRAMES * FRAMES - 1) / 12;
+    const double exact = step * step * ((double)FRAMES * (double)FRAMES - 1) / 12;
     ck_assert_double_eq_tol(*(const double *)outcome.values, exact, 1e-14 * offset * sqrt(exact));
     outcome_free(&outcome);
     pp_plan_destroy(plan);

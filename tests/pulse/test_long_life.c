@@ -20,7 +20,7 @@ static double period_sum;
 static void make_signal(void) {
     period_sum = 0;
     for (int i = 0; i < PERIOD; i++) {
-        signal[i] = 0.1F + (float)(i * 2731 % PERIOD) / PERIOD;
+        signal[i] = 0.1F + (float)(i * 2731 % PERIOD) / (float)PERIOD;
         period_sum += signal[i];
     }
 }

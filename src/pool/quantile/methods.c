@@ -7,19 +7,18 @@
 #include "pool/quantile/heaps.h"
 
 /* Rough costs, in cycles. */
-enum {
-    SELECTION_COST = 150,
-    SELECTION_TAP_COST = 14,
-    BOX_COST = 150,
-    EXCHANGE_COST = 2, /* of two vectors in memory */
-    GATHER_TAP_COST = 2,
-    SORTED_VECTOR_COST = 2,
-    SORTED_MOVE_COST = 14,
-    HEAP_MOVE_COST = 150,
-    PHASE_COST = 120, /* each phase of a dilated window is a call */
-    /* Forced or not, sorted windows stop here, so that a float can count their NaNs. */
-    MOST_SORTED_TAPS = 1 << 16
-};
+static const double SELECTION_COST = 150;
+static const double SELECTION_TAP_COST = 14;
+static const double BOX_COST = 150;
+static const double EXCHANGE_COST = 2; /* of two vectors in memory */
+static const double GATHER_TAP_COST = 2;
+static const double SORTED_VECTOR_COST = 2;
+static const double SORTED_MOVE_COST = 14;
+static const double HEAP_MOVE_COST = 150;
+static const double PHASE_COST = 120; /* each phase of a dilated window is a call */
+
+/* Forced or not, sorted windows stop here, so that a float can count their NaNs. */
+enum { MOST_SORTED_TAPS = 1 << 16 };
 
 const char *pp_quantile_method_name(pp_quantile_method method) {
     static const char *const names[PP_QUANTILE_METHOD_END] = {
@@ -33,7 +32,7 @@ static double selection_cost(const pp_quantile_work *work) {
 
 static double network_cost(const pp_quantile_work *work) {
     const double taps = (double)work->real_taps, lanes = (double)work->kernels->vector_cells;
-    const double at_once = PP_NETWORK_BYTES / (double)pp_dtype_bytes(work->rule->dtype);
+    const double at_once = (double)PP_NETWORK_BYTES / (double)pp_dtype_bytes(work->rule->dtype);
     double bits = 1;
     while (INT64_C(1) << (int)bits < work->real_taps)
         bits++;
@@ -63,11 +62,11 @@ static double cost_of(pp_quantile_method method, const pp_quantile_work *work) {
     const int64_t taps = work->window->kernel, lanes = (int64_t)work->kernels->vector_cells;
     if (taps > MOST_SORTED_TAPS) return INFINITY;
     if (method == PP_QUANTILE_SORTED_VECTORS)
-        return sliding_cost(
-            work, (double)(SORTED_MOVE_COST + SORTED_VECTOR_COST * pp_ceil_div(taps, lanes)));
+        return sliding_cost(work, SORTED_MOVE_COST +
+                                      SORTED_VECTOR_COST * (double)pp_ceil_div(taps, lanes));
     const double vectors_per_cell = (double)pp_ceil_div(work->cells, lanes) / (double)work->cells;
     return sliding_cost(work,
-                        (double)(SORTED_MOVE_COST + SORTED_VECTOR_COST * taps) * vectors_per_cell);
+                        (SORTED_MOVE_COST + SORTED_VECTOR_COST * (double)taps) * vectors_per_cell);
 }
 
 pp_quantile_method pp_choose_quantile_method(const pp_quantile_work *work, int forced) {

@@ -139,6 +139,7 @@ static PP_NOINLINE void FN(spread_in_memory)(char *dst, const char *src, const p
     /* A halving may read one vector past the partial results. Those lanes never reach `dst`. */
     vec storage[PP_SPREAD_BYTES / VEC_BYTES + 2];
     char *partials = (char *)storage;
+    if (!VEC_IS_LANE) storage[0] = (vec){0}; /* GCC cannot tell that a round is never empty */
     if (!VEC_IS_LANE) storage[(round_bytes - 1) / VEC_BYTES + 1] = (vec){0};
     for (ptrdiff_t row = 0; row < (ptrdiff_t)shape.rows; row++) {
         EACH_COLUMN(round_bytes, FN(spread_column), partials, src + row * shape.src_step, rounds,
