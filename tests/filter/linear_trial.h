@@ -4,6 +4,7 @@
 #define TESTS_FILTER_LINEAR_TRIAL_H
 
 #include "oracle/dice.h"
+#include "oracle/printf_like.h"
 #include "support/running.h"
 
 typedef struct linear_case {
@@ -28,7 +29,7 @@ void case_free(linear_case *c);
 int last_seed(int usual);
 
 void case_add_axis(linear_case *c, int64_t cells);
-void case_write(linear_case *c, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void case_write(linear_case *c, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* From -1 to 1, with all the bits of a double. */
 double case_draw_number(linear_case *c);

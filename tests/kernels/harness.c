@@ -1,6 +1,5 @@
 #include "kernels/harness.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -9,6 +8,11 @@
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef _WIN32
+#include <shlwapi.h>
+#else
+#include <fnmatch.h>
+#endif
 
 #include "kernels/cells.h"
 #include "oracle/guarded.h"
@@ -211,7 +215,7 @@ bool wants_call(void) {
     const unsigned made = timer.calls++;
     if (!options.benchmarks) return made == 0;
     if (made % BATCH_CALLS) return true;
-    const double call_ns = (now_ns() - timer.batch_began_ns) / BATCH_CALLS;
+    const double call_ns = (now_ns() - timer.batch_began_ns) / (double)BATCH_CALLS;
     if (made == BATCH_CALLS || call_ns < timer.best_ns) timer.best_ns = call_ns;
     timer.batch_began_ns = now_ns();
     return made < BATCHES * BATCH_CALLS;
@@ -232,10 +236,18 @@ static void benchmark(const struct check *check) {
 
 /* ---- The whole ---- */
 
+static bool is_chosen(const char *name) {
+#ifdef _WIN32
+    return PathMatchSpecA(name, options.pattern);
+#else
+    return fnmatch(options.pattern, name, 0) == 0;
+#endif
+}
+
 static void check_kernel(struct check check, const char *format, va_list arguments) {
     char name[96];
     vsnprintf(name, sizeof name, format, arguments);
-    if (fnmatch(options.pattern, name, 0) != 0) return;
+    if (!is_chosen(name)) return;
     check.name = name;
     if (options.benchmarks) {
         benchmark(&check);
@@ -264,16 +276,17 @@ void check_against_reference(kernel_trial *trial, const void *subject, const cha
 static void report_fault(int signal_number) {
     static const char reason[] = " touched memory outside its buffers\n";
     (void)signal_number;
-    (void)!write(STDOUT_FILENO, whereabouts, strlen(whereabouts));
+    (void)!write(STDOUT_FILENO, whereabouts, (unsigned)strlen(whereabouts));
     (void)!write(STDOUT_FILENO, reason, sizeof reason - 1);
     _exit(EXIT_FAILURE);
 }
 
 void start_checks(const struct options *chosen) {
     options = *chosen;
-    const struct sigaction on_fault = {.sa_handler = report_fault};
-    sigaction(SIGSEGV, &on_fault, NULL);
-    sigaction(SIGBUS, &on_fault, NULL);
+    signal(SIGSEGV, report_fault);
+#ifdef SIGBUS
+    signal(SIGBUS, report_fault);
+#endif
     printf("seed %" PRIu64 "%s\n", options.seed, options.benchmarks ? ", nanoseconds a call" : "");
     fflush(stdout);
 }

@@ -9,17 +9,18 @@
 #include "core/config.h"
 #include "core/dtype.h"
 #include "oracle/dice.h"
+#include "oracle/printf_like.h"
 
 /* Returns false if `isa` has no such kernel, or none for the sizes that were drawn. */
 typedef bool kernel_trial(pp_isa isa, const void *subject);
 
 /* Holds every other instruction set against plain C. The rest of the arguments make the name. */
 void check_against_c(kernel_trial *trial, const void *subject, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    PRINTF_LIKE(3, 4);
 
 /* Holds every instruction set against the trial's own code, which it runs when given REFERENCE. */
 void check_against_reference(kernel_trial *trial, const void *subject, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    PRINTF_LIKE(3, 4);
 #define REFERENCE PP_ISA_BEST
 
 /* ---- Inside a trial ---- */

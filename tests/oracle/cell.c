@@ -55,7 +55,8 @@ whole whole_from_parts(bool negative, uint64_t magnitude) {
 
 whole whole_nearest(double value) {
     if (isnan(value)) return (whole){0};
-    double size = fmin(round(fabs(value)), 0x1p80); /* far past every type, so it saturates alike */
+    /* The bound is far past every type, so it saturates alike. */
+    double size = fmin(round_size(fabs(value)), 0x1p80);
     double upper = floor(size / 0x1p32);
     whole x = {.upper = (int64_t)upper, .lower = (uint32_t)(size - upper * 0x1p32)};
     return value < 0 ? whole_negate(x) : x;

@@ -84,4 +84,10 @@ bool cell_admits(pp_dtype dtype, cell allowed, cell exact);
 enum { CELL_TEXT_BYTES = 64 };
 const char *cell_print(pp_dtype dtype, cell x, char text[CELL_TEXT_BYTES]);
 
+/* round, of what is not negative. MinGW's takes the double just below 0.5 to 1. */
+static inline double round_size(double size) {
+    const double below = floor(size);
+    return size - below >= 0.5 ? below + 1 : below;
+}
+
 #endif

@@ -1,5 +1,6 @@
 /* A chain as chain text, a statement for each step. */
 #include "oracle/chain.h"
+#include "oracle/text_file.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -148,8 +149,8 @@ static void print_step(FILE *text, const struct step *step, const wire_form *sou
 }
 
 void chain_print(const struct chain *chain, char text[CHAIN_TEXT_BYTES]) {
-    FILE *file = fmemopen(text, CHAIN_TEXT_BYTES, "w");
-    if (!file) abort();
+    const text_file printed = text_file_open(text, CHAIN_TEXT_BYTES);
+    FILE *file = printed.file;
     for (int i = 0; i < chain->param_count; i++)
         fprintf(file, "param p%d=%.17g%s\n", i, chain->params[i],
                 chain->param_kinds[i] == PARAM_SECONDS ? "s" : "");
@@ -170,5 +171,5 @@ void chain_print(const struct chain *chain, char text[CHAIN_TEXT_BYTES]) {
         print_wire(file, chain_main_wire(chain));
         fputc('\n', file);
     }
-    fclose(file);
+    text_file_close(printed);
 }

@@ -12,8 +12,9 @@ static bool holds_seconds(const struct chain *chain, const struct operand *opera
 static double value_at(const struct example *example, const struct operand *operand,
                        const wire_form *form, int64_t frame) {
     const double value = operand_at(example, *operand, frame * form->stride).number;
-    return holds_seconds(&example->chain, operand) ? value * CHAIN_RATE / (double)form->stride
-                                                   : value;
+    return holds_seconds(&example->chain, operand)
+               ? value * (double)CHAIN_RATE / (double)form->stride
+               : value;
 }
 
 static double factor_at(const struct example *example, const struct operand *operand,
@@ -113,7 +114,7 @@ void oracle_time(const struct example *example, const struct step *step, const s
         timers[i] = (starts){-INFINITY, -INFINITY};
     for (int64_t frame = 0; frame < in->form.extent[0]; frame++) {
         const double frames = value_at(example, &step->operands[0], &in->form, frame);
-        const double count = fmin(round(fmax(frames, 0)), PP_MAX_COUNT);
+        const double count = fmin(round_size(fmax(frames, 0)), PP_MAX_COUNT);
         for (int64_t i = 0, at = frame * cells; i < cells; i++, at++)
             out->cells[at] = time_once(step->kind, &timers[i], in->form.dtype, in->cells[at],
                                        (double)frame, count);

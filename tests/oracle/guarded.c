@@ -1,27 +1,22 @@
 #include "oracle/guarded.h"
 
-#include <stdlib.h>
+#include "oracle/pages.h"
+
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 enum { MARGIN_BYTES = 128, AT_END = -1 };
 
-static size_t page_bytes(void) {
-    return (size_t)sysconf(_SC_PAGESIZE);
-}
-
 void guarded_free(guarded *memory) {
-    if (memory->pages) munmap(memory->pages - page_bytes(), memory->capacity + 2 * page_bytes());
+    if (memory->pages)
+        pages_free(memory->pages - page_bytes(), memory->capacity + 2 * page_bytes());
     *memory = (guarded){0};
 }
 
 static void grow(guarded *memory, size_t bytes) {
     guarded_free(memory);
     size_t page = page_bytes(), capacity = (bytes / page + 16) * page;
-    unsigned char *all =
-        mmap(NULL, capacity + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (all == MAP_FAILED || mprotect(all + page, capacity, PROT_READ | PROT_WRITE) != 0) abort();
+    unsigned char *all = pages_allocate(capacity + 2 * page);
+    pages_allow(all + page, capacity, ACCESS_READ_WRITE);
     *memory = (guarded){.pages = all + page, .capacity = capacity};
 }
 
@@ -58,8 +53,7 @@ unsigned char *guarded_place_at_end(guarded *memory, size_t bytes) {
 }
 
 void guarded_set_read_only(const guarded *memory, bool read_only) {
-    if (mprotect(memory->pages, memory->capacity, PROT_READ | (read_only ? 0 : PROT_WRITE)) != 0)
-        abort();
+    pages_allow(memory->pages, memory->capacity, read_only ? ACCESS_READ : ACCESS_READ_WRITE);
 }
 
 static bool is_all(const unsigned char *bytes, size_t count, unsigned char value) {

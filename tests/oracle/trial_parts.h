@@ -3,6 +3,7 @@
 #define TESTS_ORACLE_TRIAL_PARTS_H
 
 #include "oracle/host_buffer.h"
+#include "oracle/printf_like.h"
 #include "oracle/trial.h"
 
 struct trial {
@@ -22,7 +23,7 @@ struct trial {
 };
 
 /* Records the fault, and returns false. */
-bool trial_fail(struct trial *trial, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool trial_fail(struct trial *trial, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Judges `count` dense frames from number `first` on. A frame below 0 is a clocked plan's delay. */
 bool judge_values(struct trial *trial, int64_t first, int64_t count, const unsigned char *values);

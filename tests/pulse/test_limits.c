@@ -4,7 +4,9 @@
 #include "support/running.h"
 
 #include <string.h>
+#if RUNS_BARE
 #include <sys/resource.h>
+#endif
 
 static const pp_input bytes = {.dtype = PP_U8, .pulse = 1};
 static const pp_options any_state = {.max_state_bytes = UINT64_MAX};
@@ -148,17 +150,21 @@ START_TEST(state_that_64_bits_cannot_count_is_refused) {
 }
 END_TEST
 
+#if RUNS_BARE
 /* Each test is a process of its own, which the system ends after a second of work. */
 static void cap_memory_and_time(void) {
     const rlim_t most_bytes = 256 << 20;
     ck_assert_int_eq(setrlimit(RLIMIT_AS, &(struct rlimit){most_bytes, most_bytes}), 0);
     ck_assert_int_eq(setrlimit(RLIMIT_CPU, &(struct rlimit){1, 1}), 0);
 }
+#endif
 
 Suite *test_suite(void) {
     Suite *suite = suite_create("limits");
     TCase *tcase = tcase_create("limits");
-    if (RUNS_BARE) tcase_add_checked_fixture(tcase, cap_memory_and_time, NULL);
+#if RUNS_BARE
+    tcase_add_checked_fixture(tcase, cap_memory_and_time, NULL);
+#endif
     tcase_add_test(tcase, chain_text_stops_at_64_kib);
     tcase_add_test(tcase, a_chain_stops_at_256_stages);
     tcase_add_test(tcase, a_span_and_a_stride_stop_at_2_to_the_31_less_1);

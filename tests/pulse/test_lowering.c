@@ -1,5 +1,6 @@
 /* The stages that a plan says a chain became. */
 #include "oracle/dice.h"
+#include "oracle/text_file.h"
 #include "support/running.h"
 
 #include <stdio.h>
@@ -48,13 +49,13 @@ START_TEST(a_chain_is_lowered_to_the_stages_that_it_needs) {
     pp_options options = {.clocked = lowerings[_i].clocked};
     pp_plan *plan = plan_or_fail(lowerings[_i].chain, &bands, &options);
     char stages[256] = "";
-    FILE *text = fmemopen(stages, sizeof stages, "w");
+    const text_file printed = text_file_open(stages, sizeof stages);
     for (int i = 0; i < pp_plan_describe(plan)->stage_count; i++) {
         pp_stage_info stage;
         ck_assert_int_eq(pp_plan_stage(plan, i, &stage), PP_OK);
-        print_stage(text, &stage, i);
+        print_stage(printed.file, &stage, i);
     }
-    fclose(text);
+    text_file_close(printed);
     ck_assert_str_eq(stages, lowerings[_i].stages);
     pp_plan_destroy(plan);
 }

@@ -1,5 +1,6 @@
 /* Each pass over the graph, by itself. */
 #include "oracle/dice.h"
+#include "oracle/text_file.h"
 #include "pulse/passes.h"
 #include "pulse/pulsify.h"
 #include "support/running.h"
@@ -31,15 +32,15 @@ static void tear_down(void) {
 /* Each node by its name, or else its kind, with a + if it is absorbed. */
 static void assert_nodes(const char *expected) {
     char nodes[256] = "";
-    FILE *text = fmemopen(nodes, sizeof nodes, "w");
+    const text_file printed = text_file_open(nodes, sizeof nodes);
     for (const pp_node *node = builder->plan.graph.input->next; node; node = node->next) {
         ck_assert_ptr_null(node->step);
-        fprintf(text, "%s%s", *node->name ? node->name : node->operation->kind,
+        fprintf(printed.file, "%s%s", *node->name ? node->name : node->operation->kind,
                 !node->next  ? ""
                 : node->host ? "+"
                              : " ");
     }
-    fclose(text);
+    text_file_close(printed);
     ck_assert_str_eq(nodes, expected);
 }
 

@@ -1,11 +1,11 @@
 /* A plan's tables: in the caller's memory, and read by many threads at once. */
 #include "oracle/dice.h"
+#include "oracle/pages.h"
 #include "support/running.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum { FRAMES = 40000, THREADS = 4, BANDS = 40, SPECTRA = (FRAMES - 400) / 160 + 1 };
 
@@ -40,10 +40,10 @@ START_TEST(threads_share_a_plan_in_read_only_memory) {
     static job jobs[THREADS];
     pp_plan *on_heap = plan_or_fail(chain, &input, NULL), *shared = NULL;
     const size_t bytes = pp_plan_describe(on_heap)->plan_bytes;
-    char *memory =
-        mmap(NULL, bytes + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *memory = pages_allocate(bytes + 1);
+    pages_allow(memory, bytes + 1, ACCESS_READ_WRITE);
     ck_assert_int_eq(plan_in(memory + 1, bytes, &shared), PP_OK);
-    ck_assert_int_eq(mprotect(memory, bytes + 1, PROT_READ), 0);
+    pages_allow(memory, bytes + 1, ACCESS_READ);
 
     pthread_t threads[THREADS];
     struct dice dice = dice_from_seed(1);
@@ -61,7 +61,7 @@ START_TEST(threads_share_a_plan_in_read_only_memory) {
         ck_assert_mem_eq(jobs[i].out, alone.values, sizeof jobs[i].out);
         outcome_free(&alone);
     }
-    munmap(memory, bytes + 1);
+    pages_free(memory, bytes + 1);
     pp_plan_destroy(on_heap);
 }
 END_TEST

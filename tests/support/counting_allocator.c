@@ -50,9 +50,11 @@ void *__wrap_realloc(void *block, size_t bytes) {
     return grants(bytes) ? __real_realloc(block, bytes) : NULL;
 }
 
+#ifndef _WIN32 /* which has no aligned_alloc */
 void *__wrap_aligned_alloc(size_t alignment, size_t bytes) {
     return grants(bytes) ? made(__real_aligned_alloc(alignment, bytes)) : NULL;
 }
+#endif
 
 void __wrap_free(void *block) {
     counts.blocks_freed += block != NULL;

@@ -5,6 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
 
 typedef struct request {
     char dtype[8];
@@ -62,6 +66,10 @@ static pp_status answer(const request *asked, pp_error *error) {
 }
 
 int main(void) {
+#ifdef _WIN32
+    _setmode(_fileno(stdin), _O_BINARY);
+    _setmode(_fileno(stdout), _O_BINARY);
+#endif
     request asked;
     pp_error error = {0};
     const bool whole = fread(&asked, sizeof asked, 1, stdin) == 1;
