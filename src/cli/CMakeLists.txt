@@ -4,7 +4,7 @@ pkg_check_modules(SNDFILE REQUIRED IMPORTED_TARGET sndfile>=1.1)
 pkg_check_modules(PORTAUDIO REQUIRED IMPORTED_TARGET portaudio-2.0)
 
 # All but main, so that tests and fuzzers can link it. Includes point one way:
-#     commands/ -> live/ -> this directory -> io/ -> picture/ -> base/
+#     commands/ -> live/ -> this directory -> io/read/, io/write/ -> io/, picture/ -> base/
 add_library(pulsepool_cli STATIC
     commands/devices.c commands/help.c commands/live.c commands/plan.c commands/recipes.c
     commands/run.c
@@ -12,11 +12,12 @@ add_library(pulsepool_cli STATIC
     chain_text.c clashes.c command_line.c engine.c inputs.c job.c option_table.c outputs.c
     plan_json.c plan_table.c planning.c progress.c recipe_lookup.c requirement.c routes.c settings.c
     values.c
-    io/ffmpeg.c io/file_identity.c io/system.c
+    io/audio_encoding.c io/ffmpeg.c io/file_identity.c io/npy_header.c io/speakers.c io/system.c
+    io/transposer.c io/y4m_header.c
     base/allocate.c base/block.c base/cells.c base/clock.c base/failure.c base/format.c
     base/signals.c base/threads.c base/words.c)
-include(io/readers.cmake)
-include(io/writers.cmake)
+include(io/read/readers.cmake)
+include(io/write/writers.cmake)
 include(picture/pictures.cmake)
 target_include_directories(pulsepool_cli PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
                            PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -2,8 +2,8 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "io/reader.h"
-#include "io/writer.h"
+#include "io/read/reader.h"
+#include "io/write/writer.h"
 
 #include <pulsepool/ports.h>
 #include <string.h>

@@ -10,7 +10,7 @@
 
 /* The gate is BUSY while the callback uses the engine, and CLOSED for good by capture_stop. */
 enum { GATE_OPEN, GATE_BUSY, GATE_CLOSED };
-static const double queue_seconds = 10, most_queue_bytes = 64;
+static const double queue_seconds = 10, most_queue_bytes = 64 << 20;
 
 static const stream_format *input_of(const capture *live) {
     return &live->work->plan->inputs[0];

@@ -60,11 +60,11 @@ void draw_bars(page *sheet, const subject *what, const timeline *line) {
     name_width = fmin(name_width, MOST_NAME_WIDTH);
     const double values_end =
         ceil((double)PAGE_MARGIN + name_width + (name_width > 0 ? COLUMN_GAP : 0) + value_width);
-    const double axis_height = rows->names ? UNNAMED_AXIS_HEIGHT : 0;
-    const double pitch = ROW_GAP + BAR_HEIGHT + axis_height;
-    const double top =
-        title_begin_page(sheet, &what->format->origin,
-                         (double)rows->count * pitch - axis_height + (double)UNNAMED_AXIS_HEIGHT);
+    const double own_axis_height = rows->names ? UNNAMED_AXIS_HEIGHT : 0;
+    const double pitch = ROW_GAP + BAR_HEIGHT + own_axis_height;
+    const double top = title_begin_page(sheet, &what->format->origin,
+                                        (double)rows->count * pitch - own_axis_height +
+                                            (double)UNNAMED_AXIS_HEIGHT);
     for (size_t row = 0; row < rows->count; row++) {
         const box track = {.left = values_end + (double)COLUMN_GAP,
                            .top = top + (double)row * pitch + (double)ROW_GAP,
