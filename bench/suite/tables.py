@@ -1,6 +1,7 @@
 """A run as Markdown, which serves the terminal and the manual alike."""
 
 import statistics
+import textwrap
 from collections.abc import Callable, Iterator
 
 from suite.common import Record
@@ -13,6 +14,7 @@ LEAST_THREAD_SHARE = 0.8
 # Peak memory differs by a few pages from run to run, with where the libraries are mapped.
 MEMORY_NOISE_MEGABYTES = 0.5
 WORST_CELLS_SHOWN = 5
+PAGE_COLUMNS = 100
 LEAST_LOG_MEL_RATIO, LEAST_LOUDNESS_RATIO = 5, 6
 MOST_ORDER_COST = 2
 
@@ -326,23 +328,43 @@ def machine(run: Record) -> str:
     )
 
 
-def headline(run: Record) -> str:
+def span(ratios: list[float]) -> str:
+    mean = statistics.geometric_mean(ratios)
+    return f"{times(min(ratios))} to {times(max(ratios))} ({times(mean)} as a geometric mean)"
+
+
+def whole_jobs_headline(run: Record) -> str:
+    (loudness,) = (p for p in run["programs"] if p["chain"] == "recipe:loudness")
+    log_mel = min(p["ratio"] for p in run["programs"] if "mel" in p["chain"])
+    behind = ", ".join(f"{j['peer']} on {j['name']}" for j in run["jobs"] if j["ratio"] < 1)
+    return (
+        f"**Whole jobs:** a file's loudness at {times(loudness['ratio'])} the speed of ffmpeg, and"
+        f" its log-mel at {times(log_mel)} librosa's or more. {len(run['jobs'])} streamed jobs run"
+        f" at {span([j['ratio'] for j in run['jobs']])} the speed of the fastest peer of each."
+        + (f" Ahead of us: {behind}." if behind else "")
+    )
+
+
+def single_pools_headline(run: Record) -> str:
     results = run["workloads"]
-    ratios = [w["ratio"] for w in results]
     over_libraries = [
         min(p["ns_per_pulse"] for p in w["peers"] if not p["name"].startswith("C "))
         / w["ns_per_pulse"]
         for w in results
     ]
     return (
-        f"On {len(results)} audio and video workloads (one thread, `{run['isa']}`),"
-        f" pulsepool runs at {times(min(over_libraries))} to {times(max(over_libraries))} the\n"
-        "speed of the fastest of ONNX Runtime, oneDNN, XNNPACK, OpenCV, bottleneck and tract, and\n"
-        f"{times(statistics.geometric_mean(over_libraries))} as a geometric mean."
-        " With hand-written C loops among the peers, it is"
-        f" {times(min(ratios))} to {times(max(ratios))},\n"
-        f"and {times(statistics.geometric_mean(ratios))} as a geometric mean."
+        f"**Single pools:** {len(results)} workloads run at {span(over_libraries)} the speed of the"
+        " fastest of ONNX Runtime, oneDNN, XNNPACK, OpenCV, bottleneck and tract. With hand-written"
+        f" C loops among the peers, it is {span([w['ratio'] for w in results])}."
     )
+
+
+def headline(run: Record) -> str:
+    points = [
+        textwrap.fill(point(run), PAGE_COLUMNS, initial_indent="- ", subsequent_indent="  ")
+        for point in (whole_jobs_headline, single_pools_headline)
+    ]
+    return "\n".join([f"On one thread, with `{run['isa']}`:", "", *points])
 
 
 # Each block of text, and the part of a run that it needs. Pages name blocks by these keys.
