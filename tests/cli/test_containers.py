@@ -1,7 +1,9 @@
 """Input that comes through ffmpeg, and input that it converts."""
 
+import io
 import json
 import os
+import re
 import signal
 import socket
 from pathlib import Path
@@ -13,6 +15,7 @@ from support import (
     ffmpeg,
     noise,
     receive_until,
+    tool,
     wait_until,
 )
 
@@ -128,6 +131,38 @@ class Tracks(ProgramTest):
                 self.assertIn(f"truncated: read {len(kept)} ", done.stderr)
                 self.assertGreater(len(kept), 4)
                 self.assert_same(kept, whole[: len(kept)])
+
+    def test_a_film_ends_where_its_container_says(self):
+        names = ["x.avi", "x.flv", "x.mkv", "x.wmv"]
+        film(names[0], *names[1:])
+        for name in names:
+            whole, content = self.pool("in", name, "--plane", "y"), Path(name).read_bytes()
+            # ffmpeg says nothing of a cut between two packets.
+            places = tool("ffprobe", "-show_entries", "packet=pos", "-of", "csv=p=0", name)
+            cut = max(int(place) for place in re.findall(rb"\d+", places))
+            for broken, mention in [(content[:cut], "truncated"), (content * 2, "several files")]:
+                Path("broken").write_bytes(broken)
+                for path in ("broken", "-"):
+                    with self.subTest(name, mention=mention, path=path):
+                        words = ["run", "in", path, "--plane", "y", "--format", "npy"]
+                        done = self.call(*words, stdin=broken, status=1)
+                        self.assertIn(mention, done.stderr)
+                        kept = np.load(io.BytesIO(done.stdout))
+                        if mention == "several files":
+                            self.assert_same(kept, whole)
+
+    def test_an_avi_goes_on_in_further_parts(self):
+        content = Path(film("x.avi")).read_bytes()
+        part = b"RIFF\x10\0\0\0AVIXLIST\4\0\0\0movi"
+        self.call("run", "in", "-", "-o", "out.y4m", stdin=content + part)
+        done = self.call("run", "in", "-", "-o", "out.y4m", stdin=content + part[:-2], status=1)
+        self.assertIn("truncated", done.stderr)
+
+    def test_gaps_in_a_sound_track_are_reported(self):
+        ffmpeg(*TONE, "-af", "aselect='not(between(t,0.25,0.75))'", "gap.mka", "x.mka", "x.ts")
+        for name, notice in [("gap.mka", "gaps of about 0.5 s"), ("x.mka", "^$"), ("x.ts", "^$")]:
+            with self.subTest(name):
+                self.assertRegex(self.call("run", "max k=all", name).stderr, notice)
 
 
 class Conversion(ProgramTest):

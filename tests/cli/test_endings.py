@@ -13,6 +13,7 @@ PCM = noise((3001, 1), np.int16)
 SOUND = np.float32(PCM / 32768)
 ID3V1 = b"TAG" + b"a title".ljust(125)
 ID3V2 = b"ID3\3\0\0\0\0\0\x14" + b"TIT2".ljust(20, b"\1")
+COMPRESSED_WAVS = {"adpcm.wav": "-c:a adpcm_ms", "mp3.wav": "-c:a mp3"}
 
 
 def chunk(name, body, size=None):
@@ -68,7 +69,8 @@ class Endings(ProgramTest):
                 self.assert_same(kept, whole[: len(kept)])
 
     def test_a_hole_is_reported(self):
-        for name, content in encode({"x.flac": "", "x.opus": "-page_duration 100000"}).items():
+        outputs = {"x.flac": ""} | dict.fromkeys(["x.opus", "x.oga"], "-page_duration 100000")
+        for name, content in encode(outputs).items():
             with self.subTest(name):
                 middle = len(content) // 2
                 self.reported(content[:middle] + bytes(200) + content[middle + 200 :], "damaged")
@@ -94,7 +96,8 @@ class Endings(ProgramTest):
 
     def test_other_joined_files_are_reported(self):
         outputs = dict.fromkeys(["x.wav", "x.w64", "x.aiff", "x.caf", "x.au", "x.flac"], "")
-        files = encode(outputs | {"adpcm.wav": "-c:a adpcm_ms", "x.m4a": ""})
+        outputs |= dict.fromkeys(["x.m4a", "x.mka", "x.wma"], "") | {"alac.caf": "-c:a alac"}
+        files = encode(outputs | COMPRESSED_WAVS)
         for kind in ("wav", "aiff", "flac"):
             files[f"streamed {kind}"] = ffmpeg("-i", RECORDING, "-f", kind, "-")
         for name, content in files.items():
@@ -115,7 +118,16 @@ class Endings(ProgramTest):
             with self.subTest(name):
                 self.reported(content + PCM.tobytes(), "more than its header declares")
 
-    def test_so_are_flac_blocks_past_the_stated_count(self):
+    def test_the_size_of_compressed_sound_in_a_wav_may_be_stale_or_unset(self):
+        for name, content in encode(COMPRESSED_WAVS).items():
+            with self.subTest(name):
+                header, _, rest = content.partition(b"data")
+                stale = header + chunk(b"data", rest[4:], 8192)
+                self.reported(stale, "more than its header declares")
+                unset = self.read(header + chunk(b"data", rest[4:], 0))
+                self.assertEqual(unset.shape, self.pool("in", name).shape)
+
+    def test_flac_blocks_past_the_stated_count_are_reported(self):
         content = bytearray(Path(RECORDING).read_bytes())
         content[22:26] = struct.pack(">I", 5000)
         kept, _ = self.reported(bytes(content), "more than its header declares")
@@ -153,6 +165,10 @@ class Endings(ProgramTest):
             for after in (ID3V1, bytes(4096)):
                 with self.subTest(name, after=after[:3]):
                     self.assert_same(self.read(content + after), self.pool("in", name))
+
+    def test_the_headers_of_a_vocs_blocks_are_no_sound(self):
+        encode({"x.voc": "-c:a pcm_s16le", "x.wav": ""})
+        self.assert_same(self.by_path_and_pipe("x.voc"), self.pool("in", "x.wav"))
 
     def test_24_bits_are_found_at_either_end_of_4_bytes(self):
         low = PCM.astype("<i4") * 251

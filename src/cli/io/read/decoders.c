@@ -19,23 +19,10 @@ enum { SIGNATURE_BYTES = 12 };
 /* Only what has already come is looked at: a first frame may be shorter than a signature. Only
  * those are listed that are too long for raw frames to start with by chance. */
 static bool has_header(source *bytes) {
-    static const char *const signatures[] = {NPY_MAGIC,
-                                             Y4M_MAGIC,
-                                             "RIFF????WAVE",
-                                             "RIFF????AVI ",
-                                             "RF64????WAVE",
-                                             "BW64????WAVE",
-                                             "FORM????AIF",
-                                             "riff",
-                                             "caff",
-                                             ".snd",
-                                             "fLaC",
-                                             "OggS",
-                                             "ID3\2",
-                                             "ID3\3",
-                                             "ID3\4",
-                                             "????ftyp",
-                                             "\x1A\x45\xDF\xA3"};
+    static const char *const signatures[] = {
+        NPY_MAGIC,     Y4M_MAGIC, "RIFF????WAVE", "RIFF????AVI ", "RF64????WAVE", "BW64????WAVE",
+        "FORM????AIF", "riff",    "caff",         ".snd",         "fLaC",         "OggS",
+        "ID3\2",       "ID3\3",   "ID3\4",        "????ftyp",     MATROSKA_MAGIC};
     const unsigned char *head;
     const size_t count = source_peek(bytes, 1, &head);
     for (size_t i = 0; i < COUNT_OF(signatures); i++) {

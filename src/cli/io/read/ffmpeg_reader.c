@@ -20,6 +20,11 @@
     "|yuv420p9le|yuv420p10le|yuv420p12le|yuv420p14le|yuv420p16le|yuv422p9le|yuv422p10le|"          \
     "yuv422p12le|yuv422p14le|yuv422p16le"
 
+/* Closes up the gaps in a track's timestamps, and prints their sum as a warning each time that it
+ * has grown by 0.1 s. It looks one packet late, as ffmpeg gives the end itself a wrong time. */
+#define CLOSE_UP_GAPS                                                                              \
+    "asetpts='if(gt(ld(1),ld(0)+0.1),st(0,print(ld(1),24)));st(1,T-STARTT-N/SR);N/SR/TB'"
+
 typedef struct ffmpeg_reader {
     relay through; /* first, as the relay takes the state for its own */
     probed_input found;
@@ -31,6 +36,7 @@ typedef struct ffmpeg_reader {
 typedef struct log_findings {
     char first_error[256], first_loss[256];
     int64_t repeated_frames, dropped_frames;
+    double gap_seconds;
     bool has_second_movie;
 } log_findings;
 
@@ -54,6 +60,7 @@ static log_findings read_log(const ffmpeg_child *child) {
             log.dropped_frames = strtoll(line + 12, NULL, 10);
         const char *text = strstr(line, "] ");
         if (!text) continue;
+        if (!text[2 + strspn(text + 2, "0123456789.")]) log.gap_seconds = strtod(text + 2, NULL);
         if (strstr(text, "duplicated MOOV")) log.has_second_movie = true;
         if (!*log.first_error && strncmp(line, "[error]", 7) == 0)
             snprintf(log.first_error, sizeof log.first_error, "%s", text + 2);
@@ -111,10 +118,11 @@ static void report_frame_rate(const reader *in, const log_findings *log) {
     const fraction mean = ((ffmpeg_reader *)in->state)->track->mean_rate;
     const double rate = frame_rate(&in->format);
     if (log->repeated_frames > 0 || log->dropped_frames > 0)
-        notify("%s has a variable frame rate: to read it at %.6g a second, %" PRId64
-               " frames were repeated, which look like freezes, and %" PRId64
-               " dropped. --fps sets another rate",
-               in->source.name, rate, log->repeated_frames, log->dropped_frames);
+        notify(
+            "%s has a variable frame rate, or lacks frames: to read it at %.6g a second, %" PRId64
+            " frames were repeated, which look like freezes, and %" PRId64
+            " dropped. --fps sets another rate",
+            in->source.name, rate, log->repeated_frames, log->dropped_frames);
     else if (in->options.fps.numerator && mean.denominator > 0)
         notify_of_repeats(in, fraction_to_double(mean));
 }
@@ -125,17 +133,24 @@ static void check_end(reader *in) {
     failure *why = in->source.why;
     /* What lies between the frames of an MP3 is tags or padding. */
     const bool has_lost = *log.first_loss && !is_mp3(in) && !media->is_open_ended;
+    const ending end = media->through.original.ending;
     if (why->kind != FAILURE_NONE || signals_interrupted()) return;
-    if (has_lost || falls_short(in, in->frames_read)) {
+    if (end == ENDS_BEFORE_MORE_SOUND) {
+        reader_fail_overlong(in, false);
+    } else if (has_lost || end == ENDS_EARLY || falls_short(in, in->frames_read)) {
         reader_fail_truncated(in, in->frames_read, in->promised_frames);
         if (has_lost)
             failure_append(why, ", or it is damaged. ffmpeg says: %s",
                            *log.first_error ? log.first_error : log.first_loss);
-    } else if (log.has_second_movie) {
+    } else if (log.has_second_movie || end == ENDS_BEFORE_ANOTHER_FILE) {
         reader_fail_overlong(in, true);
     } else if (!in->is_reread) {
         if (*log.first_error)
             notify("ffmpeg passed over something in %s: %s", in->source.name, log.first_error);
+        if (log.gap_seconds > 0)
+            notify("the sound of %s has gaps of about %.1f s in all. They were closed up, so the "
+                   "times after them are early",
+                   in->source.name, log.gap_seconds);
         report_frame_rate(in, &log);
     }
 }
@@ -158,14 +173,29 @@ static void add_video_output(ffmpeg_command *command, const reader_options *opti
 
 static void add_audio_output(ffmpeg_command *command, const reader_options *options) {
     if (options->resample) ffmpeg_add(command, "-ar %" PRId64, options->resample);
-    ffmpeg_add(command, "-af asetpts=N/SR/TB -c:a pcm_f32le -f wav");
+    ffmpeg_add(command, "-af " CLOSE_UP_GAPS " -c:a pcm_f32le -f wav");
+}
+
+static void feed_container(reader *original, int descriptor) {
+    original->ending = extent_follow(&original->source, descriptor);
+    /* ffmpeg has ended first, so the rest was not waited for. */
+    if (*original->source.stops && original->ending == ENDS_EARLY) original->ending = ENDS_WELL;
+}
+
+/* Returns the size of the first file in it. */
+static int64_t find_ending(reader *in) {
+    source *file = &in->source;
+    in->ending = extent_follow(file, -1);
+    const int64_t size = in->ending == ENDS_BEFORE_ANOTHER_FILE ? source_offset(file) : file->size;
+    source_seek(file, 0);
+    return size;
 }
 
 static bool start_decoder(ffmpeg_reader *media, reader *in) {
     const probed_input *found = &media->found;
     const bool is_video = media->track == &found->video, is_piped = !in->source.seekable;
     feed_function *feed = strcmp(found->container, "ogg") == 0 ? ogg_feed_pages
-                          : is_piped                           ? feed_bytes
+                          : is_piped                           ? feed_container
                                                                : NULL;
     ffmpeg_command command = {0};
     ffmpeg_add(&command,
@@ -179,7 +209,7 @@ static bool start_decoder(ffmpeg_reader *media, reader *in) {
     if (word_is_among(found->container, "avi flv matroska mov mpegts nut"))
         ffmpeg_add(&command, "-fflags +discardcorrupt");
     if (is_piped) ffmpeg_add(&command, PROBE_BRIEFLY);
-    probe_add_input(&command, &in->source, feed != NULL);
+    probe_add_input(&command, &in->source, feed != NULL, feed ? 0 : find_ending(in));
     ffmpeg_add(&command, "-map 0:%d -map_metadata -1 -map_chapters -1", media->track->index);
     if (is_video)
         add_video_output(&command, &in->options, media->track);
@@ -214,8 +244,7 @@ bool ffmpeg_reader_open(reader *in) {
     ffmpeg_reader *media = allocate(1, sizeof *media, "reading", why);
     if (!media) return false;
     media->found = found;
-    media->is_open_ended = source_holds(&in->source, 0, "caff") ||
-                           source_holds(&in->source, 0, "RIFF\xFF\xFF\xFF\xFFWAVE");
+    media->is_open_ended = extent_is_open_ended(&in->source);
     media->track = choose_track(&media->found, in->options.track);
     if (!start_decoder(media, in)) return false;
     const bool is_video = media->track == &media->found.video;

@@ -1,5 +1,5 @@
 /* Ogg through libogg: Vorbis and Opus as frames, one stream after another, and all else as pages
- * for ffmpeg, which would not notice a missing end. */
+ * for ffmpeg, which would not notice a missing page. */
 #include "base/allocate.h"
 #include "io/read/ogg_codec.h"
 #include "io/read/reader.h"
@@ -10,7 +10,7 @@
 #include <sndfile.h>
 #include <stdlib.h>
 
-enum { PAGE_HEADER_BYTES = 27, FEED_BYTES = 1 << 14 };
+enum { PAGE_HEADER_BYTES = 27, FEED_BYTES = 1 << 14, MOST_STREAMS = 64 };
 
 typedef struct ogg_reader {
     ogg_sync_state pages;
@@ -146,17 +146,44 @@ bool ogg_reader_open(reader *in) {
     return ogg->frames.samples != NULL;
 }
 
+/* Within a stream, pages are numbered in turn. One that fails its checksum is never seen. */
+typedef struct page_order {
+    int serials[MOST_STREAMS];
+    long next_numbers[MOST_STREAMS];
+    bool has_frames[MOST_STREAMS];
+    int count;
+} page_order;
+
+/* A recording of a broadcast skips pages between its headers and its first frames. */
+static bool follows_a_gap(page_order *order, const ogg_page *page) {
+    int at = 0;
+    while (at < order->count && order->serials[at] != ogg_page_serialno(page))
+        at++;
+    if (at == MOST_STREAMS) return false;
+    if (at == order->count) order->serials[order->count++] = ogg_page_serialno(page);
+    if (ogg_page_bos(page)) order->has_frames[at] = false;
+    const bool is_gap = order->has_frames[at] && order->next_numbers[at] != ogg_page_pageno(page);
+    order->next_numbers[at] = ogg_page_pageno(page) + 1;
+    order->has_frames[at] |= ogg_page_granulepos(page) > 0;
+    return is_gap;
+}
+
 void ogg_feed_pages(reader *in, int descriptor) {
     ogg_sync_state pages;
     ogg_sync_init(&pages);
-    bool has_ended = false, is_wanted = true;
+    page_order order = {0};
+    bool has_ended = false, has_gaps = false, is_wanted = true;
     for (ogg_page page; is_wanted && next_page(&in->source, &pages, &page);) {
         has_ended = ogg_page_eos(&page);
+        has_gaps |= follows_a_gap(&order, &page);
         is_wanted = write_fully(descriptor, page.header, (size_t)page.header_len) &&
                     write_fully(descriptor, page.body, (size_t)page.body_len);
     }
     ogg_sync_clear(&pages);
     if (is_wanted && !has_ended)
         failure_set(in->source.why, FAILURE_OTHER, "%s is truncated: its last page is missing",
+                    in->source.name);
+    else if (has_gaps)
+        failure_set(in->source.why, FAILURE_OTHER, "%s is damaged: some of its pages are lost",
                     in->source.name);
 }

@@ -3,6 +3,7 @@
 #include "base/allocate.h"
 #include "io/audio_encoding.h"
 #include "io/read/audio_input.h"
+#include "io/read/extent.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -146,18 +147,10 @@ static void close_pcm(reader *in) {
     if (pcm->converter) sf_close(pcm->converter);
 }
 
-/* What programs put in a header that they cannot come back to: about the most that fits. */
-static bool is_placeholder(uint64_t bytes) {
-    static const uint64_t limits[] = {0x7F000000, 0x80000000, 0x100000000};
-    for (size_t i = 0; i < COUNT_OF(limits); i++)
-        if (bytes <= limits[i] && bytes >= limits[i] - 0x20000) return true;
-    return bytes > UINT64_C(1) << 48;
-}
-
 /* A length that looks like a placeholder, as 0 does too, can be true: then only tags follow. */
 static bool is_true_length(source *file, const pcm_layout *layout) {
     if (layout->data_bytes == 0) return trailer_starts(file, layout->chunks);
-    if (!is_placeholder(layout->data_bytes)) return true;
+    if (!is_placeholder_size(layout->data_bytes)) return true;
     const double rest = (double)(file->size - layout->data_offset) - (double)layout->data_bytes;
     return file->seekable && rest >= 0 && rest < most_trailer_bytes;
 }

@@ -4,6 +4,7 @@
 #include "io/read/relay.h"
 #include "io/system.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <poll.h>
 #include <sndfile.h>
@@ -25,7 +26,7 @@ static const char streamed[] =
     "aac ac3 amr av1 avi caf dts dv eac3 flv h264 hevc ivf jpeg_pipe live_flv loas "
     "matroska mjpeg mov mp3 mpeg mpegts mpegvideo mpjpeg nut obu ogg png_pipe ppm_pipe";
 
-void probe_add_input(ffmpeg_command *command, const source *bytes, bool is_fed) {
+void probe_add_input(ffmpeg_command *command, const source *bytes, bool is_fed, int64_t size) {
     char path[32];
     snprintf(path, sizeof path, "/dev/fd/%d", bytes->descriptor);
     ffmpeg_add(command, "-format_whitelist %s", containers);
@@ -35,10 +36,16 @@ void probe_add_input(ffmpeg_command *command, const source *bytes, bool is_fed) 
     }
     /* The file's own name is never passed on, so nothing in it can mean anything. */
     lseek(bytes->descriptor, 0, SEEK_SET);
-    ffmpeg_add(command,
-               access(path, R_OK) == 0
-                   ? "-protocol_whitelist file -i file:/dev/fd/0"
-                   : "-protocol_whitelist cache,pipe -read_ahead_limit -1 -i cache:pipe:0");
+    const bool can_reopen = access(path, R_OK) == 0;
+    short_text first_part = {""};
+    if (size < bytes->size)
+        snprintf(first_part.text, sizeof first_part.text, "subfile,,end,%" PRId64 ",,:", size);
+    ffmpeg_add(
+        command,
+        can_reopen
+            ? "-protocol_whitelist subfile,file -i %sfile:/dev/fd/0"
+            : "-protocol_whitelist subfile,cache,pipe -read_ahead_limit -1 -i %scache:pipe:0",
+        first_part.text);
 }
 
 /* In a line such as "stream|index=0|codec_type=audio"; "" if it has none. */
@@ -160,7 +167,7 @@ static bool run_ffprobe(source *bytes, probed_input *found) {
         "duration,sample_rate,sample_fmt,bits_per_raw_sample,width,height,pix_fmt,color_range,"
         "avg_frame_rate:stream_disposition=default,attached_pic,timed_thumbnails");
     if (is_fed) ffmpeg_add(&command, PROBE_BRIEFLY);
-    probe_add_input(&command, bytes, is_fed);
+    probe_add_input(&command, bytes, is_fed, bytes->size);
     ffmpeg_child child;
     *found = (probed_input){0};
     bool is_known = ffmpeg_start(&child, &command, is_fed ? FFMPEG_PIPE : bytes->descriptor,

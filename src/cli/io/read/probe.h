@@ -33,7 +33,7 @@ typedef struct probed_input {
 bool probe_input(source *bytes, probed_input *found);
 
 /* Adds the options and the -i for the child's standard input, which is `bytes` itself unless it is
- * fed. */
-void probe_add_input(ffmpeg_command *command, const source *bytes, bool is_fed);
+ * fed. Of a file, the child sees no more than `size` bytes. */
+void probe_add_input(ffmpeg_command *command, const source *bytes, bool is_fed, int64_t size);
 
 #endif

@@ -3,7 +3,7 @@
 #define CLI_IO_READ_READER_H
 
 #include "base/format.h"
-#include "io/read/source.h"
+#include "io/read/extent.h"
 
 #include <pulsepool/require.h>
 
@@ -41,6 +41,7 @@ struct reader {
     bool is_converted;       /* the format has applied --resample, --size and --fps by itself */
     bool has_both_tracks;
     bool is_worth_waiting_for; /* as a pipe, it is most likely a file, and will end */
+    ending ending;             /* of a container that ffmpeg decodes */
     bool is_reread;            /* so its notices have been given */
     FILE *spool;               /* has all the frames, after reader_spool; otherwise NULL */
 
@@ -102,7 +103,7 @@ bool sndfile_reader_open(reader *in);
 void raw_reader_open_as(reader *in, const stream_format *format);
 bool y4m_reader_open_bare(reader *in, const stream_format *format);
 
-/* Copies an Ogg stream of any codec, and fails if it is truncated. */
+/* Copies an Ogg stream of any codec, and fails if it is truncated or damaged. */
 void ogg_feed_pages(reader *in, int descriptor);
 
 /* Whether --resample, or --size and --fps, can apply to such frames. */

@@ -1,7 +1,5 @@
 #include "io/read/relay.h"
 
-#include "io/system.h"
-
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -10,13 +8,6 @@ task_text describe_task(const char *verb, const source *bytes) {
     task_text task;
     snprintf(task.text, sizeof task.text, "cannot %s %s", verb, bytes->name);
     return task;
-}
-
-void feed_bytes(reader *original, int descriptor) {
-    const unsigned char *ahead;
-    for (size_t count; (count = source_peek(&original->source, 1, &ahead)) > 0 &&
-                       write_fully(descriptor, ahead, count);)
-        source_read(&original->source, NULL, count);
 }
 
 static void *run_feed(void *user) {

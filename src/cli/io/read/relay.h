@@ -33,8 +33,6 @@ size_t relay_read(reader *in, unsigned char *const planes[], size_t room);
 /* For when no format could be opened on the child's output: finds out why. */
 void relay_finish(reader *in);
 
-void feed_bytes(reader *original, int descriptor);
-
 /* As "cannot read 'a.mp4'". */
 typedef struct task_text {
     char text[FILE_LABEL_BYTES + 32];

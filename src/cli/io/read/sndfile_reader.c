@@ -182,9 +182,14 @@ static bool open_from_pipe(reader *in) {
     return source_make_seekable(bytes) && open_header(in);
 }
 
-/* libsndfile guesses at the length of MPEG audio, and leaves ALAC's channels in ALAC's order. */
-static bool is_read_rightly(const pcm_layout *layout) {
+/* libsndfile guesses at the length of MPEG audio, leaves ALAC's channels in ALAC's order, takes the
+ * headers of a VOC's later blocks for sound, and finds no ADPCM under a size that was never set. */
+static bool is_read_rightly(const sndfile_reader *audio) {
+    const pcm_layout *layout = &audio->layout;
     const int subtype = layout->subtype;
+    if ((audio->info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_VOC) return false;
+    if (!is_plain(audio) && audio->info.frames == 0 && audio->rest == TRAILER_UNEXPLAINED)
+        return false;
     if (subtype >= SF_FORMAT_ALAC_16 && subtype <= SF_FORMAT_ALAC_32) return layout->channels <= 2;
     return subtype < SF_FORMAT_MPEG_LAYER_I || subtype > SF_FORMAT_MPEG_LAYER_III;
 }
@@ -195,7 +200,7 @@ bool sndfile_reader_open(reader *in) {
     in->read = read_sndfile;
     in->close = close_sndfile;
     const pcm_layout *layout = &audio->layout;
-    if (!(in->source.seekable ? open_header(in) : open_from_pipe(in)) || !is_read_rightly(layout))
+    if (!(in->source.seekable ? open_header(in) : open_from_pipe(in)) || !is_read_rightly(audio))
         return false;
     if (is_plain(audio)) return reopen_as_pcm(in);
     in->format = format_of_sound(layout->rate, layout->channels, layout->subtype, layout->speakers);

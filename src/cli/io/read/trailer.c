@@ -31,9 +31,10 @@ chunk_header parse_chunk_header(const unsigned char *bytes, size_t count, chunk_
     return chunk;
 }
 
-static bool starts_file(source *bytes) {
-    static const char *const starts[] = {"RIFF", "RIFX", "RF64", "BW64", "riff",
-                                         "FORM", "caff", ".snd", "fLaC", "OggS"};
+bool trailer_starts_file(source *bytes) {
+    static const char *const starts[] = {"RIFF",    "RIFX",    "RF64",        "BW64", "riff",
+                                         "FORM",    "caff",    ".snd",        "fLaC", "OggS",
+                                         ASF_MAGIC, FLV_MAGIC, MATROSKA_MAGIC};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (source_holds(bytes, 0, starts[i])) return true;
     return false;
@@ -75,7 +76,7 @@ static bool could_be_mark(const unsigned char *bytes, size_t count) {
 
 trailer_kind trailer_read(source *bytes, chunk_style style) {
     while (skip_zeros(bytes)) {
-        if (starts_file(bytes)) return TRAILER_ANOTHER_FILE;
+        if (trailer_starts_file(bytes)) return TRAILER_ANOTHER_FILE;
         const unsigned char *head;
         const size_t count = source_peek(bytes, LONGEST_HEADER_BYTES, &head);
         const chunk_header chunk = parse_chunk_header(head, count, style);

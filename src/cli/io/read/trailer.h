@@ -5,6 +5,10 @@
 
 #include "io/read/source.h"
 
+#define ASF_MAGIC "\x30\x26\xB2\x75\x8E\x66\xCF\x11"
+#define FLV_MAGIC "FLV\1"
+#define MATROSKA_MAGIC "\x1A\x45\xDF\xA3"
+
 typedef enum chunk_style {
     CHUNKS_NONE = 0,
     CHUNKS_RIFF,
@@ -29,7 +33,10 @@ typedef enum trailer_kind {
 /* Reads chunks, tags and padding, up to the end or to the first thing that is none of them. */
 trailer_kind trailer_read(source *bytes, chunk_style style);
 
-/* Whether one seems to start here. Nothing is consumed. */
+/* Whether another file starts here. Nothing is consumed. */
+bool trailer_starts_file(source *bytes);
+
+/* Whether a trailer seems to start here. Nothing is consumed. */
 bool trailer_starts(source *bytes, chunk_style style);
 
 /* For samples of no stated length, which end where a well-known chunk or another file starts: how
