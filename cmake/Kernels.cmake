@@ -38,6 +38,10 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
 elseif(CMAKE_C_COMPILER_ID MATCHES "Clang")
     # Which inline functions a kernel source uses depends on the instruction set and the build's types.
     set(pulsepool_kernel_flags -Wno-unused-function)
+    # Tracing the comparisons of samples is slow to build and to run, and steers no fuzzer.
+    if(PULSEPOOL_SANITIZE MATCHES fuzzer)
+        list(APPEND pulsepool_kernel_flags -fno-sanitize=fuzzer-no-link)
+    endif()
 endif()
 
 # Compiles `source` into the library once for each instruction set, with PP_ISA naming it.

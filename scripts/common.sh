@@ -37,6 +37,8 @@ install_python_packages() {
     say "Installing into $venv: $(grep '^[^#]' "$list" | paste -sd ' ')"
     python3 -m venv "$venv"
     quietly "$venv/bin/pip" install --no-compile -r "$list"
+    # The tests write no bytecode, so each would compile SciPy anew. pip would add the packages' tests.
+    quietly "$venv/bin/python" -m compileall -q -x '/tests/|/mypy' "$venv"/lib/python*/site-packages
     cp "$list" "$venv/installed.txt"
 }
 

@@ -103,11 +103,11 @@ static void assert_same_everywhere(const char *chain, bool has_subnormals) {
         pp_plan *plan = plan_or_fail(chain, &four_channels, &(pp_options){.isa = isa});
         struct outcome got = run_in_pulses(plan, tail, FRAMES, isa == PP_ISA_C ? 1 : 97 * isa);
         flush_to_zero(false);
-        if (isa == PP_ISA_C) first = got;
+        if (!first.values) first = got;
         const size_t cells = got.frames * (size_t)pp_plan_describe(plan)->output.frame_cells;
         ck_assert_msg(cells > 0 && count_differences(first.values, got.values, cells) == 0,
                       "'%s' differs on %s", chain, pp_isa_name(isa));
-        if (isa != PP_ISA_C) outcome_free(&got);
+        if (got.values != first.values) outcome_free(&got);
         pp_plan_destroy(plan);
     }
     outcome_free(&first);
