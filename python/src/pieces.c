@@ -76,7 +76,7 @@ static size_t widest_frame_bytes(const held_stream *held, const call *buffers) {
 }
 
 /* The library may refuse such a push, and must see it whole to do so before it changes anything. */
-static bool passes_length(const held_stream *held, size_t frames) {
+static bool exceeds_length(const held_stream *held, size_t frames) {
     const pp_facts *input = &held->info->input;
     return input->has_length && held->arrived <= input->length &&
            frames > (uint64_t)(input->length - held->arrived);
@@ -86,7 +86,7 @@ bool run_in_pieces(PyObject *module, held_stream *held, call *buffers) {
     pp_status (*const run_piece)(held_stream *, call *, size_t, bool *) =
         buffers->in_count ? push_piece : flush_piece;
     const size_t frame_bytes = widest_frame_bytes(held, buffers);
-    size_t piece = passes_length(held, buffers->frames)
+    size_t piece = exceeds_length(held, buffers->frames)
                        ? buffers->frames
                        : at_least(FIRST_PIECE_BYTES / frame_bytes, 1);
     /* The first piece is not timed, so that a short push never reads the clock. */

@@ -1,4 +1,4 @@
-/* Statements, names and params: chain text in, builder calls out, in one pass. */
+/* Statements, names and params: chain text in, builder calls out, with no tree between. */
 #include "pulsepool/chain.h"
 
 #include "chain/arguments.h"

@@ -45,7 +45,7 @@ typedef struct pp_permute {
 pp_shuffle pp_shuffle_windows(size_t row_bytes, size_t src_step, size_t span_bytes,
                               const pp_permute *permute);
 
-/** Moves `kept` to `out`, and `in` to `kept`, in one pass. Meanwhile it prefetches the next
+/** Moves `kept` to `out`, and `in` to `kept`, in one loop. Meanwhile it prefetches the next
  *  call's, which follow `in`, and lie `kept_step` after `kept`. */
 typedef void pp_exchange_kernel(char *out, char *kept, const char *in, size_t bytes,
                                 size_t kept_step);

@@ -11,7 +11,7 @@
 
 #include "core/layout.h"
 
-/** The frames on one wire during one pass of the loop. */
+/** The frames on one wire during one cycle of the loop. */
 typedef struct pp_pulse {
     const char *data; /**< equal to `buffer`, unless the step lends other memory */
     size_t frames;

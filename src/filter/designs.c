@@ -79,8 +79,8 @@ static quadratic resonance(double k, double q) {
     return (quadratic){1 + k / q + k * k, 2 * (k * k - 1), 1 - k / q + k * k};
 }
 
-static const pp_wire *add_pass(pp_builder *builder, const pp_wire *source, bool is_low,
-                               double hertz, double q) {
+static const pp_wire *add_low_or_high_pass(pp_builder *builder, const pp_wire *source, bool is_low,
+                                           double hertz, double q) {
     const char *name = is_low ? "lowpass" : "highpass";
     if (!admit_with_rate(builder, source, name)) return NULL;
     const double rate = source->facts->rate, butterworth = sqrt(0.5);
@@ -110,11 +110,11 @@ static const pp_wire *add_pass(pp_builder *builder, const pp_wire *source, bool 
 }
 
 const pp_wire *pp_add_lowpass(pp_builder *builder, const pp_wire *source, double hertz, double q) {
-    return add_pass(builder, source, true, hertz, q);
+    return add_low_or_high_pass(builder, source, true, hertz, q);
 }
 
 const pp_wire *pp_add_highpass(pp_builder *builder, const pp_wire *source, double hertz, double q) {
-    return add_pass(builder, source, false, hertz, q);
+    return add_low_or_high_pass(builder, source, false, hertz, q);
 }
 
 /* Weightings */

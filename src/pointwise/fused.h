@@ -1,4 +1,4 @@
-/** Kernels that do the work of several f32 ones in a single pass, with the same bits. On a block of
+/** Kernels that do the work of several f32 ones in a single loop, with the same bits. On a block of
  *  audio, entering a kernel costs as much as running it. */
 #ifndef PP_POINTWISE_FUSED_H
 #define PP_POINTWISE_FUSED_H

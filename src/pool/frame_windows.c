@@ -29,8 +29,8 @@ static PP_NOINLINE void run_other_rows(const line_job *job, char *dst, const cha
         const size_t cells = rows->row_bytes / axis->accumulator->bytes;
         const pp_cell_taps window = {.taps = rows->taps,
                                      .tap_step = (size_t)rows->tap_step,
-                                     .layers = 1 + line->more_frames,
-                                     .layer_step = line->frame_bytes,
+                                     .frames = 1 + line->more_frames,
+                                     .frame_step = line->frame_bytes,
                                      .next_step =
                                          (size_t)line->window.stride * axis->src_row_bytes};
         for (ptrdiff_t row = 0; row < (ptrdiff_t)rows->rows; row++) {

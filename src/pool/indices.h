@@ -1,7 +1,7 @@
 /** The indices of a pool: the places in its lanes, counted from a base that moves with the stream.
  *
  *  A key has room for 2^29 places. Before they run out, the base moves up to the oldest cell that a
- *  window can still need, and one pass over the history lowers every place by as much. */
+ *  window can still need, and one loop over the history lowers every place by as much. */
 #ifndef PP_POOL_INDICES_H
 #define PP_POOL_INDICES_H
 

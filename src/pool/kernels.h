@@ -222,10 +222,10 @@ typedef struct pp_pool_kernels {
     const pp_accumulator_kernels *lanes[PP_ACCUMULATOR_COUNT];
 } pp_pool_kernels;
 
-/** The rows that one window sums: `taps` of them in each of `layers` frames. */
+/** The rows that one window sums: `taps` of them in each of its `frames`. */
 typedef struct pp_cell_taps {
     size_t taps, tap_step;
-    size_t layers, layer_step;
+    size_t frames, frame_step;
     size_t next_step; /**< to the next window, which need not exist */
 } pp_cell_taps;
 
@@ -233,7 +233,7 @@ typedef struct pp_cell_taps {
 typedef void pp_widening_direct(void *dst, const char *src, size_t cells,
                                 const pp_cell_taps *window);
 
-/** Sums that widen integer cells as they read them, which saves a pass to convert them
+/** Sums that widen integer cells as they read them, which saves a loop to convert them
  *  into lanes. On rows of PP_WIDENING_CELLS or more, they are the quickest way at any pulse. */
 typedef struct pp_widening {
     pp_running_kernel *running;

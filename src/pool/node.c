@@ -6,7 +6,7 @@
 static const pp_operation operation;
 
 /* Integers are rounded once, at the end, so the step that divides must know each sum's taps. */
-static bool can_pass_sums(const pp_pool_spec *spec) {
+static bool can_hand_on_sums(const pp_pool_spec *spec) {
     const pp_window *time = &spec->windows[0];
     const bool is_padded = time->before || time->after;
     const bool is_always_full = !time->ceil && (spec->include_pad || !is_padded);
@@ -21,10 +21,10 @@ static bool time_goes_first(const pp_pool_spec *spec, const pp_facts *in, const 
     const bool is_linear = (spec->op == PP_POOL_SUM || spec->op == PP_POOL_AVG) &&
                            (spec->dtype == PP_F32 || spec->dtype == PP_F64);
     const bool can_split =
-        is_linear || can_pass_sums(spec) || spec->op == PP_POOL_MAX || spec->op == PP_POOL_MIN;
+        is_linear || can_hand_on_sums(spec) || spec->op == PP_POOL_MAX || spec->op == PP_POOL_MIN;
     if (spec->indices || !can_split || time->kernel == 1 || spec->pooled_axes < 2) return false;
     /* A frame axis that sheds half the cells widens small integers as it reads them. */
-    if (can_pass_sums(spec) && 2 * out->frame_cells <= in->frame_cells) return false;
+    if (can_hand_on_sums(spec) && 2 * out->frame_cells <= in->frame_cells) return false;
     /* Dilated windows slide over every frame, so their stride saves less. */
     const int64_t shrinks_by = pp_min(time->dilation > 1 ? 2 : time->kernel, time->stride);
     return shrinks_by > 1 && out->frame_cells * shrinks_by > in->frame_cells;
@@ -80,7 +80,7 @@ static bool expand_axes(pp_builder *builder, pp_node *node) {
     int order[PP_MAX_AXES];
     const int count = order_axes(spec, in->rank, time_first, order);
     last->axis = order[count - 1];
-    last->takes_sums = time_first && can_pass_sums(spec);
+    last->takes_sums = time_first && can_hand_on_sums(spec);
 
     const pp_dtype lanes = (pp_dtype)pp_accumulator_types[spec->accumulator].dtype;
     for (int i = 0; PP_WITH_FRAME_POOLS && i + 1 < count; i++) {

@@ -63,18 +63,18 @@ PP_HOT void move_past(const pp_pool_chunk *chunk) {
                      chunk->results * (size_t)chunk->pool->pad.window.stride - chunk->frames;
 }
 
-static size_t pass_over(char *history, size_t frames) {
+static size_t skip_frames(char *history, size_t frames) {
     pp_time_position *position = &((pp_pool_history *)history)->position;
     position->arrived += (int64_t)frames;
     position->wait -= frames;
     return frames;
 }
 
-/* Passes over those of `offered` frames that lie in a gap, and says how many that was. */
+/* Skips those of `offered` frames that lie in a gap, and says how many that was. */
 PP_HOT size_t skip_gap(const pp_pool_step *pool, char *history, size_t offered) {
     const size_t wait = ((const pp_pool_history *)history)->position.wait;
     const size_t span = (size_t)pool->pad.window.span;
-    return pool->gap && wait >= span ? pass_over(history, pp_min_size(offered, wait + 1 - span))
+    return pool->gap && wait >= span ? skip_frames(history, pp_min_size(offered, wait + 1 - span))
                                      : 0;
 }
 
@@ -151,7 +151,7 @@ static void drain(const pp_step *step, char *history, char *scratch, pp_pulse *p
     now->length = pp_min(now->length, now->position.arrived);
     for (size_t made = 0; made < frames;) {
         skip_gap(pool, history, SIZE_MAX);
-        if (pool->time.skip) pass_over(history, pool->time.skip(&pool->time, history));
+        if (pool->time.skip) skip_frames(history, pool->time.skip(&pool->time, history));
         pp_pool_chunk chunk = chunk_at(pool, history, scratch, out, out->frames + made, false);
         const int64_t to_last_window =
             pp_plus((int64_t)chunk.position.wait + 1,

@@ -31,7 +31,7 @@ typedef struct pp_time_call {
 struct pp_time_axis {
     /** NULL if every frame is its own window. */
     void (*run)(const pp_time_axis *axis, const pp_time_call *call);
-    /** Passes over frames of padding, short of the one that ends a window, if that is quicker than
+    /** Skips frames of padding, short of the one that ends a window, if that is quicker than
      *  running them. Says how many. May be NULL. */
     size_t (*skip)(const pp_time_axis *axis, char *history);
     bool scales; /**< it can divide float sums as it writes them */

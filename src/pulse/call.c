@@ -55,12 +55,12 @@ static pp_status check_outlet(pp_stream *stream, const pp_host_call *call, int o
 pp_status pp_call_push(pp_stream *stream, pp_host_call *call) {
     const pp_plan *plan = stream->plan;
     const pp_progress *now = &stream->progress;
-    const bool is_rereading = PP_WITH_READINGS && now->reading > 0;
+    const bool is_later_pass = PP_WITH_PASSES && now->pass > 0;
     if (!open_outlets(call) || !open_inlets(stream, call)) return PP_ERROR_ARGUMENT;
     if (now->ended) return PP_ERROR_ENDED;
-    if (call->frames > (uint64_t)((is_rereading ? now->length : plan->most_input) - now->arrived))
-        return plan->limits_length || is_rereading ? PP_ERROR_LENGTH : PP_ERROR_LIMIT;
-    if (!pp_is_last_reading(stream)) call->output_count = 0;
+    if (call->frames > (uint64_t)((is_later_pass ? now->length : plan->most_input) - now->arrived))
+        return plan->limits_length || is_later_pass ? PP_ERROR_LENGTH : PP_ERROR_LIMIT;
+    if (!pp_is_last_pass(stream)) call->output_count = 0;
     for (int i = 0; call->frames && i < pp_outlets_in(call); i++) {
         const pp_status status = pp_outlet_of(call, i) ? check_outlet(stream, call, i) : PP_OK;
         if (status != PP_OK) return status;
@@ -71,7 +71,7 @@ pp_status pp_call_push(pp_stream *stream, pp_host_call *call) {
 
 pp_status pp_call_flush(pp_stream *stream, const pp_host_call *call) {
     if (!open_outlets(call)) return PP_ERROR_ARGUMENT;
-    if (!pp_is_last_reading(stream)) return PP_ERROR_PASSES;
+    if (!pp_is_last_pass(stream)) return PP_ERROR_PASSES;
     if (!pp_may_end_here(stream)) return PP_ERROR_LENGTH;
     for (int i = 0; i < pp_outlets_in(call); i++) {
         const pp_outlet *outlet = pp_outlet_of(call, i);

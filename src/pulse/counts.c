@@ -28,7 +28,7 @@ static int64_t count_due(pp_stream *stream, int output, int64_t arrived) {
 
 int64_t pp_push_count_of(pp_stream *stream, int output, size_t frames) {
     const int64_t arrived = stream->progress.arrived;
-    if (stream->progress.ended || !pp_is_last_reading(stream)) return 0;
+    if (stream->progress.ended || !pp_is_last_pass(stream)) return 0;
     const int64_t later = arrived + (int64_t)pp_at_most(frames, PP_MAX_POSITION - arrived);
     return count_due(stream, output, later) - count_due(stream, output, arrived);
 }
@@ -36,7 +36,7 @@ int64_t pp_push_count_of(pp_stream *stream, int output, size_t frames) {
 int64_t pp_flush_count_of(pp_stream *stream, int output) {
     const int64_t arrived = stream->progress.arrived;
     const pp_remainder *rest = &pp_remainders(stream)[output];
-    if (!pp_is_last_reading(stream)) return 0;
+    if (!pp_is_last_pass(stream)) return 0;
     if (stream->progress.ended) return pp_plus(rest->zeros, rest->results);
     return pp_plus(count_results(stream, output, arrived, true) -
                        count_due(stream, output, arrived),

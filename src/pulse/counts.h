@@ -11,10 +11,10 @@ int64_t pp_flush_count_of(pp_stream *stream, int output);
 /** The zeros of a clocked output that are due once `arrived` frames have come in. */
 int64_t pp_zeros_due(const pp_plan *plan, int output, int64_t arrived);
 
-/** Whether the input has the length that was declared, or that an earlier reading had. */
+/** Whether the input has the length that was declared, or that an earlier pass had. */
 static inline bool pp_may_end_here(const pp_stream *stream) {
     const pp_progress *now = &stream->progress;
-    if (PP_WITH_READINGS && now->reading > 0) return now->arrived == now->length;
+    if (PP_WITH_PASSES && now->pass > 0) return now->arrived == now->length;
     return !stream->plan->info.needs_length || now->arrived == stream->plan->most_input;
 }
 

@@ -54,25 +54,25 @@ static void give_zeros(pp_stream *stream, int output, pp_outlet *outlet, int64_t
 }
 
 /* Leaves the frames at their targets, and their counts in the outputs' pulses. */
-static void run_pass(pp_stream *stream, const pp_host_call *call, const char *in, size_t frames) {
+static void run_cycle(pp_stream *stream, const pp_host_call *call, const char *in, size_t frames) {
     for (int i = 1; i < outputs_of(stream); i++)
         pp_lend_buffer(stream, i, target_of(stream, i, pp_outlet_of(call, i)));
-    pp_run_pass(stream, in, frames, target_of(stream, 0, pp_outlet_of(call, 0)),
-                stream->progress.is_steady ? NULL : pp_drain_step);
+    pp_run_cycle(stream, in, frames, target_of(stream, 0, pp_outlet_of(call, 0)),
+                 stream->progress.is_steady ? NULL : pp_drain_step);
     for (int i = 1; i < outputs_of(stream); i++)
         pp_collect_output(stream, i);
 }
 
-static size_t frames_of_pass(const pp_stream *stream, int output) {
+static size_t frames_of_cycle(const pp_stream *stream, int output) {
     return stream->pulses[node_of(stream, output)->wire].frames;
 }
 
 /* Push */
 
-static void give_pass(pp_stream *stream, const pp_host_call *call, const char *in, size_t frames) {
-    run_pass(stream, call, in, frames);
+static void give_cycle(pp_stream *stream, const pp_host_call *call, const char *in, size_t frames) {
+    run_cycle(stream, call, in, frames);
     for (int i = 0; i < pp_outlets_in(call); i++)
-        hand_over(stream, i, pp_outlet_of(call, i), 0, frames_of_pass(stream, i));
+        hand_over(stream, i, pp_outlet_of(call, i), 0, frames_of_cycle(stream, i));
     stream->progress.given += (int64_t)stream->values->frames;
 }
 
@@ -87,11 +87,11 @@ static void give_opening_block(pp_stream *stream, const pp_host_call *call, cons
                        pp_zeros_due(plan, i, now->arrived));
     }
     while (now->arrived == 0 && pp_choose_front_drain(stream))
-        give_pass(stream, call, in, 0);
+        give_cycle(stream, call, in, 0);
     pp_choose_no_drain(stream, frames);
-    give_pass(stream, call, in, frames);
+    give_cycle(stream, call, in, frames);
     while (pp_choose_front_drain(stream))
-        give_pass(stream, call, in, 0);
+        give_cycle(stream, call, in, 0);
     now->is_steady = now->arrived > plan->settled;
 }
 
@@ -125,7 +125,7 @@ void pp_deliver_push(pp_stream *stream, const pp_host_call *call) {
         if (call->in[0].is_staged) count = pp_min_size(count, plan->in_staging.frames);
         const char *in = fetch(&call->in[0], fed, count, (char *)stream + plan->in_staging.offset);
         fetch_side_inputs(stream, &call->in[1], fed, count);
-        (is_steady ? give_pass : give_opening_block)(stream, call, in, count);
+        (is_steady ? give_cycle : give_opening_block)(stream, call, in, count);
     }
 }
 
@@ -151,9 +151,9 @@ static void begin_flush(pp_stream *stream) {
     end_input(stream);
 }
 
-static bool run_draining_pass(pp_stream *stream, const pp_host_call *call) {
+static bool run_draining_cycle(pp_stream *stream, const pp_host_call *call) {
     if (!pp_choose_front_drain(stream) && !pp_choose_tail_drain(stream)) return false;
-    run_pass(stream, call, (char *)stream + stream->plan->in_staging.offset, 0);
+    run_cycle(stream, call, (char *)stream + stream->plan->in_staging.offset, 0);
     return true;
 }
 
@@ -178,8 +178,8 @@ static void give_remainder(pp_stream *stream, int output, pp_outlet *outlet) {
     rest->results -= (int64_t)count;
 }
 
-/* A pass is of use if an output wants more, and possible once all the stagings are free. */
-static bool needs_pass(pp_stream *stream, const pp_host_call *call) {
+/* A cycle is of use if an output wants more, and possible once all the stagings are free. */
+static bool needs_cycle(pp_stream *stream, const pp_host_call *call) {
     bool is_wanted = false;
     for (int i = 0; i < outputs_of(stream); i++) {
         const pp_remainder *rest = &pp_remainders(stream)[i];
@@ -197,16 +197,16 @@ void pp_deliver_flush(pp_stream *stream, const pp_host_call *call) {
     for (;;) {
         for (int i = 0; i < outputs_of(stream); i++)
             give_remainder(stream, i, pp_outlet_of(call, i));
-        if (!needs_pass(stream, call)) return;
-        /* A pass cannot stop half way, so what may not fit waits in the staging. */
+        if (!needs_cycle(stream, call)) return;
+        /* A cycle cannot stop half way, so what may not fit waits in the staging. */
         for (int i = 0; i < pp_outlets_in(call); i++)
             call->out[i].is_direct &=
                 call->out[i].room - call->out[i].written >= staging_frames(stream, i);
-        const bool has_run = run_draining_pass(stream, call);
+        const bool has_run = run_draining_cycle(stream, call);
         assert(has_run);
         if (!has_run) return;
         for (int i = 0; i < outputs_of(stream); i++) {
-            pp_remainders(stream)[i].unsent = frames_of_pass(stream, i);
+            pp_remainders(stream)[i].unsent = frames_of_cycle(stream, i);
             pp_remainders(stream)[i].sent = 0;
         }
     }
@@ -215,6 +215,6 @@ void pp_deliver_flush(pp_stream *stream, const pp_host_call *call) {
 void pp_deliver_nothing(pp_stream *stream) {
     const pp_host_call call = {.output_count = 0};
     end_input(stream);
-    while (run_draining_pass(stream, &call)) {
+    while (run_draining_cycle(stream, &call)) {
     }
 }

@@ -18,7 +18,7 @@ typedef struct pp_outlet {
     size_t room;
     size_t written; /**< frames so far */
     bool is_skipped;
-    bool is_direct; /**< the next pass writes to the caller's buffer, and not to the staging */
+    bool is_direct; /**< the next cycle writes to the caller's buffer, and not to the staging */
 } pp_outlet;
 
 /** The buffers of one push or flush. A push has all the plan's inputs. */
@@ -31,7 +31,7 @@ typedef struct pp_host_call {
 
 /** A constant in builds in which a call always has just the main output. */
 static inline int pp_outlets_in(const pp_host_call *call) {
-    return PP_WITH_PORTS || PP_WITH_INDICES || PP_WITH_READINGS ? call->output_count : 1;
+    return PP_WITH_PORTS || PP_WITH_INDICES || PP_WITH_PASSES ? call->output_count : 1;
 }
 
 /** The outlet of an output; NULL if it is skipped. */

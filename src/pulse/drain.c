@@ -6,10 +6,10 @@ static int64_t count_of(const pp_step *step, const int64_t *arrived, bool ended)
     return step->kind->count ? step->kind->count(step, arrived, ended) : arrived[step->inputs[0]];
 }
 
-/* A step that has had its reading has all its frames, whatever has arrived in this one. */
+/* A step that has had its pass has all its frames, whatever has arrived in this one. */
 static bool is_kept(const pp_stream *stream, const pp_step *step) {
-    return PP_WITH_READINGS && stream->progress.reading > 0 && pp_sits_out(stream, step->output) &&
-           stream->plan->wires[step->output].node->operation->outlasts_reading;
+    return PP_WITH_PASSES && stream->progress.pass > 0 && pp_sits_out(stream, step->output) &&
+           stream->plan->wires[step->output].node->operation->outlasts_pass;
 }
 
 void pp_count_wires(pp_stream *stream, int64_t *counts, int64_t arrived, bool ended) {
@@ -54,7 +54,7 @@ static int64_t owed_by(pp_stream *stream, const pp_step *step, bool may_have_end
     return count_of(step, given, ended) - given[step->output];
 }
 
-/* For each wire, the most frames that its step may give in the next pass if it has to be drained.
+/* For each wire, the most frames that its step may give in the next cycle if it has to be drained.
  */
 static int64_t *clear_quotas(pp_stream *stream) {
     return memset(pp_tallies(stream), 0, stream->plan->wire_count * sizeof(int64_t));
@@ -80,16 +80,16 @@ bool pp_choose_front_drain(pp_stream *stream) {
     return true;
 }
 
-/* Marks the wires whose further frames can reach an output, or outlast the reading. The longer side
+/* Marks the wires whose further frames can reach an output, or outlast the pass. The longer side
  * of a join that has ended is not one of them, however much padding it has left. */
 static void mark_wanted(pp_stream *stream, int64_t *wanted) {
     const pp_plan *plan = stream->plan;
-    for (int i = 0; pp_is_last_reading(stream) && i < pp_output_count(&plan->graph); i++)
+    for (int i = 0; pp_is_last_pass(stream) && i < pp_output_count(&plan->graph); i++)
         wanted[plan->graph.outputs[i].node->wire] = true;
     for (const pp_node *node = plan->graph.last; node; node = node->previous) {
         const pp_step *step = node->step;
         if (!step) continue;
-        if (PP_WITH_READINGS && node->operation->outlasts_reading)
+        if (PP_WITH_PASSES && node->operation->outlasts_pass)
             wanted[step->output] = !pp_sits_out(stream, step->output);
         wanted[step->output] &= !is_finished(stream, step->output);
         for (unsigned i = 0; i < step->input_count; i++)
@@ -112,7 +112,7 @@ bool pp_choose_tail_drain(pp_stream *stream) {
         if (!plan->wires[wire].node->timing.only_at_end) now = pp_min(now, due[wire]);
     }
     /* Time jumps to the first frame that is owed, and is counted from there so as not to overflow.
-     * The pass then covers a block of it. */
+     * The cycle then covers a block of it. */
     for (unsigned wire = 0; wire < plan->wire_count; wire++) {
         const pp_timing *timing = &plan->wires[wire].node->timing;
         if (now < INT64_MAX) due[wire] = pp_plus(due[wire], -now);

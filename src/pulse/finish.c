@@ -1,7 +1,7 @@
 /** Turns a builder into a plan: optimises and pulsifies its graph, and schedules the result. */
 #include <string.h>
 
-#include "pulse/passes.h"
+#include "pulse/optimise.h"
 #include "pulse/pulse_pad.h"
 #include "pulse/pulsify.h"
 #include "pulse/schedule.h"
@@ -134,7 +134,7 @@ static void make_plan(pp_builder *builder, const pp_node *result) {
     list_outputs(builder, result);
     if (has_failed(builder)) return;
     pp_drop_dead_nodes(graph);
-    if (PP_WITH_READINGS) pp_recall_summaries(builder);
+    if (PP_WITH_PASSES) pp_recall_summaries(builder);
     pp_merge_repeated_nodes(graph);
     separate_outputs(builder);
     pp_expand_nodes(builder);
@@ -143,7 +143,7 @@ static void make_plan(pp_builder *builder, const pp_node *result) {
     if (has_failed(builder)) return;
     pp_drop_dead_nodes(graph);
     pp_absorb_nodes(builder);
-    if (PP_WITH_READINGS) pp_assign_readings(builder);
+    if (PP_WITH_PASSES) pp_assign_passes(builder);
     if (has_failed(builder)) return;
     const int64_t state_bytes = pp_schedule(builder);
     if (has_failed(builder)) return;

@@ -45,7 +45,7 @@ typedef struct pp_operation {
     bool follows_second_input; /**< that brings it no frames, and only says when to give them */
     bool is_aligned;           /**< its inputs need no Delay, whatever their timing */
     /** A rewind leaves its history, which starts with the count of frames that it has taken. */
-    bool outlasts_reading;
+    bool outlasts_pass;
 } pp_operation;
 
 /** The `reads_rows` of a stage that treats each row by itself. */
@@ -71,11 +71,11 @@ struct pp_wire {
     bool needs_length;       /**< its padding rests on the length that the input declared */
     bool needs_length_limit; /**< it has room for no longer a stream than that */
 
-    /* Set by the passes and the schedule. */
+    /* Set by the rewrites and the schedule. */
     uint16_t readers, band_rows;
     int stage;         /**< its index in pp_plan_stage */
     unsigned wire;     /**< its output's index among a stream's pulses, unless it is absorbed */
-    uint32_t sits_out; /**< a bit for each reading of the input in which it does not run */
+    uint32_t sits_out; /**< a bit for each pass in which it does not run */
     pp_node *host;     /**< the later node that has absorbed it, or NULL */
     pp_step *step;
     struct pp_section *section; /**< in which its step runs, or NULL */
@@ -126,7 +126,7 @@ static inline void pp_graph_remove(pp_graph *graph, pp_node *node) {
 /** Whether the node joins a flowing stream with a summary: see summaries.h. */
 static inline bool pp_meets_summary(const pp_node *node) {
     const pp_node *operand = node->inputs[1];
-    return PP_WITH_READINGS && operand && !operand->is_operand && operand->timing.only_at_end &&
+    return PP_WITH_PASSES && operand && !operand->is_operand && operand->timing.only_at_end &&
            !node->inputs[0]->timing.only_at_end;
 }
 

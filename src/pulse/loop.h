@@ -1,8 +1,9 @@
-/** The loop that runs every plan. A pass takes one block of input through each step once, in order.
+/** The loop that runs every plan. A cycle takes one block of input through each step once, in
+ * order.
  *
  *  Between the two ends of a stream that is all there is to it, as no step gives more frames than a
  *  buffer holds. At the ends, padding and `k=all` owe frames that no input brings. There the same
- *  pass also keeps accounts, and drains those steps a block at a time: drain.h says when. */
+ *  cycle also keeps accounts, and drains those steps a block at a time: drain.h says when. */
 #ifndef PP_PULSE_LOOP_H
 #define PP_PULSE_LOOP_H
 
@@ -17,8 +18,8 @@
 typedef struct pp_progress {
     int64_t arrived;
     int64_t given;  /**< the main output's results so far, until the flush */
-    int64_t length; /**< of the first reading, once that is over */
-    int reading;    /**< of the input, from 0: see summaries.h */
+    int64_t length; /**< of the first pass, once that is over */
+    int pass;       /**< over the input, from 0: see summaries.h */
     bool ended;
     bool is_steady; /**< nothing is owed at the start any more, and no flush has begun */
 } pp_progress;
@@ -33,7 +34,7 @@ typedef struct pp_remainder {
 /** The head of a stream's memory. The plan has the offsets of the rest. */
 struct pp_stream {
     const pp_plan *plan;
-    pp_step *const *loop; /**< the plan's, for this reading */
+    pp_step *const *loop; /**< the plan's, for this pass */
     char *scratch;
     pp_pulse *values;              /**< the pulse of the plan's first output */
     void *heap_memory;             /**< what to free, if anything */
@@ -59,13 +60,12 @@ static inline pp_remainder *pp_remainders(pp_stream *stream) {
     return (pp_remainder *)((char *)stream + stream->plan->remainders);
 }
 
-static inline bool pp_is_last_reading(const pp_stream *stream) {
-    return !PP_WITH_READINGS || stream->progress.reading == stream->plan->info.passes - 1;
+static inline bool pp_is_last_pass(const pp_stream *stream) {
+    return !PP_WITH_PASSES || stream->progress.pass == stream->plan->info.passes - 1;
 }
 
 static inline bool pp_sits_out(const pp_stream *stream, unsigned wire) {
-    return PP_WITH_READINGS &&
-           stream->plan->wires[wire].node->sits_out >> stream->progress.reading & 1;
+    return PP_WITH_PASSES && stream->plan->wires[wire].node->sits_out >> stream->progress.pass & 1;
 }
 
 /** Scratch for one more such row. */
@@ -84,13 +84,13 @@ PP_HOT void pp_pulse_gather(pp_pulse *pulse, size_t frame_bytes) {
     pulse->data = pulse->buffer;
 }
 
-/** Makes the next pass write a further output to `out`. Otherwise it goes to its staging. */
+/** Makes the next cycle write a further output to `out`. Otherwise it goes to its staging. */
 static inline void pp_lend_buffer(pp_stream *stream, int output, char *out) {
     pp_pulse *pulse = &stream->pulses[stream->plan->graph.outputs[output].node->wire];
     pulse->data = pulse->buffer = out;
 }
 
-/** After that pass: leaves the frames there, and lets go of the buffer. Returns how many. */
+/** After that cycle: leaves the frames there, and lets go of the buffer. Returns how many. */
 static inline size_t pp_collect_output(pp_stream *stream, int output) {
     const pp_output *port = &stream->plan->graph.outputs[output];
     pp_pulse *pulse = &stream->pulses[port->node->wire];
@@ -99,13 +99,13 @@ static inline size_t pp_collect_output(pp_stream *stream, int output) {
     return pulse->frames;
 }
 
-/** What a pass does after each step, at the ends of a stream. */
+/** What a cycle does after each step, at the ends of a stream. */
 typedef void pp_after_step(pp_stream *stream, const pp_step *step);
 
-/** One pass, over up to `block_frames` frames at `in`. The values go to `out`. `after` may be NULL.
- * Returns the frames of output. */
-PP_HOT size_t pp_run_pass(pp_stream *stream, const char *in, size_t frames, char *out,
-                          pp_after_step *after) {
+/** One cycle, over up to `block_frames` frames at `in`. The values go to `out`. `after` may be
+ * NULL. Returns the frames of output. */
+PP_HOT size_t pp_run_cycle(pp_stream *stream, const char *in, size_t frames, char *out,
+                           pp_after_step *after) {
     assert(frames <= stream->plan->block_frames);
     pp_pulse *values = stream->values;
     stream->pulses[0].data = in;

@@ -9,6 +9,6 @@
 #endif
 
 /* Only a summary makes a plan read its input again. */
-#define PP_WITH_READINGS PP_WITH_TOTALS
+#define PP_WITH_PASSES PP_WITH_TOTALS
 
 #endif

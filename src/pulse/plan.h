@@ -57,10 +57,10 @@ typedef struct pp_staging {
 struct pp_plan {
     pp_step **running; /**< the steps that process, in order, and then a NULL */
     pp_step **steps;   /**< those that only follow a param, and then `running` */
-    /** `running`, with each section in place of its members. If there are several readings, a list
+    /** `running`, with each section in place of its members. If there are several passes, a list
      *  for each follows the one before, with only the steps that it needs. */
     pp_step **loop;
-    size_t block_frames;  /**< the most input frames in one pass of the loop */
+    size_t block_frames;  /**< the most input frames in one cycle of the loop */
     size_t staged_frames; /**< likewise, if the results are to fit in the staging */
     /** Likewise for a push that goes straight to the loop, dense or planar; 0 if none may. */
     size_t routine_frames, planar_frames;
@@ -87,7 +87,7 @@ struct pp_plan {
     struct pp_allocation *allocations;
 };
 
-/** The most frames that `node` gives in a pass over `block_frames` of the input. */
+/** The most frames that `node` gives in a cycle over `block_frames` of the input. */
 static inline int64_t pp_frames_in_block(const pp_node *node, size_t block_frames) {
     return pp_ceil_div((int64_t)block_frames, node->timing.stride);
 }

@@ -61,8 +61,8 @@ static void take_count(const pp_step *step, char *history, char *scratch, pp_pul
     pp_output_of(step, pulses)->frames = pp_input_of(step, pulses, 0)->frames;
 }
 
-/* Its buffer is its staging, which is filled before a pass and so cannot be shared. The inputs come
- * first in the graph, where no buffer is free yet, and the schedule never frees theirs. */
+/* Its buffer is its staging, which is filled before a cycle and so cannot be shared. The inputs
+ * come first in the graph, where no buffer is free yet, and the schedule never frees theirs. */
 static pp_step *lower_input(pp_builder *builder, pp_node *node) {
     pp_step *step = pp_step_create(builder, sizeof *step, node);
     if (!step) return NULL;

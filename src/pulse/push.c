@@ -32,7 +32,7 @@ static PP_NOINLINE pp_status push_dense(pp_stream *stream, const void *in, size_
     return make_call(stream, &inlet, frames, &outlet, 1, produced);
 }
 
-/* Whether a push is one steady pass that cannot fail, as far as its counts go. */
+/* Whether a push is one steady cycle that cannot fail, as far as its counts go. */
 PP_INLINE bool counts_are_routine(const pp_stream *stream, size_t frames, size_t most_frames,
                                   size_t room) {
     return stream->progress.is_steady && frames - 1 < most_frames &&
@@ -55,8 +55,8 @@ PP_INLINE bool is_routine(const pp_stream *stream, const void *in, size_t frames
                      pp_min_size(frames, room) * plan->info.output.frame_bytes);
 }
 
-PP_HOT size_t run_routine_pass(pp_stream *stream, const char *in, size_t frames, char *out) {
-    const size_t count = pp_run_pass(stream, in, frames, out, NULL);
+PP_HOT size_t run_routine_cycle(pp_stream *stream, const char *in, size_t frames, char *out) {
+    const size_t count = pp_run_cycle(stream, in, frames, out, NULL);
     stream->progress.given += (int64_t)count;
     return count;
 }
@@ -65,7 +65,7 @@ pp_status pp_stream_push(pp_stream *stream, const void *in, size_t frames, void 
                          size_t *produced) {
     if (!stream || !produced || !is_routine(stream, in, frames, out, room))
         return push_dense(stream, in, frames, out, room, produced);
-    *produced = run_routine_pass(stream, in, frames, out);
+    *produced = run_routine_cycle(stream, in, frames, out);
     return PP_OK;
 }
 
@@ -121,7 +121,7 @@ static PP_NOINLINE size_t run_planes(pp_stream *stream, const void *in, size_t f
     planes.pointers = out;
     planes.channels = (size_t)plan->info.output.frame_cells;
     planes.cell_bytes = plan->out_misalignment + 1;
-    planes.cells = run_routine_pass(stream, staged_in, frames, staged_out);
+    planes.cells = run_routine_cycle(stream, staged_in, frames, staged_out);
     if (planes.cells) pp_deinterleave(&planes, staged_out);
     return planes.cells;
 }
@@ -151,7 +151,7 @@ PP_INLINE bool is_routine_for_buffers(const pp_stream *stream, const pp_in_buffe
 static PP_NOINLINE size_t run_buffers(pp_stream *stream, const void *in, size_t frames,
                                       const pp_out_buffer *out, int output_count) {
     if (output_count == 2) pp_lend_buffer(stream, 1, out[1].data);
-    const size_t count = run_routine_pass(stream, in, frames, out->data);
+    const size_t count = run_routine_cycle(stream, in, frames, out->data);
     if (output_count == 2) pp_collect_output(stream, 1);
     return count;
 }

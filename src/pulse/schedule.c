@@ -228,6 +228,6 @@ int64_t pp_schedule(pp_builder *builder) {
     pp_state_layout layout = {0};
     place_history(plan, &layout);
     place_scratch(builder, &layout);
-    if (PP_WITH_READINGS && plan->info.passes > 1) pp_divide_loop(builder);
+    if (PP_WITH_PASSES && plan->info.passes > 1) pp_divide_loop(builder);
     return pp_plus(layout.bytes, PP_ALIGNMENT - 1);
 }

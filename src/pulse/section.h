@@ -11,7 +11,7 @@
  *  for the whole frame, and has no history to divide.
  *
  *  A stripe works out every row that its windows read, so stripes overlap, and share nothing that
- *  they write. A wire of a section carries one frame in a pass at most. */
+ *  they write. A wire of a section carries one frame in a cycle at most. */
 #ifndef PP_PULSE_SECTION_H
 #define PP_PULSE_SECTION_H
 

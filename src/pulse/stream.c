@@ -33,21 +33,19 @@ pp_status pp_stream_init(const pp_plan *plan, void *memory, size_t bytes, pp_str
 
 static void find_loop(pp_stream *stream) {
     stream->loop = stream->plan->loop;
-    for (int lists = stream->progress.reading; PP_WITH_READINGS && lists > 0;)
+    for (int lists = stream->progress.pass; PP_WITH_PASSES && lists > 0;)
         lists -= *stream->loop++ == NULL;
 }
 
-static void begin_reading(pp_stream *stream, int reading) {
+static void begin_pass(pp_stream *stream, int pass) {
     const pp_plan *plan = stream->plan;
-    stream->progress =
-        (pp_progress){.reading = reading, .length = reading ? stream->progress.arrived : 0};
+    stream->progress = (pp_progress){.pass = pass, .length = pass ? stream->progress.arrived : 0};
     find_loop(stream);
     pp_accounts_reset(stream);
     for (pp_step *const *next = plan->steps; *next; next++) {
         const pp_step *step = *next;
         char *history = pp_history_of(stream, step);
-        if (PP_WITH_READINGS && reading > 0 &&
-            plan->wires[step->output].node->operation->outlasts_reading)
+        if (PP_WITH_PASSES && pass > 0 && plan->wires[step->output].node->operation->outlasts_pass)
             continue;
         for (size_t band = 0; step->kind->reset && band < pp_max_size(step->history_count, 1);
              band++)
@@ -58,16 +56,16 @@ static void begin_reading(pp_stream *stream, int reading) {
 
 pp_status pp_stream_reset(pp_stream *stream) {
     if (!stream) return PP_ERROR_ARGUMENT;
-    begin_reading(stream, 0);
+    begin_pass(stream, 0);
     return PP_OK;
 }
 
 pp_status pp_stream_rewind(pp_stream *stream) {
     if (!stream) return PP_ERROR_ARGUMENT;
-    if (pp_is_last_reading(stream)) return PP_ERROR_PASSES;
+    if (pp_is_last_pass(stream)) return PP_ERROR_PASSES;
     if (!pp_may_end_here(stream)) return PP_ERROR_LENGTH;
     pp_deliver_nothing(stream);
-    begin_reading(stream, stream->progress.reading + 1);
+    begin_pass(stream, stream->progress.pass + 1);
     return PP_OK;
 }
 

@@ -6,7 +6,7 @@
 #include "pulse/lower.h"
 #include "pulse/section.h"
 
-enum { MOST_READINGS = 32 };
+enum { MOST_PASSES = 32 };
 
 /* Keep. Its history, which is also its output's buffer, is a count of frames and then the frame. */
 
@@ -36,7 +36,7 @@ static pp_step *lower_keep(pp_builder *builder, pp_node *node) {
 }
 
 static const pp_operation keep_operation = {
-    .kind = "Keep", .lower = lower_keep, .outlasts_reading = true};
+    .kind = "Keep", .lower = lower_keep, .outlasts_pass = true};
 
 /* Recall: gives the kept frame for each frame of its first input. */
 
@@ -88,9 +88,9 @@ void pp_recall_summaries(pp_builder *builder) {
     }
 }
 
-/* Leaves in each node's `stage`, which the schedule has yet to set, the first reading in which it
+/* Leaves in each node's `stage`, which the schedule has yet to set, the first pass in which it
  * can run. Returns the last of those. */
-static int find_first_readings(const pp_graph *graph) {
+static int find_first_passes(const pp_graph *graph) {
     int last = 0;
     for (pp_node *node = graph->input->next; node; node = node->next) {
         node->stage = 0;
@@ -104,14 +104,14 @@ static int find_first_readings(const pp_graph *graph) {
     return last;
 }
 
-void pp_assign_readings(pp_builder *builder) {
+void pp_assign_passes(pp_builder *builder) {
     const pp_graph *graph = &builder->plan.graph;
-    const int last = find_first_readings(graph);
-    if (last >= MOST_READINGS) {
+    const int last = find_first_passes(graph);
+    if (last >= MOST_PASSES) {
         pp_builder_fail(builder, PP_ERROR_LIMIT, NULL,
                         "a chain may read its input %d times at most, and this one has summaries "
                         "of summaries that need %d",
-                        MOST_READINGS, last + 1);
+                        MOST_PASSES, last + 1);
         return;
     }
     builder->plan.info.passes = last + 1;
@@ -129,7 +129,7 @@ void pp_assign_readings(pp_builder *builder) {
     }
 }
 
-/* The members of a section all run in the same readings. */
+/* The members of a section all run in the same passes. */
 static const pp_node *node_of(const pp_plan *plan, const pp_step *step) {
     if (step->output_count == 0) step = ((const pp_section *)step)->members[0].step;
     return plan->wires[step->output].node;
@@ -144,9 +144,9 @@ void pp_divide_loop(pp_builder *builder) {
         pp_builder_allocate(builder, (size_t)plan->info.passes * (count + 1) * sizeof(pp_step *));
     if (!lists) return;
     pp_step **next = lists;
-    for (int reading = 0; reading < plan->info.passes; reading++, next++) {
+    for (int pass = 0; pass < plan->info.passes; pass++, next++) {
         for (pp_step **step = plan->loop; *step; step++) {
-            if (!(node_of(plan, *step)->sits_out >> reading & 1)) *next++ = *step;
+            if (!(node_of(plan, *step)->sits_out >> pass & 1)) *next++ = *step;
         }
     }
     plan->loop = lists;

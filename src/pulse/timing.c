@@ -101,14 +101,14 @@ pp_timing pp_timing_of_param(pp_timing reader) {
 }
 
 bool pp_timing_can_lead(pp_timing side, pp_timing other) {
-    if (PP_WITH_READINGS && other.may_be_empty && pp_plus(other.early, other.tail) > 0) return true;
+    if (PP_WITH_PASSES && other.may_be_empty && pp_plus(other.early, other.tail) > 0) return true;
     return side.early > 0 || (!side.only_at_end && other.undrained > side.lookahead);
 }
 
 int64_t pp_timing_lead(pp_timing side, pp_timing other) {
     if (side.only_at_end) return side.early;
     const int64_t padding =
-        PP_WITH_READINGS && other.may_be_empty ? pp_plus(other.early, other.tail) : 0;
+        PP_WITH_PASSES && other.may_be_empty ? pp_plus(other.early, other.tail) : 0;
     return pp_max(pp_max(side.early, padding),
                   pp_ceil_div(pp_plus(other.latest, -side.lookahead), side.stride));
 }

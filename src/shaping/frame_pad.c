@@ -9,10 +9,11 @@ int64_t pp_pad_source(pp_pad_mode mode, int64_t position, int64_t length) {
     if (mode == PP_PAD_EDGE || length == 1) return pp_max(pp_min(position, length - 1), 0);
     /* A symmetric mirror repeats the end item, and a reflecting one does not. */
     const int64_t repeats = mode == PP_PAD_SYMMETRIC;
-    const int64_t pass = length - 1 + repeats;
+    const int64_t half_period = length - 1 + repeats;
     const int64_t distance = position < 0 ? -position - repeats : position;
     if (distance < length) return distance;
-    return distance / pass % 2 ? length - 1 - distance % pass : distance % pass;
+    return distance / half_period % 2 ? length - 1 - distance % half_period
+                                      : distance % half_period;
 }
 
 const char *pp_pad_mode_name(pp_pad_mode mode) {

@@ -2,15 +2,15 @@
 
 #include "spectral/tables.h"
 
-/* One side of the matrix, as its passes see it. */
+/* One side of the matrix, as its layers see it. */
 typedef struct side_plan {
-    uint8_t radices[PP_FFT_MOST_PASSES];
+    uint8_t radices[PP_FFT_MOST_LAYERS];
     size_t length, blocks; /* it starts as `blocks` sequences of `length` rows */
     size_t columns;        /* samples in a row; 1 after the transpose, where lanes are alike */
     size_t row_points;
-    /* From this pass on, the upper half of a butterfly's bins count as negative frequencies. A real
-     * transform's rows then have frequencies around 0, and a negative one is a kept row's mirror
-     * image. */
+    /* From this layer on, the upper half of a butterfly's bins count as negative frequencies. A
+     * real transform's rows then have frequencies around 0, and a negative one is a kept row's
+     * mirror image. */
     size_t first_signed;
 } side_plan;
 
@@ -45,8 +45,8 @@ static side_plan side_down(const pp_fft *fft) {
                       .first_signed = fft->shape.real_radix ? 0 : SIZE_MAX};
     pp_fft_radices(side.length, side.radices);
     /* An even radix has one more negative bin than positive ones. Only the top digit may. */
-    for (size_t pass = 0; fft->shape.real_radix && side.radices[pass]; pass++) {
-        if (side.radices[pass] % 2 == 0) side.first_signed = pass;
+    for (size_t layer = 0; fft->shape.real_radix && side.radices[layer]; layer++) {
+        if (side.radices[layer] % 2 == 0) side.first_signed = layer;
     }
     return side;
 }
@@ -61,17 +61,17 @@ static side_plan side_along(const pp_fft *fft) {
     return side;
 }
 
-static int64_t frequency_of_bin(const side_plan *side, size_t pass, size_t bin) {
-    const size_t radix = side->radices[pass];
-    return (int64_t)bin - (pass >= side->first_signed && 2 * bin >= radix ? (int64_t)radix : 0);
+static int64_t frequency_of_bin(const side_plan *side, size_t layer, size_t bin) {
+    const size_t radix = side->radices[layer];
+    return (int64_t)bin - (layer >= side->first_signed && 2 * bin >= radix ? (int64_t)radix : 0);
 }
 
-/* The passes leave a sequence's frequencies with their digits reversed. */
+/* The layers leave a sequence's frequencies with their digits reversed. */
 static int64_t frequency_at(const side_plan *side, size_t position) {
     int64_t frequency = 0, weight = 1;
-    for (size_t pass = 0, length = side->length; length > 1; weight *= side->radices[pass++]) {
-        length /= side->radices[pass];
-        frequency += weight * frequency_of_bin(side, pass, position / length);
+    for (size_t layer = 0, length = side->length; length > 1; weight *= side->radices[layer++]) {
+        length /= side->radices[layer];
+        frequency += weight * frequency_of_bin(side, layer, position / length);
         position %= length;
     }
     return frequency;
@@ -100,18 +100,18 @@ static float *set_twiddle(float *point, size_t lanes, const side_plan *side, siz
     return point + 2 * lanes;
 }
 
-static bool plan_pass(pp_builder *builder, const pp_fft *fft, const side_plan *side, size_t index,
-                      size_t length, pp_fft_pass *pass) {
+static bool plan_layer(pp_builder *builder, const pp_fft *fft, const side_plan *side, size_t index,
+                       size_t length, pp_fft_layer *layer) {
     const size_t radix = side->radices[index], samples = length * side->columns;
-    *pass = (pp_fft_pass){.run = fft->kernels->pass[radix],
-                          .stride = length / radix * side->row_points,
-                          .blocks = side->blocks * side->length / length,
-                          .roots = plan_roots(builder, radix)};
-    if (samples == radix) return pass->roots != NULL;
-    float *twiddle = pp_table_allocate(builder, pass->stride * (radix - 1) * point_bytes(fft));
-    if (!pass->roots || !twiddle) return false;
-    pass->twiddles = (const char *)twiddle;
-    for (size_t butterfly = 0; butterfly < pass->stride; butterfly++) {
+    *layer = (pp_fft_layer){.run = fft->kernels->layer[radix],
+                            .stride = length / radix * side->row_points,
+                            .blocks = side->blocks * side->length / length,
+                            .roots = plan_roots(builder, radix)};
+    if (samples == radix) return layer->roots != NULL;
+    float *twiddle = pp_table_allocate(builder, layer->stride * (radix - 1) * point_bytes(fft));
+    if (!layer->roots || !twiddle) return false;
+    layer->twiddles = (const char *)twiddle;
+    for (size_t butterfly = 0; butterfly < layer->stride; butterfly++) {
         for (size_t bin = 1; bin < radix; bin++) {
             twiddle = set_twiddle(twiddle, fft->kernels->lanes, side, butterfly,
                                   frequency_of_bin(side, index, bin), samples);
@@ -124,13 +124,13 @@ static bool plan_side(pp_builder *builder, const pp_fft *fft, const side_plan *s
                       pp_fft_side *planned) {
     while (side->radices[planned->count])
         planned->count++;
-    pp_fft_pass *passes = pp_builder_allocate(builder, planned->count * sizeof *passes);
-    planned->passes = passes;
-    for (size_t i = 0, length = side->length; passes && i < planned->count;
+    pp_fft_layer *layers = pp_builder_allocate(builder, planned->count * sizeof *layers);
+    planned->layers = layers;
+    for (size_t i = 0, length = side->length; layers && i < planned->count;
          length /= side->radices[i++]) {
-        if (!plan_pass(builder, fft, side, i, length, &passes[i])) return false;
+        if (!plan_layer(builder, fft, side, i, length, &layers[i])) return false;
     }
-    return passes != NULL;
+    return layers != NULL;
 }
 
 /* A mirror image is read with its two parts exchanged. That conjugates it, apart from a factor of i
@@ -171,12 +171,12 @@ bool pp_fft_plan_real(pp_builder *builder, pp_fft *fft, const pp_taper *taper) {
     const size_t butterflies = down.length * down.row_points, step = down.length * down.columns;
     float *factor =
         pp_table_allocate(builder, butterflies * (radix + radix / 2 * 2) * lanes * sizeof(float));
-    fft->run_real_pass = fft->kernels->real_pass[radix];
-    fft->real_pass = (pp_fft_real_pass){.rows = down.length,
-                                        .columns = down.columns,
-                                        .roots = plan_roots(builder, radix),
-                                        .factors = (const char *)factor};
-    if (!factor || !fft->real_pass.roots) return false;
+    fft->run_real_layer = fft->kernels->real_layer[radix];
+    fft->real_layer = (pp_fft_real_layer){.rows = down.length,
+                                          .columns = down.columns,
+                                          .roots = plan_roots(builder, radix),
+                                          .factors = (const char *)factor};
+    if (!factor || !fft->real_layer.roots) return false;
     for (size_t butterfly = 0; butterfly < butterflies; butterfly++) {
         for (size_t i = 0; i < radix * lanes; i++) {
             const size_t sample = sample_at(&down, lanes, butterfly, i % lanes) + i / lanes * step;

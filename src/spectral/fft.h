@@ -1,6 +1,6 @@
 /** The FFT, as Bailey's four steps. Its n samples are a matrix of rows x columns, in row order.
  *
- *      passes down the columns         transpose         passes along the rows
+ *      layers down the columns         transpose         layers along the rows
  *      a column in each lane      ─────────────────►     a row in each lane
  *
  *  Both halves are plain arithmetic between whole vectors, so one spectrum fills the lanes, and the
@@ -15,9 +15,9 @@
 #include "spectral/kernels.h"
 #include "spectral/taper.h"
 
-/** The passes along one side of the matrix. */
+/** The layers along one side of the matrix. */
 typedef struct pp_fft_side {
-    const pp_fft_pass *passes;
+    const pp_fft_layer *layers;
     size_t count;
 } pp_fft_side;
 
@@ -28,16 +28,16 @@ typedef struct pp_fft {
     size_t kept_rows;    /**< that go on to the second half */
     size_t matrix_bytes; /**< of one transform; a batch's lie one after another */
     size_t group_bytes;  /**< of a vector's worth of rows, transposed */
-    pp_fft_real_pass_kernel *run_real_pass;
-    pp_fft_real_pass real_pass;
-    pp_fft_side down, along;     /**< `down` follows any real pass */
-    const uint32_t *frequencies; /**< of each point of a group, after the last pass */
+    pp_fft_real_layer_kernel *run_real_layer;
+    pp_fft_real_layer real_layer;
+    pp_fft_side down, along;     /**< `down` follows any real layer */
+    const uint32_t *frequencies; /**< of each point of a group, after the last layer */
 } pp_fft;
 
 /** Sets the sizes, which a caller may need before it can ask for the tables. */
 pp_fft pp_fft_measure(const pp_spectral_kernels *kernels, pp_fft_shape shape);
 
-/** Makes the tables of the complex passes. False after failing the builder. */
+/** Makes the tables of the complex layers. False after failing the builder. */
 bool pp_fft_plan(pp_builder *builder, pp_fft *fft);
 
 /** Where the kept rows of `count` matrices lie: row 0 of each, then row 1... The list fills whole
@@ -45,12 +45,12 @@ bool pp_fft_plan(pp_builder *builder, pp_fft *fft);
  *  failing the builder. */
 const uint32_t *pp_fft_place_rows(pp_builder *builder, const pp_fft *fft, size_t count);
 
-/** Makes the table of the first pass over real samples. `taper` gives each sample's weight. */
+/** Makes the table of the first layer over real samples. `taper` gives each sample's weight. */
 bool pp_fft_plan_real(pp_builder *builder, pp_fft *fft, const pp_taper *taper);
 
 static inline void pp_fft_side_run(const pp_fft_side *side, char *points) {
-    for (const pp_fft_pass *pass = side->passes; pass < side->passes + side->count; pass++)
-        pass->run(points, pass);
+    for (const pp_fft_layer *layer = side->layers; layer < side->layers + side->count; layer++)
+        layer->run(points, layer);
 }
 
 /** Transforms the rows at `places` into `group`. */

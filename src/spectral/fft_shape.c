@@ -29,21 +29,21 @@ static int64_t real_dft_cost(int64_t radix) { // NOLINT(misc-no-recursion)
     return 2 * real_dft_cost(radix / 2) + 2 + 10 * ((radix - 1) / 4);
 }
 
-static int64_t pass_cost_per_point(int64_t radix) {
+static int64_t layer_cost_per_point(int64_t radix) {
     const int64_t butterfly = 2 * real_dft_cost(radix) + 4 * ((radix - 1) / 2) +
                               TWIDDLE_COST * (radix - 1) + radix * 2 * MOVE_COST;
     return PER_VECTOR * butterfly / radix;
 }
 
-/* The cost for each point of a side's passes, with the radices from index `first` on. Radices rise,
+/* The cost for each point of a side's layers, with the radices from index `first` on. Radices rise,
  * as the largest gains most from being last, where it may need no twiddles. */
 // NOLINTNEXTLINE(misc-no-recursion)
-static int64_t cheapest_passes(size_t length, size_t first, uint8_t *next_radix) {
+static int64_t cheapest_layers(size_t length, size_t first, uint8_t *next_radix) {
     int64_t best = length == 1 ? 0 : IMPOSSIBLE;
     for (size_t i = first; i < sizeof complex_radices; i++) {
         const uint8_t radix = complex_radices[i];
         if (length % radix) continue;
-        const int64_t cost = pass_cost_per_point(radix) + cheapest_passes(length / radix, i, NULL);
+        const int64_t cost = layer_cost_per_point(radix) + cheapest_layers(length / radix, i, NULL);
         if (cost >= best) continue;
         best = cost;
         if (next_radix) *next_radix = radix;
@@ -51,9 +51,9 @@ static int64_t cheapest_passes(size_t length, size_t first, uint8_t *next_radix)
     return best;
 }
 
-void pp_fft_radices(size_t length, uint8_t radices[PP_FFT_MOST_PASSES]) {
+void pp_fft_radices(size_t length, uint8_t radices[PP_FFT_MOST_LAYERS]) {
     for (; length > 1; length /= *radices++)
-        cheapest_passes(length, 0, radices);
+        cheapest_layers(length, 0, radices);
     *radices = 0;
 }
 
@@ -69,14 +69,14 @@ static int64_t vectors_for(size_t cells) {
     return (int64_t)((cells + MODEL_LANES - 1) / MODEL_LANES);
 }
 
-static int64_t passes_cost(size_t length, int64_t points) {
-    return cheapest_passes(length, 0, NULL) * points / PER_VECTOR;
+static int64_t layers_cost(size_t length, int64_t points) {
+    return cheapest_layers(length, 0, NULL) * points / PER_VECTOR;
 }
 
-/* Of all that follows the passes down the columns, for a vector's worth of rows. */
+/* Of all that follows the layers down the columns, for a vector's worth of rows. */
 static int64_t row_group_cost(size_t columns) {
     const int64_t points = (int64_t)columns;
-    return vectors_for(columns) * MODEL_LANES * TRANSPOSE_COST + passes_cost(columns, points) +
+    return vectors_for(columns) * MODEL_LANES * TRANSPOSE_COST + layers_cost(columns, points) +
            points * LEVEL_COST + CALL_COST;
 }
 
@@ -88,7 +88,7 @@ static int64_t real_cost(const pp_fft_shape *shape) {
                               (radix / 2 + 1) * MOVE_COST;
     /* A spectrum by itself leaves its last vector's spare lanes empty, and a batch fills them. */
     const int64_t lanes = (vectors_for(kept) * MODEL_LANES + (int64_t)kept) / 2;
-    return butterflies * butterfly + passes_cost(rest, butterflies * (radix / 2 + 1)) +
+    return butterflies * butterfly + layers_cost(rest, butterflies * (radix / 2 + 1)) +
            row_group_cost(shape->columns) * lanes / MODEL_LANES +
            (int64_t)shape->columns * UNFOLD_COST;
 }
@@ -109,7 +109,7 @@ bool pp_fft_shape_real(size_t n, pp_fft_shape *shape) {
 }
 
 static int64_t complex_cost(size_t rows, size_t columns) {
-    return passes_cost(rows, (int64_t)rows * vectors_for(columns)) +
+    return layers_cost(rows, (int64_t)rows * vectors_for(columns)) +
            vectors_for(rows) * row_group_cost(columns);
 }
 

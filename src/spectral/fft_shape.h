@@ -8,11 +8,11 @@
 #include <stdint.h>
 
 /** Enough for any length under 2^24, with a 0 to end the list. */
-enum { PP_FFT_MOST_PASSES = 24 };
+enum { PP_FFT_MOST_LAYERS = 24 };
 
 typedef struct pp_fft_shape {
     size_t rows, columns;
-    size_t real_radix; /**< of the first pass down the columns; 0 for complex samples */
+    size_t real_radix; /**< of the first layer down the columns; 0 for complex samples */
 } pp_fft_shape;
 
 /** The quickest shape for `n` real samples. False if a prime factor of `n` has no butterfly. */
@@ -22,7 +22,7 @@ bool pp_fft_shape_real(size_t n, pp_fft_shape *shape);
  *  transpose. */
 pp_fft_shape pp_fft_shape_convolution(size_t n);
 
-/** The radices of the passes along a side of `length`, in their order, and then a 0. */
-void pp_fft_radices(size_t length, uint8_t radices[PP_FFT_MOST_PASSES]);
+/** The radices of the layers along a side of `length`, in their order, and then a 0. */
+void pp_fft_radices(size_t length, uint8_t radices[PP_FFT_MOST_LAYERS]);
 
 #endif

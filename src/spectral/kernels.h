@@ -17,30 +17,30 @@ enum { PP_FFT_MOST_RADIX = 16 };
 #define PP_EACH_RADIX(X) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(11) X(13) X(16)
 #define PP_EACH_REAL_RADIX(X) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(10) X(12) X(16)
 
-/** One pass of a decimation in frequency. It cuts each block of `radix` x `stride` points into
+/** One layer of a decimation in frequency. It cuts each block of `radix` x `stride` points into
  *  `radix` blocks of `stride`, in place. */
-typedef struct pp_fft_pass pp_fft_pass;
+typedef struct pp_fft_layer pp_fft_layer;
 
-typedef void pp_fft_pass_kernel(char *points, const pp_fft_pass *pass);
+typedef void pp_fft_layer_kernel(char *points, const pp_fft_layer *layer);
 
-struct pp_fft_pass {
-    pp_fft_pass_kernel *run;
+struct pp_fft_layer {
+    pp_fft_layer_kernel *run;
     size_t stride, blocks;
     const float *roots;   /**< the cosine and the sine of each multiple of 2 pi / radix */
     const char *twiddles; /**< radix - 1 points for each butterfly of a block; NULL if all are 1 */
 };
 
-/** The first pass over real samples, which also tapers them. It gives radix / 2 + 1 blocks, as the
+/** The first layer over real samples, which also tapers them. It gives radix / 2 + 1 blocks, as the
  *  others would be their conjugates. */
-typedef struct pp_fft_real_pass {
+typedef struct pp_fft_real_layer {
     size_t rows;    /**< between a butterfly's samples */
     size_t columns; /**< samples in a row. A row's last vector is read whole. */
     const float *roots;
     const char *factors; /**< for each butterfly: radix vectors of taper, then radix / 2 twiddles */
-} pp_fft_real_pass;
+} pp_fft_real_layer;
 
-typedef void pp_fft_real_pass_kernel(char *points, const float *samples,
-                                     const pp_fft_real_pass *pass);
+typedef void pp_fft_real_layer_kernel(char *points, const float *samples,
+                                      const pp_fft_real_layer *layer);
 
 /** Writes a vector for each of `count` points. Point i's goes to row `rows`[i] of `levels`. */
 typedef void pp_fft_level_kernel(float *levels, size_t row_cells, const char *points,
@@ -80,13 +80,13 @@ typedef struct pp_mel_bands {
 
 typedef struct pp_spectral_kernels {
     size_t lanes;
-    pp_fft_real_pass_kernel *real_pass[PP_FFT_MOST_RADIX + 1];
-    pp_fft_pass_kernel *pass[PP_FFT_MOST_RADIX + 1];
+    pp_fft_real_layer_kernel *real_layer[PP_FFT_MOST_RADIX + 1];
+    pp_fft_layer_kernel *layer[PP_FFT_MOST_RADIX + 1];
     /** Makes a point of each column of `lanes` rows. A row is `row_points` long, and `rows`
      *  has two offsets for each: of its first real parts, and of its first imaginary ones. */
     void (*transpose)(char *out, const char *points, const uint32_t *rows, size_t row_points);
     pp_fft_level_kernel *power, *magnitude;
-    /** `transpose`, the one pass and `power` in registers, for rows of PP_FFT_MOST_RADIX columns.
+    /** `transpose`, the one layer and `power` in registers, for rows of PP_FFT_MOST_RADIX columns.
      *  Most sizes have such rows. It may be NULL. */
     void (*power_of_rows)(float *levels, size_t row_cells, const char *points, const uint32_t *rows,
                           const float *roots);

@@ -111,7 +111,7 @@ const float *pp_spectrum_finish(const pp_spectrum *spectrum, char *scratch, cons
         const uint32_t *places = batch->row_places + 2 * first;
         if (spectrum->has_power_of_rows) {
             fft->kernels->power_of_rows(levels + first, row_cells, matrices, places,
-                                        fft->along.passes->roots);
+                                        fft->along.layers->roots);
         } else {
             pp_fft_rows(fft, group, matrices, places);
             spectrum->level(levels + first, row_cells, group, fft->frequencies, fft->shape.columns);

@@ -36,7 +36,7 @@ typedef struct pp_spectrum {
 /** The most spectra that are worth a batch. */
 size_t pp_spectrum_best_batch(size_t n, pp_isa isa);
 
-/** A pass of the loop asks for `most` spectra at most. False after failing the builder. */
+/** A cycle of the loop asks for `most` spectra at most. False after failing the builder. */
 bool pp_spectrum_plan(pp_builder *builder, pp_spectrum *spectrum, const pp_spectrum_design *design,
                       size_t most, pp_state_layout *scratch);
 
@@ -56,7 +56,7 @@ static inline void pp_spectrum_begin(const pp_spectrum *spectrum, char *scratch,
         pp_bluestein_run(spectrum->bluestein, matrix, samples,
                          scratch + spectrum->bluestein_scratch);
     } else {
-        spectrum->fft.run_real_pass(matrix, samples, &spectrum->fft.real_pass);
+        spectrum->fft.run_real_layer(matrix, samples, &spectrum->fft.real_layer);
     }
     pp_fft_side_run(&spectrum->fft.down, matrix);
 }

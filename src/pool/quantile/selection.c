@@ -20,13 +20,13 @@ enum {
 typedef struct search {
     const pp_key_format *format;
     pp_key low, high;
-    pp_key above; /* the least key beyond them, once a pass has found it */
+    pp_key above; /* the least key beyond them, once a scan has found it */
     size_t candidates, nans;
-    pp_key least, greatest; /* of the candidates that a pass met */
-    /* During a pass, how far `above` is past `high` + 1, `least` above `low`, and `greatest` below
+    pp_key least, greatest; /* of the candidates that a scan met */
+    /* During a scan, how far `above` is past `high` + 1, `least` above `low`, and `greatest` below
      * `high`. Each of these is one minimum, since all other keys wrap round to more. */
     pp_key gap, rise, fall;
-    bool copies; /* a pass either copies the candidates to `keys`, or counts them in `buckets` */
+    bool copies; /* a scan either copies the candidates to `keys`, or counts them in `buckets` */
     pp_key *keys;
     size_t *buckets;
     unsigned shift;
@@ -58,7 +58,7 @@ static size_t enter_bucket(search *self, const size_t *buckets, size_t rank) {
     return rank;
 }
 
-/* Passes over the taps */
+/* Scanning the taps */
 
 /* No branch rests on a key, so ties cause no mispredictions. A key that is no candidate is copied
  * and then overwritten, or counted in one of several spare buckets. */
@@ -121,7 +121,7 @@ static void scan(search *self, const char *first, const pp_tap_grid *grid, char 
     self->greatest = self->high - self->fall;
 }
 
-/* Passes over the copies */
+/* Narrowing the copies */
 
 static size_t narrow_keys(search *self, size_t *buckets, size_t rank) {
     pp_key *keys = self->keys;

@@ -6,8 +6,8 @@
 
 /* Where the `index`th of all a window's taps lies, in bytes. */
 PP_INLINE size_t tap_offset(const pp_cell_taps *window, size_t index) {
-    const uint32_t layer = (uint32_t)index / (uint32_t)window->taps;
-    return layer * window->layer_step + (index - layer * window->taps) * window->tap_step;
+    const uint32_t frame = (uint32_t)index / (uint32_t)window->taps;
+    return frame * window->frame_step + (index - frame * window->taps) * window->tap_step;
 }
 
 /* Prefetches cell `i` of this tap in the next window. That may lie past the buffer, where no
@@ -15,7 +15,7 @@ PP_INLINE size_t tap_offset(const pp_cell_taps *window, size_t index) {
 #define PREFETCH(tap) PP_PREFETCH((uintptr_t)((tap) + i) + ahead)
 
 /* The running sum takes rows that are shorter than a block as one flat loop. The direct sum takes
- * its taps in twos, after a single one if their number is odd, to halve its passes. */
+ * its taps in twos, after a single one if their number is odd, to halve its loops. */
 // NOLINTBEGIN(bugprone-signed-char-misuse, performance-no-int-to-ptr)
 #define RUNNING(name, lane, cell)                                                                  \
     static void running_##name(void *restrict dst, const void *restrict src, void *restrict lanes, \
@@ -46,7 +46,7 @@ PP_INLINE size_t tap_offset(const pp_cell_taps *window, size_t index) {
     static void direct_##name(void *restrict dst, const char *restrict src, size_t cells,          \
                               const pp_cell_taps *window) {                                        \
         lane *sums = dst;                                                                          \
-        const size_t taps = window->taps * window->layers, ahead = window->next_step;              \
+        const size_t taps = window->taps * window->frames, ahead = window->next_step;              \
         const cell *a = (const cell *)src;                                                         \
         if (taps % 2) {                                                                            \
             EACH_CELL_PREFETCHING(i, cells, sizeof(cell), PREFETCH(a), sums[i] = a[i])             \
@@ -97,7 +97,7 @@ enum {
  * It adds them as 16-bit pairs, and the odd ones again by themselves, from which the even ones'
  * sums follow. The last column ends with the row, and so may overlap the one before. */
 static void direct_bytes(void *dst, const char *src, size_t cells, const pp_cell_taps *taps) {
-    if (cells < COLUMN_CELLS || taps->taps * taps->layers < LEAST_TAPS) {
+    if (cells < COLUMN_CELLS || taps->taps * taps->frames < LEAST_TAPS) {
         direct_i16_u8(dst, src, cells, taps);
         return;
     }
@@ -105,9 +105,9 @@ static void direct_bytes(void *dst, const char *src, size_t cells, const pp_cell
     const size_t last = cells - COLUMN_CELLS, ahead = window.next_step;
     for (size_t i = 0;; i = i + COLUMN_CELLS < last ? i + COLUMN_CELLS : last) {
         vec pairs[COLUMN_VECTORS] = {0}, odd[COLUMN_VECTORS] = {0};
-        for (size_t layer = 0; layer < window.layers; layer++) {
+        for (size_t frame = 0; frame < window.frames; frame++) {
             for (size_t tap = 0; tap < window.taps; tap++) {
-                const char *row = src + layer * window.layer_step + tap * window.tap_step;
+                const char *row = src + frame * window.frame_step + tap * window.tap_step;
                 EACH_VECTOR (v, COLUMN_VECTORS) {
                     const char *part = row + v * VEC_BYTES;
                     if (v * VEC_BYTES % PP_ALIGNMENT == 0) PREFETCH(part);

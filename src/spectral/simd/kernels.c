@@ -2,9 +2,9 @@
  */
 #include <math.h>
 
+#include "spectral/simd/layers.h"
 #include "spectral/simd/levels.h"
 #include "spectral/simd/mel.h"
-#include "spectral/simd/passes.h"
 
 /* Loads a square of real parts, or with a `part` of 1 imaginary ones, and transposes it. */
 PP_INLINE void load_transposed(vec *square, const char *points, const uint32_t *rows, size_t part) {
@@ -67,13 +67,13 @@ static void filter(char *out, const char *factors, size_t row_bytes, const char 
     }
 }
 
-#define REAL_PASS_ENTRY(radix) [radix] = real_pass_##radix,
-#define PASS_ENTRY(radix) [radix] = pass_##radix,
+#define REAL_LAYER_ENTRY(radix) [radix] = real_layer_##radix,
+#define LAYER_ENTRY(radix) [radix] = layer_##radix,
 
 const pp_spectral_kernels PP_PASTE(pp_spectral_kernels, PP_ISA) = {
     .lanes = LANES,
-    .real_pass = {PP_EACH_REAL_RADIX(REAL_PASS_ENTRY)},
-    .pass = {PP_EACH_RADIX(PASS_ENTRY)},
+    .real_layer = {PP_EACH_REAL_RADIX(REAL_LAYER_ENTRY)},
+    .layer = {PP_EACH_RADIX(LAYER_ENTRY)},
     .transpose = transpose,
 #if !VEC_IS_LANE
     .power_of_rows = power_of_rows,

@@ -1,4 +1,4 @@
-#include "pulse/passes.h"
+#include "pulse/optimise.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-/** The passes that optimise a graph. None changes its result, and each leaves a graph that can be
+/** The rewrites that optimise a graph. None changes its result, and each leaves a graph that can be
  *  scheduled. */
-#ifndef PP_PULSE_PASSES_H
-#define PP_PULSE_PASSES_H
+#ifndef PP_PULSE_OPTIMISE_H
+#define PP_PULSE_OPTIMISE_H
 
 #include "pulse/builder.h"
 

@@ -1,12 +1,12 @@
-/** The FFT's passes, one for each radix. Part of kernels.c. */
+/** The FFT's layers, one for each radix. Part of kernels.c. */
 #include "spectral/simd/butterflies.h"
 
-PP_INLINE void real_pass(char *points, const float *samples, const pp_fft_real_pass *pass,
-                         size_t radix) {
-    const size_t rows = pass->rows, columns = pass->columns;
+PP_INLINE void real_layer(char *points, const float *samples, const pp_fft_real_layer *layer,
+                          size_t radix) {
+    const size_t rows = layer->rows, columns = layer->columns;
     const size_t block_bytes = rows * ((columns + LANES - 1) / LANES) * POINT_BYTES;
-    const float *roots = pass->roots;
-    const char *factors = pass->factors;
+    const float *roots = layer->roots;
+    const char *factors = layer->factors;
     for (size_t row = 0; row < rows; row++, samples += columns) {
         for (size_t column = 0; column < columns; column += LANES, points += POINT_BYTES) {
             vec x[PP_FFT_MOST_RADIX];
@@ -49,11 +49,11 @@ PP_INLINE void store_bins(char *points, size_t step, const point *of_re, const p
     }
 }
 
-PP_INLINE void complex_pass(char *points, const pp_fft_pass *pass, size_t radix) {
-    const size_t step = pass->stride * POINT_BYTES;
-    const float *roots = pass->roots;
-    const char *const first_twiddles = pass->twiddles;
-    for (size_t blocks = pass->blocks; blocks--; points += (radix - 1) * step) {
+PP_INLINE void complex_layer(char *points, const pp_fft_layer *layer, size_t radix) {
+    const size_t step = layer->stride * POINT_BYTES;
+    const float *roots = layer->roots;
+    const char *const first_twiddles = layer->twiddles;
+    for (size_t blocks = layer->blocks; blocks--; points += (radix - 1) * step) {
         const char *twiddles = first_twiddles;
         for (const char *end = points + step; points < end; points += POINT_BYTES) {
             point of_re[PP_FFT_MOST_RADIX / 2 + 1], of_im[PP_FFT_MOST_RADIX / 2 + 1];
@@ -69,16 +69,16 @@ PP_INLINE void complex_pass(char *points, const pp_fft_pass *pass, size_t radix)
     }
 }
 
-#define DEFINE_REAL_PASS(radix)                                                                    \
-    static void real_pass_##radix(char *points, const float *samples,                              \
-                                  const pp_fft_real_pass *pass) {                                  \
-        real_pass(points, samples, pass, radix);                                                   \
+#define DEFINE_REAL_LAYER(radix)                                                                   \
+    static void real_layer_##radix(char *points, const float *samples,                             \
+                                   const pp_fft_real_layer *layer) {                               \
+        real_layer(points, samples, layer, radix);                                                 \
     }
 
-#define DEFINE_PASS(radix)                                                                         \
-    static void pass_##radix(char *points, const pp_fft_pass *pass) {                              \
-        complex_pass(points, pass, radix);                                                         \
+#define DEFINE_LAYER(radix)                                                                        \
+    static void layer_##radix(char *points, const pp_fft_layer *layer) {                           \
+        complex_layer(points, layer, radix);                                                       \
     }
 
-PP_EACH_REAL_RADIX(DEFINE_REAL_PASS)
-PP_EACH_RADIX(DEFINE_PASS)
+PP_EACH_REAL_RADIX(DEFINE_REAL_LAYER)
+PP_EACH_RADIX(DEFINE_LAYER)
