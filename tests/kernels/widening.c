@@ -33,15 +33,15 @@ static bool try_direct(pp_isa isa, const void *subject) {
     pp_widening_direct *direct = kernels_of(types, isa)->direct;
     if (!direct) return false;
     const size_t cells = draw_cells(300), cell_bytes = pp_dtype_bytes(types->cells);
-    const size_t taps = draw(1, 5, 3), layers = draw(1, 3, 1);
-    const size_t tap_cells = cells + draw(0, 9, 0), layer_cells = taps * tap_cells + draw(0, 9, 0);
+    const size_t taps = draw(1, 5, 3), frames = draw(1, 3, 1);
+    const size_t tap_cells = cells + draw(0, 9, 0), frame_cells = taps * tap_cells + draw(0, 9, 0);
     const pp_cell_taps window = {.taps = taps,
                                  .tap_step = tap_cells * cell_bytes,
-                                 .layers = layers,
-                                 .layer_step = layer_cells * cell_bytes,
+                                 .frames = frames,
+                                 .frame_step = frame_cells * cell_bytes,
                                  .next_step = taps * tap_cells * cell_bytes};
     const char *src =
-        input(types->cells, (layers - 1) * layer_cells + (taps - 1) * tap_cells + cells);
+        input(types->cells, (frames - 1) * frame_cells + (taps - 1) * tap_cells + cells);
     void *dst = output(types->sums, cells);
     CALL(direct(dst, src, cells, &window));
     return true;

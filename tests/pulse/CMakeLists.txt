@@ -13,8 +13,8 @@ pulsepool_add_unit_test(pulse_pad test_pulse_pad.c)
 pulsepool_add_unit_test(timing test_timing.c)
 
 if(NOT BUILD_SHARED_LIBS)
-    pulsepool_add_test(passes test_passes.c)
-    target_compile_definitions(test_passes PRIVATE WITH_SPECTRAL=$<BOOL:${PULSEPOOL_SPECTRAL}>)
+    pulsepool_add_test(optimise test_optimise.c)
+    target_compile_definitions(test_optimise PRIVATE WITH_SPECTRAL=$<BOOL:${PULSEPOOL_SPECTRAL}>)
 endif()
 
 add_library(test_workloads STATIC rig.c workloads.c)

@@ -1,7 +1,7 @@
-/* Each pass over the graph, by itself. */
+/* Each rewrite of the graph, by itself. */
 #include "oracle/dice.h"
 #include "oracle/text_file.h"
-#include "pulse/passes.h"
+#include "pulse/optimise.h"
 #include "pulse/pulsify.h"
 #include "support/running.h"
 
@@ -178,8 +178,8 @@ START_TEST(maps_fuse_with_those_that_only_they_read) {
 END_TEST
 
 Suite *test_suite(void) {
-    Suite *suite = suite_create("passes");
-    TCase *tcase = tcase_create("passes");
+    Suite *suite = suite_create("optimise");
+    TCase *tcase = tcase_create("optimise");
     tcase_add_checked_fixture(tcase, NULL, tear_down);
     tcase_add_test(tcase, nodes_that_lead_nowhere_are_dropped);
     tcase_add_loop_test(tcase, only_nodes_that_do_the_same_to_the_same_are_merged, 0,
