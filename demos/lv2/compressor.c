@@ -15,7 +15,8 @@ static const char chain[] =
     "in | mul gain";
 
 /* As numbered in compressor.ttl. */
-enum { IN = 0, KEY = 2, OUT = 4, THRESHOLD = 6, RATIO, ATTACK, RELEASE, REDUCTION, LATENCY, PORTS };
+enum { IN = 0, KEY = 2, OUT = 4, AUDIO_PORTS = 6 };
+enum { THRESHOLD = AUDIO_PORTS, RATIO, ATTACK, RELEASE, REDUCTION, LATENCY, PORTS };
 
 /* The meter has at most a reading for each frame of a push. */
 enum { MOST_FRAMES = 4096 };
@@ -67,8 +68,9 @@ static void set(compressor *self, const char *name, double value) {
 }
 
 static void push(compressor *self, size_t first, size_t frames) {
-    float *planes[THRESHOLD];
-    for (int port = IN; port < THRESHOLD; port++) /* with no side-chain, the sound is its own key */
+    float *planes[AUDIO_PORTS];
+    /* With no side-chain, the sound is its own key. */
+    for (int port = IN; port < AUDIO_PORTS; port++)
         planes[port] = self->ports[self->ports[port] ? port : port - KEY] + first;
     const pp_in_buffer inputs[] = {{.layout = PP_PLANAR, .data = &planes[IN]},
                                    {.layout = PP_PLANAR, .data = &planes[KEY]}};

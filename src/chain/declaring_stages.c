@@ -91,22 +91,20 @@ static bool gather(pp_report *report, const char *last, pp_requirement *all) {
             if (!pp_scan_bar(&scanner, &bar)) break;
             word = pp_scan_word(&scanner);
         }
-        scanner.next += strcspn(scanner.next, ";#\r\n");
+        pp_scan_past_statement(&scanner);
         if (last && scanner.next > last) break;
     }
     return false;
 }
 
 pp_status pp_chain_requirement(const char *chain, pp_requirement *requirement, pp_error *error) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    pp_report report = {.text = chain};
+    pp_report report = {0};
     pp_requirement all = {0};
     if (!chain || !requirement) {
         pp_report_plain(&report, PP_ERROR_ARGUMENT,
                         "the chain and the place for its requirement must not be NULL");
     } else {
-        if (strncmp(chain, byte_order_mark, sizeof byte_order_mark - 1) == 0)
-            report.text += sizeof byte_order_mark - 1;
+        report.text = pp_past_byte_order_mark(chain);
         gather(&report, NULL, &all);
     }
     if (requirement) *requirement = pp_report_failed(&report) ? (pp_requirement){0} : all;

@@ -300,14 +300,9 @@ static bool is_too_long(const char *chain) {
     return true;
 }
 
-static const char *past_byte_order_mark(const char *chain) {
-    static const char mark[] = "\xEF\xBB\xBF";
-    return strncmp(chain, mark, sizeof mark - 1) == 0 ? chain + sizeof mark - 1 : chain;
-}
-
 const char *pp_chain_input_name(const char *chain, int index, size_t *bytes) {
     if (!chain || !bytes) return NULL;
-    pp_report ignored = {.text = past_byte_order_mark(chain)};
+    pp_report ignored = {.text = pp_past_byte_order_mark(chain)};
     pp_scanner scanner = {.next = ignored.text, .report = &ignored};
     while (pp_scan_to_statement(&scanner)) {
         const bool is_input = pp_word_is(pp_scan_word(&scanner), "input");
@@ -316,7 +311,7 @@ const char *pp_chain_input_name(const char *chain, int index, size_t *bytes) {
             *bytes = name.bytes;
             return name.start;
         }
-        scanner.next += strcspn(scanner.next, ";#\r\n");
+        pp_scan_past_statement(&scanner);
     }
     return NULL;
 }
@@ -328,7 +323,7 @@ static const pp_wire *parse_text(pp_builder *builder, const pp_wire *source, con
                         "the chain is longer than the limit of 64 KiB (65536 bytes); shorten it");
         return NULL;
     }
-    chain = past_byte_order_mark(chain);
+    chain = pp_past_byte_order_mark(chain);
     report->text = chain;
     parser self = {.builder = builder,
                    .report = report,

@@ -37,6 +37,10 @@ bool pp_scan_to_statement(pp_scanner *scanner) {
     }
 }
 
+void pp_scan_past_statement(pp_scanner *scanner) {
+    scanner->next += strcspn(scanner->next, ";#\r\n");
+}
+
 bool pp_scan_name(pp_scanner *scanner, pp_word *name) {
     const char *start = past_blanks(scanner->next);
     const char *end = past_word(start);

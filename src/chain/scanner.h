@@ -13,6 +13,9 @@ typedef struct pp_scanner {
 /* Moves past comments and empty statements; false at the end of the text. */
 bool pp_scan_to_statement(pp_scanner *scanner);
 
+/* Moves past the rest of a statement, without reading it. */
+void pp_scan_past_statement(pp_scanner *scanner);
+
 /* Takes `name =` if the statement starts so. The name may be empty or malformed. */
 bool pp_scan_name(pp_scanner *scanner, pp_word *name);
 

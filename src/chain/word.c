@@ -38,3 +38,8 @@ bool pp_word_split(pp_word word, char separator, pp_word *before, pp_word *after
     *after = trimmed(found ? found + 1 : end, end);
     return found != NULL;
 }
+
+const char *pp_past_byte_order_mark(const char *text) {
+    static const char mark[] = "\xEF\xBB\xBF";
+    return strncmp(text, mark, sizeof mark - 1) == 0 ? text + sizeof mark - 1 : text;
+}

@@ -33,4 +33,7 @@ bool pp_word_is_name(pp_word word);
  * whole word, `after` is empty, and the result is false. */
 bool pp_word_split(pp_word word, char separator, pp_word *before, pp_word *after);
 
+/* Some editors start a UTF-8 file with one. */
+const char *pp_past_byte_order_mark(const char *text);
+
 #endif

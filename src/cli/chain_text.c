@@ -62,8 +62,8 @@ bool error_is_about(const pp_error *error, const char *argument) {
 }
 
 void chain_fail(const chain_text *chain, const char *where, const pp_error *error, failure *why) {
-    const char *operand = chain->operand;
-    const char *origin = operand[0] == '@' ? operand + 1 : recipe_name_in(operand) ? operand : "";
+    const char *operand = chain->operand, *path = chain_file(operand);
+    const char *origin = path ? path : recipe_name_in(operand) ? operand : "";
     failure_set(why, error->status == PP_ERROR_MEMORY ? FAILURE_OTHER : FAILURE_USAGE, "%s%s%s%s",
                 origin, *origin ? ": " : "", where, error->message);
     chain_suggest_file(operand, why);

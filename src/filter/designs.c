@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "filter/cascade.h"
-#include "filter/checks.h"
 #include "pulsepool/filter.h"
 
 static const double pi = 3.141592653589793;
@@ -38,7 +37,7 @@ static bool is_finite(double a, double b, double c) {
 
 const pp_wire *pp_add_biquad(pp_builder *builder, const pp_wire *source, const double b[3],
                              const double a[3]) {
-    if (!pp_filter_admit(builder, source, "biquad")) return NULL;
+    if (!pp_builder_admit_f32_or_f64(builder, source, "biquad")) return NULL;
     if (!b || !a) {
         return pp_builder_fail(builder, PP_ERROR_ARGUMENT, b ? "a" : "b",
                                "a biquad's coefficients are null; give three of each");
@@ -61,7 +60,7 @@ const pp_wire *pp_add_biquad(pp_builder *builder, const pp_wire *source, const d
 /* Filters that are given in hertz */
 
 static bool admit_with_rate(pp_builder *builder, const pp_wire *source, const char *stage) {
-    if (!pp_filter_admit(builder, source, stage)) return false;
+    if (!pp_builder_admit_f32_or_f64(builder, source, stage)) return false;
     return source->facts->rate > 0 ||
            pp_builder_fail(builder, PP_ERROR_CHAIN, NULL,
                            "%s is designed in hertz, so the input needs a rate; give one, or use "

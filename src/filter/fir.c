@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "filter/checks.h"
 #include "filter/fir_steps.h"
 #include "pool/geometry.h"
 #include "pulsepool/filter.h"
@@ -101,8 +100,8 @@ static void set_weights(fir_node *node, const pp_fir *fir) {
 }
 
 const pp_wire *pp_add_fir(pp_builder *builder, const pp_wire *source, const pp_fir *fir) {
-    if (!pp_filter_admit(builder, source, "fir") || !pp_builder_check_struct(builder, fir) ||
-        !check_fir(builder, source->facts, fir))
+    if (!pp_builder_admit_f32_or_f64(builder, source, "fir") ||
+        !pp_builder_check_struct(builder, fir) || !check_fir(builder, source->facts, fir))
         return NULL;
     const size_t weight_bytes = (size_t)fir->tap_count * pp_dtype_bytes(source->facts->dtype);
     fir_node *node = pp_node_open(builder, sizeof *node + weight_bytes, &operation, source, "");

@@ -6,7 +6,7 @@
 /* Fewer bytes than this cost less to copy than another call of the kernel does. */
 enum { LEAST_CUT_BYTES = 1024 };
 
-static const char *row_at(const pp_fir_line *self, const pp_line *line, int64_t position) {
+static const char *row_at(const pp_fir_line *self, const pp_line_rows *line, int64_t position) {
     return position < line->wrap
                ? line->rows + (size_t)(position - line->first) * self->row_bytes
                : line->wrapped + (size_t)(position - line->wrap) * self->row_bytes;
@@ -18,7 +18,7 @@ static int64_t start_of(const pp_window *window, int64_t index) {
 
 /* Wide rows */
 
-static void sum_window(const pp_fir_line *self, char *dst, const pp_line *line, int64_t index,
+static void sum_window(const pp_fir_line *self, char *dst, const pp_line_rows *line, int64_t index,
                        ptrdiff_t *offsets) {
     const pp_window *window = self->window;
     const pp_taps real = pp_window_taps(window, index, 0, line->length);
@@ -44,8 +44,8 @@ static size_t rows_before(int64_t limit, int64_t position, int64_t stride, size_
 }
 
 /* Copies `count` rows, from `position` on and a stride apart, with zeros for padding. */
-static void fill_plane(const pp_fir_line *self, char *plane, const pp_line *line, int64_t position,
-                       size_t count) {
+static void fill_plane(const pp_fir_line *self, char *plane, const pp_line_rows *line,
+                       int64_t position, size_t count) {
     const int64_t stride = self->window->stride;
     const size_t row_bytes = self->row_bytes;
     const int64_t ends[] = {pp_min(line->wrap, line->length), line->length};
@@ -66,8 +66,8 @@ static void fill_plane(const pp_fir_line *self, char *plane, const pp_line *line
     if (done < count) memset(plane + done * row_bytes, 0, (count - done) * row_bytes);
 }
 
-static void fill_planes(const pp_fir_line *self, char *planes, const pp_line *line, int64_t start,
-                        size_t count) {
+static void fill_planes(const pp_fir_line *self, char *planes, const pp_line_rows *line,
+                        int64_t start, size_t count) {
     const size_t last_tap = self->terms.count - 1;
     const size_t rounds = last_tap / self->planes, last_plane = last_tap % self->planes;
     for (size_t plane = 0; plane < self->planes; plane++) {
@@ -80,7 +80,7 @@ static void fill_planes(const pp_fir_line *self, char *planes, const pp_line *li
 /* With no stride, the line itself serves as the plane, except across its ends and its wrap. Of
  * `*count` windows from position `start` on, this says whether the first ones can be read so, and
  * cuts `*count` where that changes, if a cut is worth the call. */
-static bool can_read_in_place(const pp_fir_line *self, const pp_line *line, int64_t start,
+static bool can_read_in_place(const pp_fir_line *self, const pp_line_rows *line, int64_t start,
                               size_t *count) {
     if (self->planes > 1 || self->window->stride > 1) return false;
     const int64_t seam = start < 0            ? 0
@@ -99,8 +99,8 @@ static bool can_read_in_place(const pp_fir_line *self, const pp_line *line, int6
 }
 
 /* Does some of the `count` windows from position `start` on, and returns how many. */
-static size_t sum_planes(const pp_fir_line *self, char *dst, const pp_line *line, int64_t start,
-                         size_t count, char *planes) {
+static size_t sum_planes(const pp_fir_line *self, char *dst, const pp_line_rows *line,
+                         int64_t start, size_t count, char *planes) {
     const bool is_in_place = can_read_in_place(self, line, start, &count);
     if (!is_in_place) {
         count = pp_min_size(count, self->most_windows);
@@ -111,7 +111,7 @@ static size_t sum_planes(const pp_fir_line *self, char *dst, const pp_line *line
     return count;
 }
 
-void pp_fir_line_run(const pp_fir_line *self, char *dst, const pp_line *line, int64_t first,
+void pp_fir_line_run(const pp_fir_line *self, char *dst, const pp_line_rows *line, int64_t first,
                      size_t count, char *scratch) {
     scratch += self->scratch;
     for (size_t done = 0; done < count;) {

@@ -17,12 +17,12 @@
 #include "pulse/builder.h"
 
 /** Where a line's rows lie. Positions are the window's: real rows are from 0 up to `length`. */
-typedef struct pp_line {
+typedef struct pp_line_rows {
     int64_t first, length;
     const char *rows;    /**< the row at `first`, which is the earliest that is read */
     int64_t wrap;        /**< where a ring starts again; INT64_MAX for none */
     const char *wrapped; /**< the row at `wrap` */
-} pp_line;
+} pp_line_rows;
 
 typedef struct pp_fir_line {
     const pp_window *window;
@@ -49,7 +49,7 @@ bool pp_fir_line_plan(pp_builder *builder, pp_fir_line *self, const pp_fir_desig
                       size_t row_bytes, int64_t windows, pp_state_layout *scratch);
 
 /** Writes a row for each of `count` windows, from number `first` on. */
-void pp_fir_line_run(const pp_fir_line *self, char *dst, const pp_line *line, int64_t first,
+void pp_fir_line_run(const pp_fir_line *self, char *dst, const pp_line_rows *line, int64_t first,
                      size_t count, char *scratch);
 
 /** From this size on, a row is wide. */

@@ -16,11 +16,11 @@ static void process_time(const pp_step *step, char *history, char *scratch, pp_p
     const pp_windows *windows = pp_windows_of(step, pulses);
     pp_pulse *out = pp_output_of(step, pulses);
     const int64_t first = windows->first * window->stride - window->before;
-    const pp_line line = {.first = first,
-                          .length = windows->length,
-                          .rows = windows->frames,
-                          .wrap = first + (int64_t)windows->wrap,
-                          .wrapped = windows->wrapped};
+    const pp_line_rows line = {.first = first,
+                               .length = windows->length,
+                               .rows = windows->frames,
+                               .wrap = first + (int64_t)windows->wrap,
+                               .wrapped = windows->wrapped};
     (void)history;
     out->frames = windows->count;
     pp_fir_line_run(&self->fir, out->buffer, &line, windows->first, windows->count, scratch);
@@ -53,8 +53,8 @@ typedef struct frame_step {
     size_t bundle_in, bundle_out; /* offsets in the scratch */
 } frame_step;
 
-static pp_line line_at(const frame_step *self, const char *rows) {
-    return (pp_line){.length = (int64_t)self->length, .rows = rows, .wrap = INT64_MAX};
+static pp_line_rows line_at(const frame_step *self, const char *rows) {
+    return (pp_line_rows){.length = (int64_t)self->length, .rows = rows, .wrap = INT64_MAX};
 }
 
 static void process_lines(const pp_step *step, char *history, char *scratch, pp_pulse *pulses) {
@@ -64,7 +64,7 @@ static void process_lines(const pp_step *step, char *history, char *scratch, pp_
     (void)history;
     out->frames = in->frames;
     for (size_t i = 0; i < in->frames * self->frame_lines; i++) {
-        const pp_line line = line_at(self, in->data + i * self->length * self->row_bytes);
+        const pp_line_rows line = line_at(self, in->data + i * self->length * self->row_bytes);
         pp_fir_line_run(&self->fir, out->buffer + i * self->windows * self->row_bytes, &line, 0,
                         self->windows, scratch);
     }
@@ -76,7 +76,7 @@ static void process_rows(const pp_step *step, char *history, char *scratch, pp_p
     const pp_window *window = self->fir.window;
     const pp_pulse *in = pp_input_of(step, pulses, 0);
     pp_pulse *out = pp_output_of(step, pulses);
-    pp_line line = line_at(self, in->data);
+    pp_line_rows line = line_at(self, in->data);
     (void)history;
     line.first = pp_max((int64_t)first * window->stride - window->before, 0);
     out->frames = in->frames;
@@ -93,7 +93,7 @@ static void filter_bundle(const frame_step *self, char *dst, const char *src, si
         pp_copy_rows(in + i * wide_row, (ptrdiff_t)row, src + i * row,
                      (ptrdiff_t)(self->length * row), lines, row);
     }
-    const pp_line line = line_at(self, in);
+    const pp_line_rows line = line_at(self, in);
     pp_fir_line_run(&fir, out, &line, 0, self->windows, scratch);
     for (size_t i = 0; i < self->windows; i++) {
         pp_copy_rows(dst + i * row, (ptrdiff_t)(self->windows * row), out + i * wide_row,

@@ -288,15 +288,6 @@ pp_step *pp_smoothed_pixels_lower(pp_builder *builder, pp_node *host) {
 
 /* Adding */
 
-static bool admit(pp_builder *builder, const pp_wire *source, const char *name) {
-    if (!pp_builder_admit(builder, source)) return false;
-    const pp_dtype dtype = source->facts->dtype;
-    return dtype == PP_F32 || dtype == PP_F64 ||
-           pp_builder_fail(builder, PP_ERROR_CHAIN, NULL,
-                           "%s needs f32 or f64, and the stream is %s; put 'cast to=f32' before it",
-                           name, pp_dtype_name(dtype));
-}
-
 static bool check_factor(pp_builder *builder, double factor, const char *argument) {
     return (factor >= 0 && factor <= 1) ||
            pp_builder_fail(builder, PP_ERROR_CHAIN, argument,
@@ -354,20 +345,24 @@ static const pp_node *add_follower(pp_builder *builder, const pp_node *source, b
 
 const pp_wire *pp_add_smooth(pp_builder *builder, const pp_wire *source, double up, double down,
                              double init) {
-    if (!admit(builder, source, "smooth") || !check_factor(builder, up, "up") ||
-        !check_factor(builder, down, "down") || !check_init(builder, source, init))
+    if (!pp_builder_admit_f32_or_f64(builder, source, "smooth") ||
+        !check_factor(builder, up, "up") || !check_factor(builder, down, "down") ||
+        !check_init(builder, source, init))
         return NULL;
     return add_fixed(builder, source, false, (pp_follower){.up = up, .down = down}, init);
 }
 
 const pp_wire *pp_add_decay(pp_builder *builder, const pp_wire *source, double by) {
-    if (!admit(builder, source, "decay") || !check_factor(builder, by, "by")) return NULL;
+    if (!pp_builder_admit_f32_or_f64(builder, source, "decay") || !check_factor(builder, by, "by"))
+        return NULL;
     return add_fixed(builder, source, true, (pp_follower){.up = by, .down = by}, NAN);
 }
 
 const pp_wire *pp_add_smooth_with(pp_builder *builder, const pp_wire *source,
                                   const pp_smooth *smooth) {
-    if (!admit(builder, source, "smooth") || !pp_builder_check_struct(builder, smooth)) return NULL;
+    if (!pp_builder_admit_f32_or_f64(builder, source, "smooth") ||
+        !pp_builder_check_struct(builder, smooth))
+        return NULL;
     const pp_operand *up = factor_operand(builder, source, smooth->up, "up", true);
     const pp_operand *down =
         smooth->down ? factor_operand(builder, source, smooth->down, "down", true) : up;
@@ -377,7 +372,7 @@ const pp_wire *pp_add_smooth_with(pp_builder *builder, const pp_wire *source,
 }
 
 const pp_wire *pp_add_decay_with(pp_builder *builder, const pp_wire *source, const pp_wire *by) {
-    if (!admit(builder, source, "decay")) return NULL;
+    if (!pp_builder_admit_f32_or_f64(builder, source, "decay")) return NULL;
     const pp_operand *factor = factor_operand(builder, source, by, "by", false);
     return factor ? add_follower(builder, source, true, factor, factor, NAN) : NULL;
 }

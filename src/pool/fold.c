@@ -14,10 +14,6 @@ static bool adds(const pp_pool_spec *spec) {
     return spec->op == PP_POOL_SUM || spec->op == PP_POOL_AVG;
 }
 
-static bool pools_time(const pp_pool_spec *spec) {
-    return pp_is_pooled(&spec->windows[0]) || spec->extent != PP_TIME_WINDOW;
-}
-
 void pp_pool_fold_cast(pp_node *pool, pp_pool_spec *spec) {
     const pp_node *cells = pp_map_cast_source(pool->inputs[0]);
     if (!cells || spec->dtype != PP_F32 || !adds(spec) || spec->extent != PP_TIME_WINDOW) return;
@@ -26,7 +22,7 @@ void pp_pool_fold_cast(pp_node *pool, pp_pool_spec *spec) {
     const pp_dtype sums = pp_sum_dtype(dtype, spec->taps, false);
     /* In time, sums in f64 would double the history and the work. */
     if (sums == PP_I64 ||
-        (sums == PP_F64 && (pools_time(spec) || !pp_is_exact_in_f64(dtype, spec->taps))))
+        (sums == PP_F64 && (pp_pools_time(spec) || !pp_is_exact_in_f64(dtype, spec->taps))))
         return;
     spec->dtype = dtype;
     spec->accumulator = (unsigned char)pp_accumulator_for(sums, PP_COMBINE_SUM);
@@ -34,7 +30,7 @@ void pp_pool_fold_cast(pp_node *pool, pp_pool_spec *spec) {
 }
 
 static bool can_split_rows(const pp_pool_spec *spec, const pp_facts *in) {
-    if (in->rank < 2 || in->frame_bytes < PP_LARGE_FRAME_BYTES || pools_time(spec)) return false;
+    if (in->rank < 2 || in->frame_bytes < PP_LARGE_FRAME_BYTES || pp_pools_time(spec)) return false;
     const pp_window *rows = &spec->windows[1];
     const bool is_alone = rows->kernel == in->shape[0];
     const bool tiles_rows = (rows->stride == rows->kernel || is_alone) && rows->dilation == 1 &&

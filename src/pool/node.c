@@ -38,8 +38,7 @@ static int order_axes(const pp_pool_spec *spec, int rank, bool time_first, int *
     for (int axis = 1; PP_WITH_FRAME_POOLS && axis <= rank; axis++) {
         if (pp_is_pooled(&spec->windows[axis])) order[count++] = axis;
     }
-    const bool pools_time = pp_is_pooled(&spec->windows[0]) || spec->extent != PP_TIME_WINDOW;
-    if (!time_first && (pools_time || count == 0)) order[count++] = 0;
+    if (!time_first && (pp_pools_time(spec) || count == 0)) order[count++] = 0;
     return count;
 }
 

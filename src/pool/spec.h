@@ -54,6 +54,10 @@ static inline bool pp_is_pooled(const pp_window *window) {
     return window->kernel > 1 || window->stride > 1;
 }
 
+static inline bool pp_pools_time(const pp_pool_spec *spec) {
+    return pp_is_pooled(&spec->windows[0]) || spec->extent != PP_TIME_WINDOW;
+}
+
 /** Whether f64 lanes suit `taps` integers: below 2^49 the sum is exact, and their mean is a tie or
  *  further from one than six of its rounding errors. */
 static inline bool pp_is_exact_in_f64(pp_dtype integers, int64_t taps) {

@@ -63,6 +63,9 @@ void *pp_builder_allocate(pp_builder *builder, size_t bytes);
 /** Opens each stage's pp_add_ function: checks the builder and `source`, and counts the stage. */
 bool pp_builder_admit(pp_builder *builder, const pp_wire *source);
 
+/** Likewise, for a stage that takes no other types. */
+bool pp_builder_admit_f32_or_f64(pp_builder *builder, const pp_wire *source, const char *stage);
+
 /** That `wire` is this builder's, and may feed a stage or be its operand. */
 bool pp_builder_check_wire(pp_builder *builder, const pp_wire *wire, const char *argument);
 

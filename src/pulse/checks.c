@@ -67,6 +67,15 @@ bool pp_builder_admit(pp_builder *builder, const pp_wire *source) {
                            PP_MAX_STAGES);
 }
 
+bool pp_builder_admit_f32_or_f64(pp_builder *builder, const pp_wire *source, const char *stage) {
+    if (!pp_builder_admit(builder, source)) return false;
+    const pp_dtype dtype = source->facts->dtype;
+    return dtype == PP_F32 || dtype == PP_F64 ||
+           pp_builder_fail(builder, PP_ERROR_CHAIN, NULL,
+                           "%s needs f32 or f64, and the stream is %s; put 'cast to=f32' before it",
+                           stage, pp_dtype_name(dtype));
+}
+
 /* One side flows, and the other comes only at the end. */
 static bool check_whole_signal(pp_builder *builder, const pp_node *source, const pp_node *operand) {
     const char *other_way = "";

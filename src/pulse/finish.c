@@ -1,8 +1,8 @@
 /** Turns a builder into a plan: optimises and pulsifies its graph, and schedules the result. */
 #include <string.h>
 
+#include "pulse/lower.h"
 #include "pulse/optimise.h"
-#include "pulse/pulse_pad.h"
 #include "pulse/pulsify.h"
 #include "pulse/schedule.h"
 #include "pulse/summaries.h"
@@ -84,7 +84,7 @@ static bool has_channels(const pp_facts *facts) {
     return facts->rank == 1 && facts->frame_cells > 1;
 }
 
-static void summarise(pp_plan *plan, const pp_node *result, bool clocked) {
+static void complete_plan(pp_plan *plan, const pp_node *result, bool clocked) {
     pp_plan_info *info = &plan->info;
     const pp_timing timing = result->timing;
     info->clocked = clocked;
@@ -147,7 +147,7 @@ static void make_plan(pp_builder *builder, const pp_node *result) {
     if (has_failed(builder)) return;
     const int64_t state_bytes = pp_schedule(builder);
     if (has_failed(builder)) return;
-    summarise(&builder->plan, result, builder->options.clocked);
+    complete_plan(&builder->plan, result, builder->options.clocked);
     check_state(builder, state_bytes);
 }
 

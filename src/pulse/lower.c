@@ -44,3 +44,21 @@ bool pp_row_by_row(const pp_node *host, const pp_window **window) {
     (void)host, (void)window;
     return true;
 }
+
+void pp_pass_through(const pp_step *step, char *history, char *scratch, pp_pulse *pulses) {
+    const pp_pulse *in = pp_input_of(step, pulses, 0);
+    pp_pulse *out = pp_output_of(step, pulses);
+    (void)history, (void)scratch;
+    out->data = in->data;
+    out->frames = in->frames;
+    out->padding = 0;
+}
+
+pp_step *pp_lower_pass_through(pp_builder *builder, pp_node *node) {
+    static const pp_step_kind kind = {.lends_input = true};
+    pp_step *step = pp_step_create(builder, sizeof *step, node);
+    if (!step) return NULL;
+    step->kind = &kind;
+    step->process = pp_pass_through;
+    return step;
+}

@@ -22,4 +22,10 @@ static inline int64_t pp_pulse_frames(const pp_builder *builder, const pp_node *
 int64_t pp_usual_frames(const pp_builder *builder, const pp_node *node, int64_t frame_bytes,
                         int64_t most_bytes);
 
+/** The `process` of a step that changes nothing between the two ends of a stream. */
+pp_process pp_pass_through;
+
+/** The `lower` of a node whose frames are its source's. */
+pp_step *pp_lower_pass_through(pp_builder *builder, pp_node *node);
+
 #endif

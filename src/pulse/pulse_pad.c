@@ -48,24 +48,6 @@ static int64_t count(const pp_step *step, const int64_t *arrived, bool ended) {
     return pad.window.before + length + (ended ? tail : 0);
 }
 
-void pp_pass_through(const pp_step *step, char *history, char *scratch, pp_pulse *pulses) {
-    const pp_pulse *in = pp_input_of(step, pulses, 0);
-    pp_pulse *out = pp_output_of(step, pulses);
-    (void)history, (void)scratch;
-    out->data = in->data;
-    out->frames = in->frames;
-    out->padding = 0;
-}
-
-pp_step *pp_lower_pass_through(pp_builder *builder, pp_node *node) {
-    static const pp_step_kind kind = {.lends_input = true};
-    pp_step *step = pp_step_create(builder, sizeof *step, node);
-    if (!step) return NULL;
-    step->kind = &kind;
-    step->process = pp_pass_through;
-    return step;
-}
-
 static void drain(const pp_step *step, char *history, char *scratch, pp_pulse *pulses,
                   size_t frames) {
     const pulse_pad_step *pad = (const pulse_pad_step *)step;

@@ -29,10 +29,4 @@ int64_t pp_pulse_pad_divisor(const pp_pulse_pad *pad, int64_t index, int64_t len
 pp_node *pp_pulse_pad_create(pp_builder *builder, const pp_node *source,
                              const pp_window_request *request);
 
-/** The `process` of a step that changes nothing between the two ends of a stream. */
-pp_process pp_pass_through;
-
-/** The `lower` of a node whose frames are its source's. */
-pp_step *pp_lower_pass_through(pp_builder *builder, pp_node *node);
-
 #endif

@@ -2,7 +2,7 @@
  */
 #include <string.h>
 
-#include "pulse/pulse_pad.h"
+#include "pulse/lower.h"
 #include "pulsepool/require.h"
 
 typedef struct label_node {

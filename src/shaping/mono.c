@@ -1,5 +1,5 @@
 /** `mono`: the mean of a frame's channels, as a scalar. */
-#include "pulse/pulse_pad.h"
+#include "pulse/lower.h"
 #include "pulsepool/pool.h"
 
 /* A frame [1] becomes a scalar, and stays where it is. */

@@ -5,7 +5,6 @@
 #include "delay/ring.h"
 #include "pointwise/kernels.h"
 #include "pulse/lower.h"
-#include "pulse/pulse_pad.h"
 #include "shaping/frame_pad.h"
 
 typedef struct pad_node {

@@ -4,18 +4,15 @@
 
 #include "spectral/tables.h"
 
-static size_t point_bytes(const pp_fft *fft) {
-    return 2 * fft->kernels->lanes * sizeof(float);
-}
-
 static size_t row_bytes(const pp_fft *fft) {
-    return fft->row_points * point_bytes(fft);
+    return fft->row_points * pp_fft_point_bytes(fft);
 }
 
 static void set_sample(const pp_fft *fft, char *matrix, size_t sample, pp_complex value) {
     const size_t lanes = fft->kernels->lanes, column = sample % fft->shape.columns;
     char *row = matrix + sample / fft->shape.columns * row_bytes(fft);
-    pp_point_set((float *)(row + column / lanes * point_bytes(fft)), lanes, column % lanes, value);
+    pp_point_set((float *)(row + column / lanes * pp_fft_point_bytes(fft)), lanes, column % lanes,
+                 value);
 }
 
 static pp_complex chirp_at(int64_t sample, size_t n) {
@@ -29,10 +26,11 @@ static void transform_and_filter(const pp_bluestein *bluestein, char *second, ch
     const size_t lanes = fft->kernels->lanes, groups = pp_vectors_for(fft->kept_rows, lanes);
     char *group = scratch + fft->matrix_bytes;
     pp_fft_side_run(&fft->down, scratch);
-    for (size_t i = 0, at = 0; i < groups; i++, at += point_bytes(fft)) {
+    for (size_t i = 0, at = 0; i < groups; i++, at += pp_fft_point_bytes(fft)) {
         pp_fft_rows(fft, group, scratch, bluestein->row_places + 2 * i * lanes);
-        fft->kernels->filter(second + at, bluestein->response + at, groups * point_bytes(fft),
-                             group, fft->frequencies, fft->shape.columns);
+        fft->kernels->filter(second + at, bluestein->response + at,
+                             groups * pp_fft_point_bytes(fft), group, fft->frequencies,
+                             fft->shape.columns);
     }
 }
 

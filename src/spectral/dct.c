@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "core/copy.h"
-#include "filter/checks.h"
 #include "filter/weighted_sum.h"
 #include "pulse/lower.h"
 #include "pulsepool/spectral.h"
@@ -143,7 +142,7 @@ static bool check_size(pp_builder *builder, int64_t terms, int64_t length) {
 
 const pp_wire *pp_add_dct(pp_builder *builder, const pp_wire *source, int64_t n, double lifter) {
     static const pp_operation operation = {.kind = "Dct", .lower = lower};
-    if (!pp_filter_admit(builder, source, "dct")) return NULL;
+    if (!pp_builder_admit_f32_or_f64(builder, source, "dct")) return NULL;
     if (source->facts->rank == 0) {
         return pp_builder_fail(builder, PP_ERROR_CHAIN, NULL,
                                "dct works along the frame's first axis, and these frames are "

@@ -14,10 +14,6 @@ typedef struct side_plan {
     size_t first_signed;
 } side_plan;
 
-static size_t point_bytes(const pp_fft *fft) {
-    return 2 * fft->kernels->lanes * sizeof(float);
-}
-
 static size_t real_blocks(const pp_fft_shape *shape) {
     return shape->real_radix / 2 + 1;
 }
@@ -31,7 +27,7 @@ pp_fft pp_fft_measure(const pp_spectral_kernels *kernels, pp_fft_shape shape) {
                   .shape = shape,
                   .row_points = pp_vectors_for(shape.columns, kernels->lanes),
                   .kept_rows = shape.real_radix ? shape.rows / 2 + 1 : shape.rows};
-    const size_t row_bytes = fft.row_points * point_bytes(&fft);
+    const size_t row_bytes = fft.row_points * pp_fft_point_bytes(&fft);
     fft.matrix_bytes = real_blocks(&shape) * rows_per_block(&shape) * row_bytes;
     fft.group_bytes = kernels->lanes * row_bytes;
     return fft;
@@ -108,7 +104,8 @@ static bool plan_layer(pp_builder *builder, const pp_fft *fft, const side_plan *
                             .blocks = side->blocks * side->length / length,
                             .roots = plan_roots(builder, radix)};
     if (samples == radix) return layer->roots != NULL;
-    float *twiddle = pp_table_allocate(builder, layer->stride * (radix - 1) * point_bytes(fft));
+    float *twiddle =
+        pp_table_allocate(builder, layer->stride * (radix - 1) * pp_fft_point_bytes(fft));
     if (!layer->roots || !twiddle) return false;
     layer->twiddles = (const char *)twiddle;
     for (size_t butterfly = 0; butterfly < layer->stride; butterfly++) {
@@ -145,7 +142,8 @@ const uint32_t *pp_fft_place_rows(pp_builder *builder, const pp_fft *fft, size_t
         const int64_t frequency =
             (int64_t)(row / down.length) + real_radix * frequency_at(&down, row % down.length);
         const size_t kept = (size_t)(frequency < 0 ? -frequency : frequency);
-        const size_t place = row * fft->row_points * point_bytes(fft), half = point_bytes(fft) / 2;
+        const size_t place = row * fft->row_points * pp_fft_point_bytes(fft),
+                     half = pp_fft_point_bytes(fft) / 2;
         for (size_t i = 0; kept < fft->kept_rows && i < count; i++) {
             uint32_t *parts = places + 2 * (kept * count + i);
             parts[frequency < 0] = (uint32_t)(i * fft->matrix_bytes + place);

@@ -34,6 +34,10 @@ typedef struct pp_fft {
     const uint32_t *frequencies; /**< of each point of a group, after the last layer */
 } pp_fft;
 
+static inline size_t pp_fft_point_bytes(const pp_fft *fft) {
+    return 2 * fft->kernels->lanes * sizeof(float);
+}
+
 /** Sets the sizes, which a caller may need before it can ask for the tables. */
 pp_fft pp_fft_measure(const pp_spectral_kernels *kernels, pp_fft_shape shape);
 

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "chain/word.h"
+
 enum { MOST_LINES = 5, TITLE_LINE_HEIGHT = 22, TITLE_GAP = 6 };
 enum { TITLE_WIDTH = PAGE_WIDTH - 2 * PAGE_MARGIN };
 
@@ -90,9 +92,7 @@ static void mark_cut(page *sheet, title *top) {
 }
 
 static void compose(page *sheet, title *top, const stream_origin *origin) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    const char *chain = origin->chain;
-    if (strncmp(chain, byte_order_mark, 3) == 0) chain += 3;
+    const char *chain = pp_past_byte_order_mark(origin->chain);
     if (origin->recipe) {
         short_text room;
         const char *name = title_in_full(origin, &room);
