@@ -121,7 +121,10 @@ static bin_axis axis_of(const pp_node *node, const bin_axis *axes) {
         return whole_axis(node, node->inputs[0]->facts->rate / (double)pp_stft_size(node), NULL);
     if (is_kind(node, "Mel")) return after_mel(node, source);
     if (node->facts->rank == 0) return (bin_axis){0};
-    if (is_kind(node, "Join")) return after_join(node, source, axes[node->inputs[1]->stage]);
+    /* `where` has one input if its condition is a number, or has been fused. */
+    if (is_kind(node, "Join"))
+        return node->inputs[1] ? after_join(node, source, axes[node->inputs[1]->stage]) : source;
+    if (is_kind(node, "Recall")) return axes[node->inputs[1]->stage];
     if (source.kind != AXIS_SPECTRAL) return source;
     if (is_kind(node, "Dct")) return lost;
     return is_kind(node, "Pool") ? after_pool(node, source) : after_reshaping(node, source);
