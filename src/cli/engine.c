@@ -22,12 +22,8 @@ static bool start_stream(engine *work, int plane, failure *why) {
                     describe_bytes((double)plan_state_bytes(work->plan)).text);
     pp_stream_lend_threads(work->streams[plane], run_in_parallel, NULL);
     for (int param = 0; param < pp_plan_describe(plan)->param_count; param++) {
-        double declared;
-        pp_plan_param(plan, param, &declared);
         const double value = settings_value(work->plan->request.given, plan, param);
-        if (value != declared &&
-            !check_status(pp_stream_set(work->streams[plane], param, value), why))
-            return false;
+        if (!check_status(pp_stream_set(work->streams[plane], param, value), why)) return false;
     }
     return true;
 }

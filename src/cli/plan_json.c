@@ -1,5 +1,5 @@
-/* Labels are the user's text, in printable ASCII. Every other string here is a name from the
- * library or an identifier, and needs no escaping. */
+/* Labels are the user's text, in printable ASCII and tabs. Every other string here is a name from
+ * the library or an identifier, and needs no escaping. */
 #include "plan_report.h"
 #include "settings.h"
 
@@ -17,8 +17,10 @@ static void print_real(const char *key, bool known, double value) {
 
 static void print_text(const char *text) {
     putchar('"');
-    for (; *text; text++)
-        printf(*text == '"' || *text == '\\' ? "\\%c" : "%c", *text);
+    for (; *text; text++) {
+        if (*text == '"' || *text == '\\' || *text == '\t') putchar('\\');
+        putchar(*text == '\t' ? 't' : *text);
+    }
     putchar('"');
 }
 

@@ -120,7 +120,7 @@ static bool fail_planning(const chain_plan *plan, int plane, failure *why) {
     if (error->status == PP_ERROR_LIMIT && error_says(plan, "bytes of state"))
         failure_append(why, "\n--max-state raises the limit, as in --max-state 16G.");
     /* What would meet a `require` is said where the input is known. */
-    if (!error_is_about(error, "rate") &&
+    if (frame_rate(&plan->inputs[0]) == 0 && !error_is_about(error, "rate") &&
         (error_says(plan, "needs the input's rate") || error_says(plan, "needs a rate")))
         failure_append(why, "\n--rate gives the input its frames a second, such as 48000 for sound "
                             "or 100 for speech features.");
