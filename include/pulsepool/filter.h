@@ -1,5 +1,5 @@
-/** Linear filters, on f32 and f64 streams. Each works on every cell, or line of cells, by itself.
- */
+/** Linear filters, on f32 and f64 streams. Each works on every cell, or line of cells, by
+ *  itself. */
 #ifndef PULSEPOOL_FILTER_H
 #define PULSEPOOL_FILTER_H
 

@@ -13,7 +13,7 @@
  *
  *  PP_ERROR_CHAIN if there are none: without an stft or a rate; after a dct, a fir or a concat on
  *  that axis, or a pool of it into one cell; and after a join of unlike frequencies.
- *  [any thread; not real-time] */
+ *  It allocates, and so may give PP_ERROR_MEMORY. [any thread; not real-time] */
 PP_API pp_status pp_plan_frequencies(const pp_plan *plan, int output, double *hertz, size_t count);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct pp_input {
     int64_t pulse;              /**< frames in a usual push. It only sizes scratch; 0 means 1024. */
     bool has_length;            /**< whether `length` is known */
     /** Frames in the whole stream. Some `same` padding needs it exactly. A median or quantile of
-     * all of time needs only that the stream is no longer. */
+     *  all of time needs only that the stream is no longer. */
     int64_t length;
     uint64_t reserved[4];
 } pp_input;
@@ -35,7 +35,7 @@ typedef struct pp_options {
      *  1. Each has scratch in `state_bytes`. pp_stream_lend_threads brings the threads. */
     int64_t workers;
     /** If not 0, the caller can feed the input more than once, as pp_stream_rewind describes. A
-     * chain such as `peak = max k=all; div peak` needs that, and is otherwise refused. */
+     *  chain such as `peak = max k=all; div peak` needs that, and is otherwise refused. */
     int64_t can_rewind;
     uint64_t reserved[4];
 } pp_options;
@@ -110,7 +110,7 @@ typedef struct pp_stage_info {
     int64_t
         band_rows; /**< of the frame's first axis that it works on at once; 0 for whole frames */
     /** A median or quantile over several axes is one Pool, and the fields above describe the first
-     * of them. This is then its taps on all of them, apart from a k=all in time. */
+     *  of them. This is then its taps on all of them, apart from a k=all in time. */
     int64_t taps;
     uint64_t reserved[1];
 } pp_stage_info;

@@ -26,7 +26,7 @@ typedef struct pp_side_input {
 
 /** Adds an input and returns its wire. In chain text, `input NAME` then means this one. If none of
  *  that name was added, the text adds one with the main input's type and shape, unless it leaves
- * one that was added undeclared: that is taken for a typo. */
+ *  one that was added undeclared: that is taken for a typo. */
 PP_API const pp_wire *pp_add_input(pp_builder *builder, const pp_side_input *input);
 
 /** Makes `source` come out too, as `output NAME = ...` does. Returns `source`. */
@@ -37,8 +37,8 @@ PP_API const pp_wire *pp_add_output(pp_builder *builder, const char *name, const
 PP_API pp_status pp_builder_keep_outputs(pp_builder *builder, const char *const *names, int count);
 
 /** The name in the chain's `index`th `input` statement, from 0, as `*bytes` bytes of `chain`
- * itself; NULL if it has no more. For hosts that must open their inputs before they can plan. [any
- * thread; not real-time] */
+ *  itself; NULL if it has no more. For hosts that must open their inputs before they can plan.
+ *  [any thread; not real-time] */
 PP_API const char *pp_chain_input_name(const char *chain, int index, size_t *bytes);
 
 /* What a plan has. These are real-time, and may be called from any thread. */

@@ -1,5 +1,5 @@
-/** pulsepool: streaming pooling for real-time audio and video. This header includes all the rest.
- */
+/** pulsepool: streaming pooling for real-time audio and video. This header includes all the
+ *  rest. */
 #ifndef PULSEPOOL_PULSEPOOL_H
 #define PULSEPOOL_PULSEPOOL_H
 

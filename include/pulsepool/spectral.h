@@ -1,6 +1,6 @@
 /** Spectra of f32 streams, as librosa and Kaldi define them. A library built without
- *  PULSEPOOL_SPECTRAL has these functions too, and they fail the builder with PP_ERROR_UNSUPPORTED.
- */
+ *  PULSEPOOL_SPECTRAL has these functions too, and they fail the builder with
+ *  PP_ERROR_UNSUPPORTED. */
 #ifndef PULSEPOOL_SPECTRAL_H
 #define PULSEPOOL_SPECTRAL_H
 

@@ -65,16 +65,16 @@ PP_API pp_status pp_stream_get(const pp_stream *stream, int param, double *value
  *  [real-time, in time bounded by state_bytes and the chain's padding] */
 PP_API pp_status pp_stream_rewind(pp_stream *stream);
 
-/** Starts a new signal, in its first pass. Params keep their values. [real-time, in time bounded by
- * state_bytes] */
+/** Starts a new signal, in its first pass. Params keep their values.
+ *  [real-time, in time bounded by state_bytes] */
 PP_API pp_status pp_stream_reset(pp_stream *stream);
 
 /** A share of the work on one frame. It never allocates, locks or calls the system. */
 typedef void pp_task(void *work, int index);
 
 /** Calls `task(work, i)` once for each i below `count`, on any threads and in any order, and
- * returns when all have returned. Their writes must be visible by then, as after a join. `count` is
- * at most the plan's `workers`. */
+ *  returns when all have returned. Their writes must be visible by then, as after a join. `count`
+ *  is at most the plan's `workers`. */
 typedef void pp_parallel_for(void *host, pp_task *task, void *work, int count);
 
 /** Lends the stream the host's threads, or with NULL takes them back. Push and flush then call

@@ -38,8 +38,8 @@ typedef struct pp_step_kind {
     /** The step's param has a new value, after `arrived` frames of the plan's input. */
     void (*set)(const pp_step *step, char *history, double value, int64_t arrived);
     /** For a window over a frame's rows: `process` for `rows` of its output's, from row `first` on.
-     *  The pulses start with that row, and with the first one that it reads. It writes no history.
-     */
+     *  The pulses start with that row, and with the first one that it reads. It writes no
+     *  history. */
     void (*process_rows)(const pp_step *step, char *history, char *scratch, pp_pulse *pulses,
                          size_t first, size_t rows);
     bool lends_input;       /**< the output's `data` may point into the first input */
@@ -50,8 +50,8 @@ typedef struct pp_step_kind {
 struct pp_step {
     pp_process *process; /**< NULL if only `set` drives the step */
     size_t history;      /**< its offset in the stream */
-    /** Where in `pulses` its first input and output are, in bytes, to spare each call the lookup.
-     */
+    /** Where in `pulses` its first input and output are, in bytes, to spare each call the
+     *  lookup. */
     size_t input_offset, output_offset;
     const unsigned *inputs; /**< wires */
     unsigned output;        /**< its first output's wire; the others follow */

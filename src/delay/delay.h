@@ -23,7 +23,7 @@ void pp_delay_plan_for_partner(pp_delay *delay, int64_t lead, int64_t block);
 void pp_delay_plan_for_band(pp_delay *delay, pp_isa isa);
 
 /** As for a partner, but for the clock that `delay` has. Once the input has ended, the rest is
- * drained. */
+ *  drained. */
 void pp_delay_plan_for_clock(pp_delay *delay, int64_t lead, int64_t block);
 
 #endif

@@ -19,8 +19,8 @@ typedef struct pp_ring_counts {
     size_t oldest, held;
 } pp_ring_counts;
 
-/** Lays out a history: a head of `head_bytes`, which starts with the counts, and then the frames.
- */
+/** Lays out a history: a head of `head_bytes`, which starts with the counts, and then the
+ *  frames. */
 pp_ring pp_ring_plan(pp_state_layout *history, size_t head_bytes, int64_t capacity,
                      size_t frame_bytes);
 

@@ -26,8 +26,8 @@ typedef struct pp_windows {
     size_t frame_bytes;
 } pp_windows;
 
-/** Frame `index`. `unbroken`, if given, gets how many frames a reader may take in a row from there.
- */
+/** Frame `index`. `unbroken`, if given, gets how many frames a reader may take in a row from
+ *  there. */
 static inline const char *pp_windows_frame(const pp_windows *windows, size_t index,
                                            size_t *unbroken) {
     const bool is_wrapped = index >= windows->wrap;

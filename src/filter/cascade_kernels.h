@@ -2,8 +2,7 @@
  *
  *  They use direct form I, in which an output waits for the one before it through only a product
  *  and a difference. One biquad's last outputs are the next one's last inputs, so they are kept
- * once.
- */
+ *  once. */
 #ifndef PP_FILTER_CASCADE_KERNELS_H
 #define PP_FILTER_CASCADE_KERNELS_H
 

@@ -1,6 +1,6 @@
 /** A comparison has two outcomes, and so have any maps after it. If those end in the integer type
- *  that was compared, as in `gt 25 | cast to=f32 | mul 255 | cast to=u8`, one kernel does it all.
- */
+ *  that was compared, as in `gt 25 | cast to=f32 | mul 255 | cast to=u8`, one kernel does it
+ *  all. */
 #ifndef PP_POINTWISE_CHOICE_H
 #define PP_POINTWISE_CHOICE_H
 

@@ -56,7 +56,7 @@ typedef struct pp_pointwise_kernels {
 PP_DECLARE_TABLES(pp_pointwise_kernels);
 
 /** For f32; the number is the floor. A table of their own, so that firmware which takes no
- * logarithm links none. */
+ *  logarithm links none. */
 typedef struct pp_log_kernels {
     pp_map_kernel *log, *power_db, *amplitude_db;
 } pp_log_kernels;

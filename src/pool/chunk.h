@@ -25,7 +25,7 @@ typedef struct pp_pool_chunk {
 void pp_chunk_run(const pp_pool_chunk *chunk, const char *frames);
 
 /** Windows `first` up to `end` of the first axis of one frame, which has one line. `rows` starts
- * with the first row that they read. */
+ *  with the first row that they read. */
 void pp_chunk_run_windows(const pp_pool_chunk *chunk, const char *rows, size_t first, size_t end);
 
 /** As pp_chunk_run, for a chunk of the padding after the end. */

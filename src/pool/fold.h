@@ -1,5 +1,5 @@
 /** Rewrites of a pool that spare large temporaries. They can change a float's rounding, so they
- * rest on the pool and its source alone. */
+ *  rest on the pool and its source alone. */
 #ifndef PP_POOL_FOLD_H
 #define PP_POOL_FOLD_H
 

@@ -2,8 +2,8 @@
  *  or bit by bit.
  *
  *  Narrow rows are taken several at a time, as one round of lanes that are combined only at the
- * end. The rounds are cut into leaves at fixed places, and the leaves are combined pairwise on a
- * stack. So a sum's order depends on the block's shape alone. */
+ *  end. The rounds are cut into leaves at fixed places, and the leaves are combined pairwise on a
+ *  stack. So a sum's order depends on the block's shape alone. */
 #ifndef PP_POOL_PAIRWISE_H
 #define PP_POOL_PAIRWISE_H
 

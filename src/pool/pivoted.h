@@ -8,9 +8,9 @@
  *
  *  As in van Herk's method, nothing is subtracted, and each frame does its share of the next
  *  suffixes. The pivot is one of the window's own taps. So a giant leaves no trace, a constant
- * gives exactly 0, and of n taps' squares at least 1/n is left when the mean is taken out. That
- * loses up to 3 n^2 roundings of f64, which f32's error bound has room for. Merging moments would
- * take three planes and a division at each step, and is several times slower. */
+ *  gives exactly 0, and of n taps' squares at least 1/n is left when the mean is taken out. That
+ *  loses up to 3 n^2 roundings of f64, which f32's error bound has room for. Merging moments would
+ *  take three planes and a division at each step, and is several times slower. */
 #ifndef PP_POOL_PIVOTED_H
 #define PP_POOL_PIVOTED_H
 

@@ -8,7 +8,7 @@
 #include "core/config.h"
 
 /** The history starts with a plane of f64 for each of these. A sum is two planes: the distances
- * from its pivot, and their squares. */
+ *  from its pivot, and their squares. */
 enum {
     PP_LONGER_PIVOT,
     PP_LONGER_SUM, /**< from the start of the block before */
@@ -33,8 +33,8 @@ typedef struct pp_pivoted_rows {
     bool takes_root;
 } pp_pivoted_rows;
 
-/** Takes the cells from `first` on, as far as they fill whole vectors, and says where it stopped.
- */
+/** Takes the cells from `first` on, as far as they fill whole vectors, and says where it
+ *  stopped. */
 typedef size_t pp_pivoted_kernel(const pp_pivoted_rows *rows, size_t first);
 
 typedef struct pp_pivoted_kernels {

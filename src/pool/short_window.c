@@ -1,5 +1,5 @@
 /** Windows of up to 8 taps in time, on frames of a vector or more. The kernel adds in the same
- * order as doubling, so the results are bit-identical. */
+ *  order as doubling, so the results are bit-identical. */
 #include "pool/sliding.h"
 
 void pp_plan_short_window(pp_sliding *sliding, const pp_sliding_needs *needs,

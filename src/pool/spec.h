@@ -78,8 +78,8 @@ typedef struct pp_pool_node {
     const pp_pool_spec *spec;
     const pp_node *source; /**< what feeds the axes that run in one step with this one */
     int axis;              /**< 0 is time */
-    /** An integer pool that runs as two steps hands the second one exact sums, to round only once.
-     */
+    /** An integer pool that runs as two steps hands the second one exact sums, to round only
+     *  once. */
     bool gives_sums, takes_sums;
     unsigned char raw_method; /**< see pp_pool_raw_method */
     union {

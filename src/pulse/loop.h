@@ -1,5 +1,5 @@
 /** The loop that runs every plan. A cycle takes one block of input through each step once, in
- * order.
+ *  order.
  *
  *  Between the two ends of a stream that is all there is to it, as no step gives more frames than a
  *  buffer holds. At the ends, padding and `k=all` owe frames that no input brings. There the same
@@ -103,7 +103,7 @@ static inline size_t pp_collect_output(pp_stream *stream, int output) {
 typedef void pp_after_step(pp_stream *stream, const pp_step *step);
 
 /** One cycle, over up to `block_frames` frames at `in`. The values go to `out`. `after` may be
- * NULL. Returns the frames of output. */
+ *  NULL. Returns the frames of output. */
 PP_HOT size_t pp_run_cycle(pp_stream *stream, const char *in, size_t frames, char *out,
                            pp_after_step *after) {
     assert(frames <= stream->plan->block_frames);

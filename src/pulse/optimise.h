@@ -16,7 +16,7 @@ void pp_merge_repeated_nodes(pp_graph *graph);
 void pp_expand_nodes(pp_builder *builder);
 
 /** Lets each node take over the work of those that only it reads: maps fuse, and a pool takes in
- * its other axes, its Delay and its PulsePad. The readers must have been counted. */
+ *  its other axes, its Delay and its PulsePad. The readers must have been counted. */
 void pp_absorb_nodes(pp_builder *builder);
 
 #endif

@@ -53,7 +53,7 @@ static inline bool pp_timing_is_summary(pp_timing timing) {
 bool pp_timing_can_lead(pp_timing side, pp_timing other);
 
 /** The most frames that `side` can have given before `other` gives their partners, when a push
- * ends. */
+ *  ends. */
 int64_t pp_timing_lead(pp_timing side, pp_timing other);
 
 /** The least number of zero frames after which the wire can keep up with a clock. */

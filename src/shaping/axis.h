@@ -11,7 +11,7 @@ int pp_frame_axis(pp_builder *builder, const pp_facts *facts, int64_t axis, cons
 /** A frame is `lines` runs along the axis, each of as many items as the axis is long.
  *
  *  These stages all change their axis's length. On the first axis that keeps them out of bands,
- * whose members must give as many rows as they take. On any other they go row by row. */
+ *  whose members must give as many rows as they take. On any other they go row by row. */
 typedef struct pp_lines {
     size_t lines, item_bytes, line_bytes;
 } pp_lines;

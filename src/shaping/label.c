@@ -1,5 +1,5 @@
-/** `label`: a node that only carries names in its facts, and leaves the graph before it is planned.
- */
+/** `label`: a node that only carries names in its facts, and leaves the graph before it is
+ *  planned. */
 #include <string.h>
 
 #include "pulse/lower.h"

@@ -1,6 +1,6 @@
 /** `repeat`: brings a slow stream back to a faster rate. It keeps the slow frames in a ring, and
- * gives a repeat only when the input's clock calls for it. So it gives a frame for each stride, as
- * every step does, and no repeat has to be stored. */
+ *  gives a repeat only when the input's clock calls for it. So it gives a frame for each stride, as
+ *  every step does, and no repeat has to be stored. */
 #include "core/shuffle.h"
 #include "delay/ring.h"
 #include "pulse/lower.h"

@@ -1,5 +1,5 @@
 /** Follows the bins of each stft and mel through a finished plan, to say where an output's cells
- * lie among them. */
+ *  lie among them. */
 #include "pulsepool/frequency.h"
 
 #include <math.h>

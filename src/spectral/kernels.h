@@ -1,8 +1,8 @@
 /** The kernels of the FFT and of mel. fft.h shows how the FFT's fit together.
  *
  *  A *point* is a vector of real parts followed by a vector of imaginary ones. No kernel combines
- *  two lanes of a point, so a result's bits depend neither on its lane nor on how many there are.
- */
+ *  two lanes of a point, so a result's bits depend neither on its lane nor on how many there
+ *  are. */
 #ifndef PP_SPECTRAL_KERNELS_H
 #define PP_SPECTRAL_KERNELS_H
 

@@ -1,5 +1,5 @@
-/** ln x in plain arithmetic, to about 5e-11 of itself: enough for any result that ends as an f32.
- */
+/** ln x in plain arithmetic, to about 5e-11 of itself: enough for any result that ends as an
+ *  f32. */
 #ifndef PP_POINTWISE_SIMD_NATURAL_LOG_H
 #define PP_POINTWISE_SIMD_NATURAL_LOG_H
 

@@ -1,5 +1,5 @@
-/** The selecting kernels of one instruction set. The build compiles this once for each, as PP_ISA.
- */
+/** The selecting kernels of one instruction set. The build compiles this once for each, as
+ *  PP_ISA. */
 #include "pointwise/selection.h"
 
 #include <string.h>

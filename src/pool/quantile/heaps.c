@@ -1,7 +1,7 @@
 /** Two heaps (Härdle and Steiger). The lower one holds the taps up to the wanted rank, and the
- * upper one the rest, so the result lies between their roots. Both have their least key at the
- * root: the lower one holds its keys inverted. Each tap has a slot, which knows its place in the
- * heaps. */
+ *  upper one the rest, so the result lies between their roots. Both have their least key at the
+ *  root: the lower one holds its keys inverted. Each tap has a slot, which knows its place in the
+ *  heaps. */
 #include "pool/quantile/heaps.h"
 
 #include "core/arithmetic.h"

@@ -1,5 +1,5 @@
-/** Radix selection: count the keys into buckets, keep the bucket that holds the rank, and repeat.
- */
+/** Radix selection: count the keys into buckets, keep the bucket that holds the rank, and
+ *  repeat. */
 #include "pool/quantile/selection.h"
 
 #include <string.h>

@@ -14,8 +14,8 @@ typedef struct pp_stretch {
     int64_t from, to;
     int64_t length; /**< real rows so far */
     size_t cells, row_bytes;
-    /** The row at position `first` is at `rows`, and that at `wrap`, or later, from `wrapped` on.
-     */
+    /** The row at position `first` is at `rows`, and that at `wrap`, or later, from `wrapped`
+     *  on. */
     const char *rows, *wrapped;
     int64_t first, wrap;
 } pp_stretch;

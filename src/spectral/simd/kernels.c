@@ -1,5 +1,5 @@
-/** Every spectral kernel of one instruction set. The build compiles this once for each, as PP_ISA.
- */
+/** Every spectral kernel of one instruction set. The build compiles this once for each, as
+ *  PP_ISA. */
 #include <math.h>
 
 #include "spectral/simd/layers.h"
