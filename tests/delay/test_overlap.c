@@ -22,7 +22,7 @@ START_TEST(a_read_at_the_lag_never_wraps_and_finds_what_was_written) {
     const pp_overlap ring = pp_overlap_plan(&layout, (int64_t)lag, tile);
     guarded memory = {0};
     unsigned char *origin = guarded_place_at_end(&memory, (size_t)layout.bytes) + ring.origin;
-    memset(origin, UNWRITTEN, pp_overlap_bytes(&ring, tile));
+    memset(origin, UNWRITTEN, ring.capacity + tile);
 
     struct dice dice = dice_from_seed((uint64_t)_i);
     size_t cursor = tile;
