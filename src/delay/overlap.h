@@ -30,11 +30,6 @@ static inline pp_overlap pp_overlap_plan(pp_state_layout *layout, int64_t lag_by
     return (pp_overlap){.origin = origin, .capacity = (size_t)capacity};
 }
 
-/** The bytes from the origin on that hold history, which a reset must fill. */
-static inline size_t pp_overlap_bytes(const pp_overlap *ring, size_t tile_bytes) {
-    return ring->capacity + tile_bytes;
-}
-
 /** Whether a write of `bytes` at the cursor must be repeated one capacity lower. */
 static inline bool pp_overlap_mirrors(const pp_overlap *ring, size_t cursor, size_t bytes) {
     return cursor + bytes > ring->capacity;
