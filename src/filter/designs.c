@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "filter/cascade.h"
-#include "filter/checks.h"
 #include "pulsepool/filter.h"
 
 static const double pi = 3.141592653589793;
@@ -38,7 +37,7 @@ static bool is_finite(double a, double b, double c) {
 
 const pp_wire *pp_add_biquad(pp_builder *builder, const pp_wire *source, const double b[3],
                              const double a[3]) {
-    if (!pp_filter_admit(builder, source, "biquad")) return NULL;
+    if (!pp_builder_admit_f32_or_f64(builder, source, "biquad")) return NULL;
     if (!b || !a) {
         return pp_builder_fail(builder, PP_ERROR_ARGUMENT, b ? "a" : "b",
                                "a biquad's coefficients are null; give three of each");
@@ -61,7 +60,7 @@ const pp_wire *pp_add_biquad(pp_builder *builder, const pp_wire *source, const d
 /* Filters that are given in hertz */
 
 static bool admit_with_rate(pp_builder *builder, const pp_wire *source, const char *stage) {
-    if (!pp_filter_admit(builder, source, stage)) return false;
+    if (!pp_builder_admit_f32_or_f64(builder, source, stage)) return false;
     return source->facts->rate > 0 ||
            pp_builder_fail(builder, PP_ERROR_CHAIN, NULL,
                            "%s is designed in hertz, so the input needs a rate; give one, or use "
@@ -79,8 +78,8 @@ static quadratic resonance(double k, double q) {
     return (quadratic){1 + k / q + k * k, 2 * (k * k - 1), 1 - k / q + k * k};
 }
 
-static const pp_wire *add_pass(pp_builder *builder, const pp_wire *source, bool is_low,
-                               double hertz, double q) {
+static const pp_wire *add_low_or_high_pass(pp_builder *builder, const pp_wire *source, bool is_low,
+                                           double hertz, double q) {
     const char *name = is_low ? "lowpass" : "highpass";
     if (!admit_with_rate(builder, source, name)) return NULL;
     const double rate = source->facts->rate, butterworth = sqrt(0.5);
@@ -110,11 +109,11 @@ static const pp_wire *add_pass(pp_builder *builder, const pp_wire *source, bool 
 }
 
 const pp_wire *pp_add_lowpass(pp_builder *builder, const pp_wire *source, double hertz, double q) {
-    return add_pass(builder, source, true, hertz, q);
+    return add_low_or_high_pass(builder, source, true, hertz, q);
 }
 
 const pp_wire *pp_add_highpass(pp_builder *builder, const pp_wire *source, double hertz, double q) {
-    return add_pass(builder, source, false, hertz, q);
+    return add_low_or_high_pass(builder, source, false, hertz, q);
 }
 
 /* Weightings */

@@ -54,6 +54,10 @@ static inline bool pp_is_pooled(const pp_window *window) {
     return window->kernel > 1 || window->stride > 1;
 }
 
+static inline bool pp_pools_time(const pp_pool_spec *spec) {
+    return pp_is_pooled(&spec->windows[0]) || spec->extent != PP_TIME_WINDOW;
+}
+
 /** Whether f64 lanes suit `taps` integers: below 2^49 the sum is exact, and their mean is a tie or
  *  further from one than six of its rounding errors. */
 static inline bool pp_is_exact_in_f64(pp_dtype integers, int64_t taps) {
@@ -74,8 +78,8 @@ typedef struct pp_pool_node {
     const pp_pool_spec *spec;
     const pp_node *source; /**< what feeds the axes that run in one step with this one */
     int axis;              /**< 0 is time */
-    /** An integer pool that runs as two steps passes exact sums between them, to round only once.
-     */
+    /** An integer pool that runs as two steps hands the second one exact sums, to round only
+     *  once. */
     bool gives_sums, takes_sums;
     unsigned char raw_method; /**< see pp_pool_raw_method */
     union {

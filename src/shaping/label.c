@@ -1,8 +1,8 @@
-/** `label`: a node that only carries names in its facts, and leaves the graph before it is planned.
- */
+/** `label`: a node that only carries names in its facts, and leaves the graph before it is
+ *  planned. */
 #include <string.h>
 
-#include "pulse/pulse_pad.h"
+#include "pulse/lower.h"
 #include "pulsepool/require.h"
 
 typedef struct label_node {

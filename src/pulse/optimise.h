@@ -1,7 +1,7 @@
-/** The passes that optimise a graph. None changes its result, and each leaves a graph that can be
+/** The rewrites that optimise a graph. None changes its result, and each leaves a graph that can be
  *  scheduled. */
-#ifndef PP_PULSE_PASSES_H
-#define PP_PULSE_PASSES_H
+#ifndef PP_PULSE_OPTIMISE_H
+#define PP_PULSE_OPTIMISE_H
 
 #include "pulse/builder.h"
 
@@ -16,7 +16,7 @@ void pp_merge_repeated_nodes(pp_graph *graph);
 void pp_expand_nodes(pp_builder *builder);
 
 /** Lets each node take over the work of those that only it reads: maps fuse, and a pool takes in
- * its other axes, its Delay and its PulsePad. The readers must have been counted. */
+ *  its other axes, its Delay and its PulsePad. The readers must have been counted. */
 void pp_absorb_nodes(pp_builder *builder);
 
 #endif
