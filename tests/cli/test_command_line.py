@@ -34,6 +34,11 @@ class Run(ProgramTest):
     def test_set_overrides_a_param(self):
         chain = "param gain=2; param offset=1; mul gain | add offset"
         self.assertEqual(self.pool(chain, np.ones(1), "--set", "gain=-4").tolist(), [-3])
+        self.assertEqual(self.pool("param g=0; div g", np.ones(1), "--set", "g=-0")[0], -np.inf)
+
+    def test_no_hint_asks_for_a_rate_that_the_input_has(self):
+        done = self.call("plan", "avg k=4 s=4 | weight curve=k", "--rate", 8000, status=2)
+        self.assertNotIn("--rate", done.stderr)
 
     def test_rate_gives_durations_a_meaning(self):
         self.assertEqual(self.pool("sum k=1s s=1s", np.ones(8), "--rate", "8/2").tolist(), [4, 4])

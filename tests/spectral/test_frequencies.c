@@ -36,6 +36,9 @@ static const struct {
     {"a = stft n=4; b = stft n=4 window=rect; a | concat b", 3, {0, 4, 8}},
     {"a = stft n=4; top = a | max k=all; a | div top | label names=l,r", 3, {0, 4, 8}},
     {"a = stft n=16; b = a | gt 1; a | where b | slice axis=1 from=8", 1, {8}},
+    {"stft n=4 | where 1", 3, {0, 4, 8}},
+    {"a = stft n=4; small = a | abs | lt 10; a | where small", 3, {0, 4, 8}},
+    {"a = stft n=4; top = a | max k=all; a | max k=1,all | sub top", 3, {0, 4, 8}},
     /* Slaney's scale is linear below 1 kHz. */
     {"stft n=64 | mel bands=3 fmin=100 fmax=900", 3, {0.3, 0.5, 0.7}},
     {"stft n=64 | sqrt | mel bands=4 fmax=1000 | avg k=1,2 s=1,2", 2, {0.3, 0.7}},
@@ -72,10 +75,12 @@ static const char *const others[] = {
     "a = stft n=16 | mel bands=4; stft n=16 | mel bands=4 htk | sub a",
     "a = stft n=16 hop=4; stft n=32 hop=4 | slice axis=1 to=9 | add a",
     "stft n=16 | dct | mel bands=4",
+    "where 1",
+    "a = stft n=16; top = a | mel bands=9 | max k=all; a | div top",
 };
 
 START_TEST(an_axis_that_is_no_spectrum_has_none) {
-    pp_plan *plan = plan_or_fail(others[_i], &stereo, NULL);
+    pp_plan *plan = plan_or_fail(others[_i], &stereo, &(pp_options){.can_rewind = 1});
     ck_assert_int_eq(pp_plan_frequencies(plan, 0, NULL, 0), PP_ERROR_CHAIN);
     pp_plan_destroy(plan);
 }

@@ -236,6 +236,5 @@ bool npy_reader_open(reader *in, const reader_options *options) {
                                            : read_by_slabs;
     if (npy->run_count > 1 && !source_make_seekable(&in->source)) return false;
     if (in->source.seekable) limit_length_to_file(in);
-    in->format.length_is_certain = in->source.seekable;
     return true;
 }
