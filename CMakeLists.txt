@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(pulsepool VERSION 1.0.0 LANGUAGES C
+project(pulsepool VERSION 1.1.0 LANGUAGES C
         DESCRIPTION "Streaming pooling for real-time audio and video")
 
 option(PULSEPOOL_PROGRAM "Build the pulsepool program" ${PROJECT_IS_TOP_LEVEL})
