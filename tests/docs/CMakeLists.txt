@@ -8,7 +8,7 @@ endif()
 
 set(script ${CMAKE_CURRENT_SOURCE_DIR}/c_examples.py)
 set(pages ${PROJECT_SOURCE_DIR}/docs/c-api.md ${PROJECT_SOURCE_DIR}/docs/timing.md
-          ${PROJECT_SOURCE_DIR}/docs/ports.md)
+          ${PROJECT_SOURCE_DIR}/docs/ports.md ${PROJECT_SOURCE_DIR}/docs/video.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script} ${pages})
 execute_process(COMMAND ${Python3_EXECUTABLE} ${script} extract ${CMAKE_CURRENT_BINARY_DIR} ${pages}
                 OUTPUT_VARIABLE examples COMMAND_ERROR_IS_FATAL ANY)
@@ -19,6 +19,8 @@ foreach(name IN LISTS examples)
              COMMAND Python3::Interpreter ${script} check ${name}.txt $<TARGET_FILE:docs_${name}>)
     set_tests_properties(docs_${name} PROPERTIES LABELS c)
 endforeach()
+pkg_check_modules(AVUTIL REQUIRED IMPORTED_TARGET libavutil)
+target_link_libraries(docs_video_1 PRIVATE PkgConfig::AVUTIL)
 
 set(page ${PROJECT_SOURCE_DIR}/docs/tensors.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
