@@ -20,7 +20,8 @@ configure_file(cmake/pulsepool.pc.in pulsepool.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/pulsepool.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 file(GLOB manual_files CONFIGURE_DEPENDS docs/*)
-add_custom_command(OUTPUT manual/README.md DEPENDS README.md LICENSE ${manual_files} cmake/Manual.cmake
+add_custom_command(OUTPUT manual/README.md
+                   DEPENDS README.md CHANGELOG.md LICENSE ${manual_files} cmake/Manual.cmake
     COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DFOLDER=${PROJECT_BINARY_DIR}/manual
             -P ${PROJECT_SOURCE_DIR}/cmake/Manual.cmake VERBATIM)
 add_custom_target(pulsepool_manual ALL DEPENDS ${PROJECT_BINARY_DIR}/manual/README.md)

@@ -1,7 +1,7 @@
 # Copies the manual from SOURCE to FOLDER. An install has no sources, so a link to one becomes text.
 file(REMOVE_RECURSE ${FOLDER})
-file(COPY ${SOURCE}/README.md ${SOURCE}/LICENSE ${SOURCE}/docs DESTINATION ${FOLDER}
-     NO_SOURCE_PERMISSIONS)
+file(COPY ${SOURCE}/README.md ${SOURCE}/CHANGELOG.md ${SOURCE}/LICENSE ${SOURCE}/docs
+     DESTINATION ${FOLDER} NO_SOURCE_PERMISSIONS)
 
 file(GLOB_RECURSE pages ${FOLDER}/*.md)
 foreach(page IN LISTS pages)

@@ -98,6 +98,17 @@ class Tracks(ProgramTest):
         full = self.pool("require plane=y range=full", "webcam.mjpeg")
         self.assert_same(full, luma_of("webcam.mjpeg"))
 
+    def test_colours_go_from_container_to_container(self):
+        tags = "setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc=smpte2084"
+        ffmpeg(*PICTURES, "-vf", tags, "-qp", 0, "x.mp4")
+        for name in ("out.mp4", "out.webm"):
+            with self.subTest(name):
+                self.call("run", "in", "x.mp4", "-o", name)
+                found = tool("ffprobe", "-show_streams", name).decode()
+                for tag in ("space=bt2020nc", "primaries=bt2020", "transfer=smpte2084"):
+                    self.assertIn(f"color_{tag}\n", found)
+                self.assertLess(np.abs(luma_of(name) - luma_of("x.mp4").astype(int)).mean(), 3)
+
     def test_deep_video_of_odd_size_opens(self):
         ffmpeg(*PICTURES, "-s", "33x17", "-pix_fmt", "yuv420p10le", "-c:v", "ffv1", "x.mkv")
         self.assertEqual(self.pool("in", "x.mkv", "--plane", "y").shape, (10, 17, 33))

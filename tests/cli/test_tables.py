@@ -37,7 +37,7 @@ class Labels(ProgramTest):
         self.assertEqual(self.header("label names=l,r", (3, 2, 2)), ["l_0", "r_0", "l_1", "r_1"])
 
     def test_they_stay_text(self):
-        names = ["-3dB", "+1", "@a", 'a"b', "c\\d\te"]
+        names = ["-3dB", "+1", "@a", 'a"b', "c\\d:\te"]
         chain = "label names=" + ",".join(names)
         self.assertEqual(self.header(chain, (1, 5)), ["'-3dB", "'+1", "'@a", *names[3:]])
         plan = json.loads(self.call("plan", chain, "--shape", 5, "--json").stdout)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 INSTALLED = Path(os.environ["MANUAL"])
-PAGES = [Path("README.md"), *(page.relative_to(ROOT) for page in ROOT.glob("docs/*.md"))]
+PAGES = [page.relative_to(ROOT) for pattern in ("*.md", "docs/*.md") for page in ROOT.glob(pattern)]
 LINK = re.compile(r"\[([^][]+)\]\(([^)#:]+)(?:#[^)]*)?\)")
 
 

@@ -23,6 +23,12 @@ typedef struct plane_format {
 
 typedef enum color_range { RANGE_UNKNOWN = 0, RANGE_LIMITED, RANGE_FULL } color_range;
 
+/* The matrix, primaries and transfer that a video states, as options for ffmpeg's setparams filter.
+ * Each has a colon before it. */
+typedef struct color_tags {
+    char options[112];
+} color_tags;
+
 /* What a video's header says besides its size and rate. All zeros for other input. */
 typedef struct video_traits {
     const char *sampling; /* "420", "422", "444", "mono"... */
@@ -32,6 +38,7 @@ typedef struct video_traits {
     char interlacing; /* as in Y4M: 'p', 't', 'b' or '?' */
     fraction pixel_aspect;
     color_range range;
+    color_tags colors;
 } video_traits;
 
 /* What made an output's frames, for pictures to explain them. All zeros for an input. */

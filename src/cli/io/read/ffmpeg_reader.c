@@ -255,6 +255,7 @@ bool ffmpeg_reader_open(reader *in) {
         return fail(why, "%s is damaged: ffmpeg finds no frames in it", in->source.name);
     }
     in->format = decoded->format;
+    if (is_video) in->format.video.colors = media->track->colors;
     in->promised_frames = promised_frames(in);
     in->read = read_decoded;
     in->is_worth_waiting_for = in->is_converted = true;

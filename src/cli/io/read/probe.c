@@ -77,6 +77,19 @@ static int subtype_in(const char *line) {
     return integer(line, "bits_per_raw_sample") <= 24 ? SF_FORMAT_PCM_24 : SF_FORMAT_PCM_32;
 }
 
+/* RGB is read as YUV, so its matrix no longer applies. */
+static color_tags colors_in(const char *line) {
+    static const char *const keys[][2] = {{"color_space", "colorspace"},
+                                          {"color_primaries", "color_primaries"},
+                                          {"color_transfer", "color_trc"}};
+    color_tags tags = {""};
+    for (size_t i = 0, used = 0; i < COUNT_OF(keys); i++, used = strlen(tags.options))
+        if (*field(line, keys[i][0]).text && !field_is(line, keys[i][0], "unknown reserved gbr"))
+            snprintf(tags.options + used, sizeof tags.options - used, ":%s=%.20s", keys[i][1],
+                     field(line, keys[i][0]).text);
+    return tags;
+}
+
 static void parse_track(const char *line, probed_input *found) {
     const bool is_art =
         integer(line, "disposition:attached_pic") || integer(line, "disposition:timed_thumbnails");
@@ -98,6 +111,7 @@ static void parse_track(const char *line, probed_input *found) {
         .has_odd_size = integer(line, "width") % 2 || integer(line, "height") % 2,
         .is_full_range =
             field_is(line, "color_range", "pc") && field(line, "pix_fmt").text[0] == 'y',
+        .colors = colors_in(line),
     };
 }
 
@@ -165,7 +179,8 @@ static bool run_ffprobe(source *bytes, probed_input *found) {
         "ffprobe -v level+warning -of compact -show_entries "
         "format=format_name,start_time,duration,probe_score:stream=index,codec_type,start_time,"
         "duration,sample_rate,sample_fmt,bits_per_raw_sample,width,height,pix_fmt,color_range,"
-        "avg_frame_rate:stream_disposition=default,attached_pic,timed_thumbnails");
+        "color_space,color_primaries,color_transfer,avg_frame_rate:"
+        "stream_disposition=default,attached_pic,timed_thumbnails");
     if (is_fed) ffmpeg_add(&command, PROBE_BRIEFLY);
     probe_add_input(&command, bytes, is_fed, bytes->size);
     ffmpeg_child child;

@@ -20,6 +20,7 @@ typedef struct probed_track {
     /* Video: */
     fraction mean_rate;
     bool has_odd_size, is_full_range;
+    color_tags colors;
 } probed_track;
 
 typedef struct probed_input {

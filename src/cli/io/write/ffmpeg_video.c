@@ -73,7 +73,7 @@ static const char *choose_sampling(const writer *feed, video_codec codec) {
 }
 
 /* Grey from an array goes from black at 0 to white at the top. Such grey, and RGB, are brought into
- * the limited range that players expect. A video's planes keep their values and their range. */
+ * the limited range that players expect. A video's planes keep their values, range and colours. */
 static void add_conversion(const writer *feed, video_codec codec, ffmpeg_command *command) {
     const stream_format *format = &feed->format;
     const bool is_from_video = format->video.sampling && !is_rgb(format);
@@ -85,7 +85,9 @@ static void add_conversion(const writer *feed, video_codec codec, ffmpeg_command
                "setparams=range=%s%s -color_range %s",
                is_from_video ? "pc" : "tv", choose_sampling(feed, codec),
                format->dtype == PP_U16 ? "10le" : "", range,
-               is_rgb(format) ? ":colorspace=bt470bg -colorspace bt470bg" : "", range);
+               is_rgb(format) ? ":colorspace=bt470bg -colorspace bt470bg"
+                              : format->video.colors.options,
+               range);
 }
 
 bool ffmpeg_feed_video(writer *feed, const ffmpeg_container *kind, const writer_options *options,
