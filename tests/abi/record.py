@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""Prints what compiled programs rely on: the public functions, constants and struct layouts, as
-Clang sees the headers for a 64-bit and a 32-bit machine. record.txt holds the released state."""
+"""Prints what compiled programs rely on: the public functions, callbacks, constants and struct
+layouts, as Clang sees the headers for a 64-bit and a 32-bit machine. record.txt holds the released
+state."""
 
 import json
 import re
@@ -27,6 +28,8 @@ def declarations():
     for node in json.loads(clang(TARGETS[0], "-ast-dump=json"))["inner"]:
         if node["kind"] == "FunctionDecl":
             yield f"function {node['name']}: {node['type']['qualType']}"
+        elif node["kind"] == "TypedefDecl" and node["type"]["qualType"].endswith(")"):
+            yield f"callback {node['name']}: {node['type']['qualType']}"
         elif node["kind"] == "EnumDecl":
             value = -1
             for constant in node["inner"]:
@@ -36,12 +39,23 @@ def declarations():
                     yield f"constant {constant['name']} = {value}"
 
 
+def own_fields(body):
+    """The members of an anonymous union count, and those of a named field do not."""
+    is_in_union = False
+    for offset, indent, text in re.findall(r"(?m)^ *(\d+) \|( +)(.*)$", body):
+        depth = len(indent) // 2
+        if depth == 1:
+            is_in_union = "(anonymous at" in text
+        if depth == 1 + is_in_union:
+            yield offset, *text.rsplit(" ", 1)
+
+
 def layouts(target):
     """Pairs of a name and a number of bytes: each struct's size, and its own fields' offsets."""
     dump = clang(target, "-fdump-record-layouts-complete")
     for name, body, size in re.findall(r"(?s)0 \| struct (pp_\w+)\n(.*?)\[sizeof=(\d+)", dump):
         yield f"struct {name}: size", size
-        for offset, kind, field in re.findall(r"(?m)^ *(\d+) \|   (\S.*) (\w+)$", body):
+        for offset, kind, field in own_fields(body):
             yield f"struct {name}.{field}: {kind} at", offset
 
 
