@@ -7,7 +7,7 @@ function(add_fuzz_target name library)
     else()
         add_library(fuzz_${name} OBJECT fuzz_${name}.c)
     endif()
-    target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
     target_link_libraries(fuzz_${name} PRIVATE ${library})
 endfunction()
 

@@ -3,6 +3,8 @@
 #include "fuzz/fuzz.h"
 #include "oracle/generate.h"
 #include "oracle/trial.h"
+#include "pool/methods.h"
+#include "pool/quantile/methods.h"
 
 struct supply {
     const uint8_t *bytes;
@@ -34,6 +36,13 @@ static struct scope draw_scope(struct dice *dice) {
     scope.repeats = chance(dice, 40);
     scope.ports = chance(dice, 40);
     scope.summaries = chance(dice, 30);
+    scope.followers = chance(dice, 20);
+    if (chance(dice, 40)) scope.pool_kind = (pool_kind)roll(dice, POOLS_QUANTILES, POOLS_WITH_GAPS);
+    /* Small examples would seldom lead the planner to the methods for large ones. */
+    if (chance(dice, 40)) {
+        scope.forcing.pool_method = (int)roll(dice, 0, PP_METHOD_END - 1);
+        scope.forcing.quantile_method = (int)roll(dice, 0, PP_QUANTILE_METHOD_END - 1);
+    }
     /* Each run then draws its own bands and workers. */
     if (scope.frames != FRAMES_NARROW && chance(dice, 40)) scope.forcing.band_rows = 6;
     return scope;

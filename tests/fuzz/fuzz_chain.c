@@ -1,7 +1,9 @@
 /* Any text is either refused with a message, or makes a plan whose stream keeps to its counts.
- * The first byte picks the input and the options, and the rest is the chain. */
+ * The first byte picks the input and the options, and the rest is the chain. Each seed has a byte
+ * that suits its chain, so a new roll of the dice must come after the others. */
 #include "fuzz/fuzz.h"
 #include "oracle/generate.h"
+#include "oracle/trial.h"
 
 #include <string.h>
 
@@ -83,6 +85,7 @@ static void run(const pp_plan *plan, struct dice *dice) {
     const pp_plan_info *info = pp_plan_describe(plan);
     pp_stream *stream = NULL;
     REQUIRE(pp_stream_create(plan, &stream) == PP_OK);
+    REQUIRE(pp_stream_lend_threads(stream, run_backwards, NULL) == PP_OK);
     const int64_t most = info->input.has_length ? smaller(info->input.length, 100) : 100;
     const int64_t length = info->needs_length ? info->input.length : roll(dice, 0, most);
     for (int64_t pass = 0; pass < info->passes; pass++) {
@@ -109,6 +112,33 @@ static void look_ahead_at(const char *chain) {
     REQUIRE(pp_chain_requirement(chain, &requirement, &error) == PP_OK || error.message[0]);
 }
 
+/* Reads every label and frequency, as a host that draws the outputs would. */
+static void look_at_axes(const pp_plan *plan) {
+    pp_port_info port;
+    for (int i = 0; pp_plan_output(plan, i, &port) == PP_OK; i++) {
+        const pp_facts *facts = &port.facts;
+        const int64_t columns = facts->rank ? facts->shape[facts->rank - 1] : 1;
+        for (int64_t column = 0; facts->labels && column < columns; column++)
+            REQUIRE(strlen(facts->labels[column]) > 0);
+        if (pp_plan_frequencies(plan, i, NULL, 0) != PP_OK) continue;
+        double *hertz = allocate(facts->shape[0], sizeof *hertz);
+        REQUIRE(pp_plan_frequencies(plan, i, hertz, (size_t)facts->shape[0]) == PP_OK);
+        free(hertz);
+    }
+}
+
+/* These frames are too small for the planner to share among workers by its own choice. */
+static pp_status plan_in_bands(const char *chain, const pp_input *input, const pp_options *options,
+                               pp_plan **plan, pp_error *error) {
+    pp_builder *builder = NULL;
+    const pp_wire *output = NULL;
+    const pp_status status = pp_builder_create(input, options, &builder, error);
+    if (status != PP_OK) return status;
+    force_planner(builder, (struct forcing){.band_rows = 2});
+    pp_builder_parse(builder, pp_builder_input(builder), chain, &output, NULL);
+    return pp_builder_finish(builder, output, plan, error);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {
     if (count == 0) return 0;
     struct dice dice = dice_from_seed(bytes[0]);
@@ -119,13 +149,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {
     char *chain = memcpy(allocate((int64_t)count, 1), bytes + 1, count - 1);
     pp_plan *plan = NULL;
     pp_error error;
-    pp_status status = pp_plan_parse(chain, &input, &options, &plan, &error);
+    pp_status status =
+        (options.workers ? plan_in_bands : pp_plan_parse)(chain, &input, &options, &plan, &error);
     look_ahead_at(chain);
     free(chain);
     if (status != PP_OK) {
         REQUIRE(!plan && error.status == status);
         REQUIRE(error.message[0] && memchr(error.message, '\0', sizeof error.message));
     } else if (is_quick_to_run(plan)) {
+        look_at_axes(plan);
         run(plan, &dice);
     }
     pp_plan_destroy(plan);

@@ -16,6 +16,9 @@ struct verdict {
 
 void force_planner(pp_builder *builder, struct forcing forcing);
 
+/* A parallel-for that goes backwards, which shows if a stripe leans on the one before it. */
+pp_parallel_for run_backwards;
+
 /* At least one run on each instruction set that this machine has. */
 bool trial_passes(const struct example *example, struct dice *dice, struct verdict *verdict);
 

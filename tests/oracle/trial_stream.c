@@ -42,8 +42,7 @@ static bool agree(struct driver *driver, const char *what, int64_t got, int64_t 
                                        driver->arrived, driver->delivered, what, got, wanted);
 }
 
-/* A parallel-for that goes backwards, which shows if a stripe leans on the one before it. */
-static void run_backwards(void *host, pp_task *task, void *work, int count) {
+void run_backwards(void *host, pp_task *task, void *work, int count) {
     (void)host;
     while (count--)
         task(work, count);
