@@ -1,6 +1,6 @@
 #include "pulse/rig.h"
 
-#include "oracle/oracle.h"
+#include "oracle/trial.h"
 
 #include <stdlib.h>
 
@@ -108,7 +108,9 @@ static bool run_on_ports(struct rig *rig, pp_stream *stream) {
         pp_plan_output(plan, last, &port) != PP_OK || pp_plan_find_output(plan, port.name) != last)
         return false;
     const int64_t due = pp_stream_output_push_count(stream, last, rig->workload->frames);
-    if (!push_on_ports(rig, stream) || (int64_t)rig->ports[last].produced != due) return false;
+    if (due > pp_plan_output_room(plan, last, rig->workload->frames) ||
+        !push_on_ports(rig, stream) || (int64_t)rig->ports[last].produced != due)
+        return false;
     const int64_t left = pp_stream_output_flush_count(stream, last);
     return pp_stream_flush_ports(stream, rig->ports, last + 1) == PP_OK &&
            (int64_t)rig->ports[last].produced == left;
@@ -121,6 +123,7 @@ bool rig_run(struct rig *rig) {
     bool ok = true;
     for (int i = 0; i < 2; i++)
         ok &= pp_stream_init(plan, rig->states[i], info->state_bytes, &streams[i]) == PP_OK;
+    ok &= pp_stream_lend_threads(streams[0], run_backwards, NULL) == PP_OK;
     for (int param = 0; param < info->param_count; param++) {
         pp_param_info declared;
         ok &= pp_plan_describe_param(plan, param, &declared) == PP_OK;

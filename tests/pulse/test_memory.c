@@ -32,8 +32,10 @@ START_TEST(the_allocator_sees_the_librarys_own_calls) {
 END_TEST
 
 START_TEST(real_time_calls_leave_the_allocator_alone) {
+    int with_workers = 0;
     for (int i = 0; i < workload_count(); i++) {
         struct workload workload = workload_create(i);
+        with_workers += pp_plan_describe(workload.plan)->workers > 1;
         struct rig rig = rig_create(&workload);
         allocator_start(0);
         bool passed = rig_run(&rig);
@@ -44,17 +46,25 @@ START_TEST(real_time_calls_leave_the_allocator_alone) {
         rig_free(&rig);
         workload_free(&workload);
     }
+    ck_assert_int_gt(with_workers, workload_count() / 10);
 }
 END_TEST
 
-START_TEST(each_failed_allocation_is_an_error_and_leaks_nothing) {
+/* Every ninth workload takes in each stage, and every third does so with bands and without. */
+static int workload_step(void) {
+    return test_scale() < 1 ? 9 : 3;
+}
+
+static void fail_each_allocation(const struct workload *workload) {
     for (int failing = 1;; failing++) {
         pp_plan *plan = NULL;
         pp_stream *stream = NULL;
         pp_error error = {0};
         allocator_start(failing);
-        pp_status planning =
-            pp_plan_parse(stage_chains[_i], &four_channels, &may_rewind, &plan, &error);
+        pp_status planning = workload->forcing.band_rows
+                                 ? workload_plan(workload, NULL, 0, &plan, &error)
+                                 : pp_plan_parse(workload->chain, &workload->facts,
+                                                 &workload->options, &plan, &error);
         pp_status status = planning == PP_OK ? pp_stream_create(plan, &stream) : planning;
         pp_stream_destroy(stream);
         pp_plan_destroy(plan);
@@ -66,13 +76,52 @@ START_TEST(each_failed_allocation_is_an_error_and_leaks_nothing) {
             ck_assert_int_gt(failing, 2);
             return;
         }
-        ck_assert_int_eq(status, PP_ERROR_MEMORY);
-        if (planning == PP_OK) continue;
-        ck_assert_int_eq(error.status, PP_ERROR_MEMORY);
-        ck_assert_msg(strstr(error.message, "memory"), "request %d: %s", failing, error.message);
+        const bool is_explained = error.status == status && strstr(error.message, "memory");
+        ck_assert_msg(status == PP_ERROR_MEMORY && (planning == PP_OK || is_explained),
+                      "request %d gave status %d, '%s', in:\n%s", failing, status, error.message,
+                      workload->chain);
+    }
+}
+
+START_TEST(each_failed_allocation_is_an_error_and_leaks_nothing) {
+    for (int i = 0; i < workload_count(); i += workload_step()) {
+        struct workload workload = workload_create(i);
+        fail_each_allocation(&workload);
+        workload_free(&workload);
     }
 }
 END_TEST
+
+START_TEST(a_plan_fits_in_the_bytes_that_it_states) {
+    guarded memory = {0};
+    for (int i = 0; i < workload_count(); i += workload_step()) {
+        struct workload workload = workload_create(i);
+        const size_t bytes = pp_plan_describe(workload.plan)->plan_bytes;
+        pp_plan *plan = NULL;
+        pp_error error;
+        ck_assert_msg(workload_plan(&workload, guarded_place_at_end(&memory, bytes), bytes, &plan,
+                                    &error) == PP_OK,
+                      "%s in:\n%s", error.message, workload.chain);
+        workload_free(&workload);
+    }
+    guarded_free(&memory);
+}
+END_TEST
+
+#if WITH_SPECTRAL
+START_TEST(frequencies_without_memory_are_an_error) {
+    pp_plan *plan = plan_or_fail("stft n=8", &four_channels, NULL);
+    for (int failing = 1; failing <= 2; failing++) {
+        allocator_start(failing);
+        const pp_status status = pp_plan_frequencies(plan, 0, NULL, 0);
+        const allocator_counts counts = allocator_stop();
+        ck_assert_int_eq(status, counts.requests < failing ? PP_OK : PP_ERROR_MEMORY);
+        ck_assert_int_eq(counts.blocks_freed, counts.blocks_made);
+    }
+    pp_plan_destroy(plan);
+}
+END_TEST
+#endif
 
 /* A typed chain that has most kinds of stage, for memory that the caller supplies. */
 static pp_status build_in(void *memory, size_t bytes, pp_plan **plan, pp_error *error) {
@@ -168,8 +217,11 @@ Suite *test_suite(void) {
     TCase *tcase = tcase_create("memory");
     tcase_add_test(tcase, the_allocator_sees_the_librarys_own_calls);
     tcase_add_test(tcase, real_time_calls_leave_the_allocator_alone);
-    tcase_add_loop_test(tcase, each_failed_allocation_is_an_error_and_leaks_nothing, 0,
-                        stage_chain_count);
+    tcase_add_test(tcase, each_failed_allocation_is_an_error_and_leaks_nothing);
+    tcase_add_test(tcase, a_plan_fits_in_the_bytes_that_it_states);
+#if WITH_SPECTRAL
+    tcase_add_test(tcase, frequencies_without_memory_are_an_error);
+#endif
     tcase_add_test(tcase, a_plan_and_a_stream_in_the_callers_memory_need_no_heap);
     tcase_add_test(tcase, a_builder_in_any_amount_of_memory_works_or_says_it_has_too_little);
     tcase_add_loop_test(tcase, state_does_not_grow_with_the_streams_length, 0, stage_chain_count);

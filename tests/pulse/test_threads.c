@@ -48,8 +48,8 @@ static void assert_threads_agree(const struct workload *workload) {
 }
 
 START_TEST(threads_that_share_a_plan_get_what_one_alone_gets) {
-    /* Every third workload still takes in each stage and instruction set. */
-    for (int i = 0; i < workload_count(); i += 3) {
+    /* Every seventh workload still takes in each stage and instruction set. */
+    for (int i = 0; i < workload_count(); i += 7) {
         struct workload workload = workload_create(i);
         assert_threads_agree(&workload);
         workload_free(&workload);

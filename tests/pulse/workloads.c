@@ -1,7 +1,9 @@
 #include "pulse/workloads.h"
 
 #include "oracle/generate.h"
-#include "support/running.h"
+#include "oracle/trial.h"
+#include "pool/methods.h"
+#include "support/suite.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +13,7 @@ const char *const stage_chains[] = {
     "rms k=40,all | lp p=3 k=all pad=causal",
     "sum k=all",
     "median k=5 | quantile q=0.9 k=31 d=2 pad=same | median k=900 pad=causal | median k=3,3 s=2",
+    "mono | median k=75 | quantile q=0.2 k=200 skipnan",
     "median k=1,2 | cast to=i64 | median k=64 s=64 ceil",
     "std k=50 pad=causal | var k=9,2 skipnan | avg k=7 skipnan min_count=2 | std k=all pad=causal",
     "max k=50,2 s=3 pad=7 indices",
@@ -64,14 +67,13 @@ static struct workload written_workload(int number, pp_options options) {
     const char *chain = stores_all ? "median k=all" : stage_chains[number];
     pp_input facts = four_channels;
     if (stores_all) facts.has_length = true, facts.length = WRITTEN_FRAMES;
-    options.can_rewind = true;
     options.clocked &= !stores_all && strcmp(chain, "sum k=all") != 0 && !strstr(chain, "k=all;");
     size_t cells = (size_t)WRITTEN_FRAMES * 4;
     float *input = allocate((int64_t)cells, sizeof *input);
     for (size_t i = 0; i < cells; i++)
         input[i] = (float)(i * 37 % 101) - 50;
-    return (struct workload){strdup(chain), plan_or_fail(chain, &facts, &options),
-                             (unsigned char *)input, WRITTEN_FRAMES};
+    return (struct workload){strdup(chain), facts, options, .input = (unsigned char *)input,
+                             .frames = WRITTEN_FRAMES};
 }
 
 static struct workload random_workload(int number, pp_options options) {
@@ -87,21 +89,54 @@ static struct workload random_workload(int number, pp_options options) {
                           .most_frame_taps = 30,
                           .most_stride = 50,
                           .whole_axis_percent = 10,
-                          .params = true};
+                          .params = true,
+                          .repeats = true,
+                          .summaries = !options.clocked};
+    scope.followers = number % 7 == 0;
+    scope.forcing.pool_method = number % PP_METHOD_END;
     struct example example;
     draw_example(&dice, &scope, &example);
     char *text = allocate(CHAIN_TEXT_BYTES, 1);
     chain_print(&example.chain, text);
     pp_input input = chain_input(&example.chain);
     options.clocked &= !chain_output(&example.chain)->only_at_end;
-    return (struct workload){text, plan_or_fail(text, &input, &options), example.input,
-                             (size_t)input.length};
+    return (struct workload){text,
+                             input,
+                             options,
+                             scope.forcing,
+                             .input = example.input,
+                             .frames = (size_t)input.length};
+}
+
+pp_status workload_plan(const struct workload *workload, void *memory, size_t bytes, pp_plan **plan,
+                        pp_error *error) {
+    const pp_input *facts = &workload->facts;
+    const pp_options *options = &workload->options;
+    pp_builder *builder = NULL;
+    const pp_wire *output = NULL;
+    const pp_status status = memory
+                                 ? pp_builder_init(memory, bytes, facts, options, &builder, error)
+                                 : pp_builder_create(facts, options, &builder, error);
+    if (status != PP_OK) return status;
+    force_planner(builder, workload->forcing);
+    pp_builder_parse(builder, pp_builder_input(builder), workload->chain, &output, NULL);
+    return pp_builder_finish(builder, output, plan, error);
 }
 
 struct workload workload_create(int number) {
-    pp_options options = {.clocked = number % 2, .isa = (pp_isa)(PP_ISA_C + number / 2 % ISAS)};
-    return number < WRITTEN_WORKLOADS ? written_workload(number / (2 * ISAS), options)
-                                      : random_workload(number, options);
+    const bool has_bands = (number + 1) / 2 % 2; /* in turn, the clocked and the eager one */
+    const pp_options options = {.clocked = number % 2,
+                                .isa = (pp_isa)(PP_ISA_C + number / 2 % ISAS),
+                                .workers = has_bands ? 3 : 1,
+                                .can_rewind = true};
+    struct workload workload = number < WRITTEN_WORKLOADS
+                                   ? written_workload(number / (2 * ISAS), options)
+                                   : random_workload(number, options);
+    workload.forcing.band_rows = has_bands ? (int)larger(workload.facts.shape[0] / 6, 2) : 0;
+    pp_error error;
+    ck_assert_msg(workload_plan(&workload, NULL, 0, &workload.plan, &error) == PP_OK, "%s in:\n%s",
+                  error.message, workload.chain);
+    return workload;
 }
 
 void workload_free(struct workload *workload) {
