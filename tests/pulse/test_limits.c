@@ -147,6 +147,69 @@ END_TEST
 START_TEST(state_that_64_bits_cannot_count_is_refused) {
     pp_input input = {.dtype = PP_F64, .rank = 1, .shape = {PP_MAX_COUNT}, .pulse = 1};
     assert_refused("sum k=2147483647", &input, &any_state);
+    assert_refused("median k=2147483647", &input, &any_state);
+    assert_refused("var k=2147483647 skipnan", &input, &any_state);
+    assert_refused("fir taps=1,1 d=2147483646", &input, &any_state);
+    input = (pp_input){.dtype = PP_F64, .has_length = true, .length = INT64_C(1) << 61};
+    assert_refused("median k=all", &input, &any_state);
+}
+END_TEST
+
+/* A statement that leads to no output is checked, but builds no table. */
+static const struct {
+    const char *inside, *past;
+} edges[] = {
+    {"hold for=2147483647", "hold for=2147483648"},
+    {"debounce for=2147483.647s", "debounce for=2147483.648s"},
+    {"median k=2 d=2147483646", "median k=2 d=2147483647"},
+    {"std k=2147483647 s=2147483647 skipnan", "std k=2147483648 s=2147483647 skipnan"},
+    {"fir taps=1,1 d=2147483646", "fir taps=1,1 d=2147483647"},
+    {"fir taps=1 s=2147483647", "fir taps=1 s=2147483648"},
+    {"x = pad axis=1 after=2147483643; in", "x = pad axis=1 after=2147483644; in"},
+    {"x = pad axis=1 after=2147483639 | concat in axis=1; in",
+     "x = pad axis=1 after=2147483640 | concat in axis=1; in"},
+    {STRIDE_2_60 " | repeat n=2 | max k=1 s=8", STRIDE_2_60 " | repeat n=2 | max k=1 s=9"},
+    {"skip n=1e-12us", "skip n=1e-13us"},
+    {"skip n=1e12h", "skip n=2e12h"},
+#if WITH_SPECTRAL
+    {"x = pad axis=1 after=4092 | dct; in", "pad axis=1 after=24925 | dct n=673"},
+    {"x = pad axis=1 after=16777212 | dct n=1; in", "pad axis=1 after=16777213 | dct n=1"},
+    {"x = stft n=1048576 align=start; in", "stft n=1048577 align=start"},
+#endif
+};
+
+START_TEST(a_stages_own_count_stops_at_its_limit) {
+    const pp_input input = {PP_F32, .rank = 1, .shape = {4}, .rate = 1000, .pulse = 1};
+    /* Where size_t has 32 bits, the longest windows and the largest frames do not fit. */
+    if (sizeof(size_t) >= 8) info_of(edges[_i].inside, &input, &any_state);
+    assert_refused(edges[_i].past, &input, &any_state);
+}
+END_TEST
+
+START_TEST(a_further_inputs_frame_stops_at_2_to_the_31_less_1_cells) {
+    const pp_side_input key = {"key", PP_U8, .rank = 1, .shape = {(int64_t)PP_MAX_COUNT + _i}};
+    pp_builder *builder = NULL;
+    ck_assert_int_eq(pp_builder_create(&bytes, &any_state, &builder, NULL), PP_OK);
+    pp_add_input(builder, &key);
+    if (_i || sizeof(size_t) >= 8)
+        ck_assert_int_eq(pp_builder_status(builder, NULL), _i ? PP_ERROR_LIMIT : PP_OK);
+    pp_builder_destroy(builder);
+}
+END_TEST
+
+/* Each holds something else: a stored stream, a heap, moments, an output's delay, and stripes. */
+static const char *const stateful_chains[] = {"median k=all", "median k=2000", "std k=50 skipnan",
+                                              "input key; output late = key | delay n=99; in",
+                                              "smooth up=0.5 | max k=1,3,3 pad=same"};
+
+START_TEST(the_state_limit_counts_all_that_a_stream_holds) {
+    const pp_input video = {PP_F32, .rank = 2, .shape = {256, 256}, .has_length = true,
+                            .length = 3000};
+    pp_options options = {.workers = 4, .max_state_bytes = UINT64_MAX};
+    options.max_state_bytes = info_of(stateful_chains[_i], &video, &options).state_bytes;
+    info_of(stateful_chains[_i], &video, &options);
+    options.max_state_bytes--;
+    assert_refused(stateful_chains[_i], &video, &options);
 }
 END_TEST
 
@@ -176,6 +239,10 @@ Suite *test_suite(void) {
     tcase_add_test(tcase, a_level_that_f32_cannot_hold_is_refused);
     tcase_add_test(tcase, state_stops_at_4_gib_unless_an_option_moves_the_limit);
     tcase_add_test(tcase, state_that_64_bits_cannot_count_is_refused);
+    tcase_add_loop_test(tcase, a_stages_own_count_stops_at_its_limit, 0, COUNT_OF(edges));
+    tcase_add_loop_test(tcase, a_further_inputs_frame_stops_at_2_to_the_31_less_1_cells, 0, 2);
+    tcase_add_loop_test(tcase, the_state_limit_counts_all_that_a_stream_holds, 0,
+                        COUNT_OF(stateful_chains));
     suite_add_tcase(suite, tcase);
     return suite;
 }
