@@ -14,6 +14,12 @@ function(pulsepool_add_test name)
     set_tests_properties(${name} PROPERTIES LABELS c)
 endfunction()
 
+# For one that heeds PULSEPOOL_TEST_SEED and PULSEPOOL_TEST_SCALE. scripts/soak runs these.
+function(pulsepool_add_property_test name)
+    pulsepool_add_test(${name} ${ARGN})
+    set_property(TEST ${name} APPEND PROPERTY LABELS property)
+endfunction()
+
 # For a test that calls what a shared library would hide.
 function(pulsepool_add_unit_test name)
     if(NOT BUILD_SHARED_LIBS)

@@ -3,7 +3,7 @@ target_link_libraries(test_linear_trial PUBLIC test_support)
 
 pulsepool_add_test(filter_plans test_plans.c)
 foreach(name fir recursive)
-    pulsepool_add_test(filter_${name} test_${name}.c)
+    pulsepool_add_property_test(filter_${name} test_${name}.c)
     target_link_libraries(test_filter_${name} PRIVATE test_linear_trial)
 endforeach()
 

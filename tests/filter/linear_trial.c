@@ -14,7 +14,8 @@
             ck_abort_msg("seed %d, '%.200s': %s", (c)->seed, (c)->chain, #condition);              \
     } while (0)
 
-linear_case *case_create(int seed) {
+linear_case *case_create(int number) {
+    const int seed = (int)seed_of_case(number);
     linear_case *c = allocate(1, sizeof *c);
     *c = (linear_case){.seed = seed, .dice = dice_from_seed((uint64_t)seed), .frame_cells = 1};
     c->input.dtype = chance(&c->dice, 60) ? PP_F32 : PP_F64;
@@ -25,10 +26,6 @@ linear_case *case_create(int seed) {
 void case_free(linear_case *c) {
     free(c->signal);
     free(c);
-}
-
-int last_seed(int usual) {
-    return (int)ceil(usual * test_scale());
 }
 
 void case_add_axis(linear_case *c, int64_t cells) {

@@ -21,12 +21,9 @@ typedef struct exact_cell {
     long double value, tolerance;
 } exact_cell;
 
-/* One of f32 or f64, with scalar frames and no signal yet. */
-linear_case *case_create(int seed);
+/* One of f32 or f64, with scalar frames and no signal yet. `number` is as for seed_of_case. */
+linear_case *case_create(int number);
 void case_free(linear_case *c);
-
-/* The seeds from 1 up to this, for a test that usually takes `usual`. */
-int last_seed(int usual);
 
 void case_add_axis(linear_case *c, int64_t cells);
 void case_write(linear_case *c, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -93,8 +93,8 @@ static void try_random_fir(linear_case *c, int axis, int64_t most_frames, int64_
 }
 
 START_TEST(a_few_channels_in_time) {
-    for (int seed = 1; seed <= last_seed(400); seed++) {
-        linear_case *c = case_create(seed);
+    for (int number = 0; number < scaled_cases(400); number++) {
+        linear_case *c = case_create(number);
         if (chance(&c->dice, 70)) case_add_axis(c, roll_size(&c->dice, 1, 6));
         try_random_fir(c, 0, roll_size(&c->dice, 50, 3000), 70);
         case_free(c);
@@ -103,8 +103,8 @@ START_TEST(a_few_channels_in_time) {
 END_TEST
 
 START_TEST(wide_frames_in_time) {
-    for (int seed = 1; seed <= last_seed(150); seed++) {
-        linear_case *c = case_create(seed);
+    for (int number = 0; number < scaled_cases(150); number++) {
+        linear_case *c = case_create(number);
         case_add_axis(c, roll(&c->dice, 7, 150));
         try_random_fir(c, 0, 60, 40);
         case_free(c);
@@ -114,15 +114,15 @@ END_TEST
 
 START_TEST(any_axis_of_a_frame) {
     bool has_bands[4] = {false};
-    for (int seed = 1; seed <= last_seed(500) || !has_bands[1] || !has_bands[2]; seed++) {
-        linear_case *c = case_create(seed);
+    for (int number = 0; number < scaled_cases(500) || !has_bands[1] || !has_bands[2]; number++) {
+        linear_case *c = case_create(number);
         const int rank = (int)roll(&c->dice, 1, 3), axis = (int)roll(&c->dice, 1, rank);
         for (int i = 0; i < rank; i++)
             case_add_axis(c, roll_size(&c->dice, 1, rank == 1 ? 3000 : rank == 2 ? 130 : 20));
         try_random_fir(c, axis, c->frame_cells < 100 ? 40 : 3, 40);
         has_bands[axis] |= c->is_banded;
         case_free(c);
-        if (seed > last_seed(500) + 500) ck_abort_msg("no fir ran in bands");
+        if (number > scaled_cases(500) + 500) ck_abort_msg("no fir ran in bands");
     }
 }
 END_TEST
@@ -130,7 +130,7 @@ END_TEST
 /* Equal terms round the same way at every addition, so a serial sum would be far off. */
 START_TEST(the_longest_filters_keep_the_bound_on_a_constant) {
     static const int64_t counts[] = {513, 512, 2049, 1000, PP_MAX_FIR_TAPS, PP_MAX_FIR_TAPS - 1};
-    linear_case *c = case_create(_i + 1);
+    linear_case *c = case_create(_i);
     fir f = {.count = counts[_i], .stride = 1 + _i % 2, .dilation = 1};
     c->input.dtype = _i == 2 ? PP_F64 : PP_F32;
     case_draw_signal(c, f.count + 100);

@@ -110,8 +110,8 @@ static void try_design(linear_case *c, const design *d) {
 
 START_TEST(any_filter_on_any_frame_with_gaps_and_silences) {
     bool has_bands = false;
-    for (int seed = 1; seed <= last_seed(300) || !has_bands; seed++) {
-        linear_case *c = case_create(seed);
+    for (int number = 0; number < scaled_cases(300) || !has_bands; number++) {
+        linear_case *c = case_create(number);
         struct dice *dice = &c->dice;
         for (int64_t axes = roll(dice, 0, 2); axes; axes--)
             case_add_axis(c, roll_size(dice, 1, c->input.rank ? 7 : 19));
@@ -132,14 +132,14 @@ START_TEST(any_filter_on_any_frame_with_gaps_and_silences) {
         try_design(c, &d);
         has_bands |= c->is_banded;
         case_free(c);
-        if (seed > last_seed(300) + 300) ck_abort_msg("no filter ran in bands");
+        if (number > scaled_cases(300) + 300) ck_abort_msg("no filter ran in bands");
     }
 }
 END_TEST
 
 /* The cells are a constant, a tone at the corner, and noise on an offset. */
 START_TEST(poles_at_5_hz_and_192_khz_keep_the_bound) {
-    linear_case *c = case_create(_i + 1);
+    linear_case *c = case_create(_i);
     c->input.dtype = _i < 6 ? PP_F64 : PP_F32;
     c->input.rate = 192000;
     case_add_axis(c, 3);

@@ -11,4 +11,4 @@ if(WIN32)
     target_link_libraries(test_kernels PRIVATE shlwapi pthread) # a glob and a clock
 endif()
 add_test(NAME kernels COMMAND test_kernels)
-set_tests_properties(kernels PROPERTIES LABELS c)
+set_tests_properties(kernels PROPERTIES LABELS "c;property")

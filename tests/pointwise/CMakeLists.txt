@@ -1,4 +1,4 @@
-pulsepool_add_test(pointwise_properties test_properties.c)
+pulsepool_add_property_test(pointwise_properties test_properties.c)
 pulsepool_add_test(logarithms test_logarithms.c)
 pulsepool_add_test(powers test_powers.c)
 pulsepool_add_test(followers test_followers.c)

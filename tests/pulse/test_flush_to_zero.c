@@ -52,7 +52,8 @@ START_TEST(signals_of_ordinary_size_equal_the_oracle) {
                                        .most_frame_taps = 5,
                                        .most_stride = 5};
     int tried = 0;
-    for (uint64_t seed = 1; seed <= (uint64_t)ceil(300 * test_scale()); seed++) {
+    for (int number = 0; number < scaled_cases(300); number++) {
+        const uint64_t seed = seed_of_case(number);
         struct dice dice = dice_from_seed(seed);
         struct example example;
         struct verdict verdict;

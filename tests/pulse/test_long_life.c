@@ -70,6 +70,83 @@ static result ratio_to_peak_ahead(int64_t frame) {
     return (result){.value = 2.0 * signal[frame % PERIOD] / signal[highest_of(frame, 9) % PERIOD]};
 }
 
+static int by_value(const void *a, const void *b) {
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+static result median_of(int64_t first, int count) {
+    static float taps[PERIOD];
+    for (int i = 0; i < count; i++)
+        taps[i] = signal[(first + i) % PERIOD];
+    qsort(taps, (size_t)count, sizeof *taps, by_value);
+    return (result){.value = taps[count / 2]};
+}
+
+static result short_median(int64_t frame) {
+    return median_of(frame, 5);
+}
+
+static result long_median(int64_t frame) {
+    return median_of(frame, 75);
+}
+
+static double deviation_of(int64_t first, int64_t count) {
+    const double mean = sum_of(first, count) / (double)count;
+    double squares = 0;
+    for (int64_t i = 0; i < count && i < PERIOD; i++) {
+        const int64_t times = (count - 1 - i) / PERIOD + 1;
+        squares += (double)times * pow(signal[(first + i) % PERIOD] - mean, 2);
+    }
+    return sqrt(squares / (double)count);
+}
+
+static result sliding_deviation(int64_t frame) {
+    return (result){.value = deviation_of(frame, 300)};
+}
+
+static result running_deviation(int64_t frame) {
+    return (result){.value = deviation_of(0, frame + 1)};
+}
+
+/* Of y = (x + y) / 2, from rest. */
+static result halving_mean(int64_t frame) {
+    double y = 0;
+    for (int64_t at = frame < 60 ? 0 : frame - 60; at <= frame; at++)
+        y = (signal[at % PERIOD] + y) / 2;
+    return (result){.value = y};
+}
+
+static result weighted_sum(int64_t frame) {
+    return (result){.value = signal[(frame + 5) % PERIOD] + 2.0 * signal[frame % PERIOD]};
+}
+
+static result longest_hold(int64_t frame) {
+    return (result){.value = frame < PP_MAX_COUNT};
+}
+
+static result sum_of_rare_frames(int64_t frame) {
+    double sum = 0;
+    for (int64_t at = 0; at < (frame + 1) * 1000; at += (int64_t)PP_MAX_COUNT + 1)
+        sum += signal[at % PERIOD];
+    return (result){.value = sum};
+}
+
+static result ratio_to_slow_peak(int64_t frame) {
+    const int64_t top = highest_of(frame - frame % 1000, 9);
+    return (result){.value = signal[(frame + 8) % PERIOD] / signal[top % PERIOD]};
+}
+
+static result ratio_to_mean(int64_t frame) {
+    return (result){.value = signal[frame % PERIOD] / (period_sum / PERIOD)};
+}
+
+#if WITH_SPECTRAL
+static result lowest_bin(int64_t frame) {
+    return (result){.value = sum_of(frame * 1000, 50)};
+}
+#endif
+
+/* Every input gets the signal. The output named `checked` is checked, or else the main one. */
 static const struct life {
     const char *chain;
     int64_t stride, lookahead;
@@ -82,6 +159,24 @@ static const struct life {
     {"avg k=all pad=causal", 1, 0, running_mean, false},
     {"max k=300 s=100 indices", 100, 299, indexed_max, false},
     {"param gain=2; top = max k=9; in | div top | mul gain", 1, 8, ratio_to_peak_ahead, true},
+    {"median k=5", 1, 4, short_median, false},
+    {"median k=75", 1, 74, long_median, false},
+    {"std k=300", 1, 299, sliding_deviation, false},
+    {"std k=all pad=causal skipnan", 1, 0, running_deviation, false},
+    {"param c=0.5; smooth up=c", 1, 0, halving_mean, false},
+    {"biquad b=0.5 a=1,-0.5", 1, 0, halving_mean, false},
+    {"fir taps=1,2 d=5", 1, 5, weighted_sum, true},
+    /* Only the first frame is under 0.2. */
+    {"decay by=1 | lt 0.2 | hold for=2147483647", 1, 0, longest_hold, false},
+    {"debounce for=2147483647 | sum k=1000 s=1000 | sum k=all pad=causal", 1000, 999,
+     sum_of_rare_frames, false},
+    {"top = max k=9 s=1000 | repeat; skip n=8 | div top", 1, 8, ratio_to_slow_peak, true},
+    {"input key; output checked = key | max k=1000 s=1000; in", 1000, 999, block_max, true},
+    {"mean = avg k=8191 s=8191 | avg k=all; in | div mean", 1, 0, ratio_to_mean, false},
+#if WITH_SPECTRAL
+    {"stft n=64 win=50 hop=1000 align=start window=rect power=1 | slice to=1", 1000, 49, lowest_bin,
+     false},
+#endif
 };
 
 static float values[PERIOD];
@@ -108,33 +203,46 @@ static long peak_kilobytes(void) {
     return usage.ru_maxrss;
 }
 
+static pp_status push_period(const pp_plan *plan, pp_stream *stream, pp_out_port *outs) {
+    const pp_in_buffer ins[] = {{.data = signal}, {.data = signal}};
+    const pp_plan_info *info = pp_plan_describe(plan);
+    return pp_stream_push_ports(stream, ins, info->input_count, PERIOD, outs, info->output_count);
+}
+
 START_TEST(counts_values_and_memory_stay_right) {
     const struct life *life = &lives[_i];
     const pp_input input = {.dtype = PP_F32, .pulse = PERIOD};
-    pp_plan *plan = plan_or_fail(life->chain, &input, &(pp_options){.clocked = life->clocked});
+    const pp_options options = {.clocked = life->clocked, .can_rewind = true};
+    pp_plan *plan = plan_or_fail(life->chain, &input, &options);
+    const pp_plan_info *info = pp_plan_describe(plan);
     pp_stream *stream = stream_or_fail(plan);
-    const pp_in_buffer in = {.data = signal};
-    const pp_out_buffer outs[] = {{.data = values}, {.data = indices}};
-    const int outputs = 1 + pp_plan_describe(plan)->has_indices;
+    const int checked = pp_plan_find_output(plan, "checked") > 0;
+    pp_out_port outs[2] = {[1] = {.buffer.data = indices, .room = PERIOD}};
+    outs[checked] = (pp_out_port){.buffer.data = values, .room = PERIOD};
+    const size_t *produced = &outs[checked].produced;
     const int64_t delay = life->clocked ? life->lookahead / life->stride : 0;
     const long kilobytes = peak_kilobytes();
 
+    for (int64_t pass = 1; pass < info->passes; pass++) {
+        for (int64_t push = 0; push < pushes; push++)
+            if (push_period(plan, stream, outs) != PP_OK || *produced > 0)
+                ck_abort_msg("'%s' went wrong in pass %" PRId64, life->chain, pass);
+        ck_assert_int_eq(pp_stream_rewind(stream), PP_OK);
+    }
     int64_t given = 0;
-    size_t produced = 0;
-    for (int64_t push = 0; push < pushes; push++, given += (int64_t)produced) {
+    for (int64_t push = 0; push < pushes; push++, given += (int64_t)*produced) {
         int64_t arrived = (push + 1) * PERIOD;
         int64_t due = life->clocked ? arrived / life->stride : eager_frames(life, arrived);
-        int64_t foretold = pp_stream_push_count(stream, PERIOD);
-        pp_status status =
-            pp_stream_push_buffers(stream, &in, 1, PERIOD, outs, outputs, PERIOD, &produced);
-        if (status != PP_OK || given + foretold != due || (int64_t)produced != foretold)
-            ck_abort_msg("'%s' gave %zu frames at input %" PRId64, life->chain, produced, arrived);
+        int64_t foretold = pp_stream_output_push_count(stream, checked, PERIOD);
+        if (push_period(plan, stream, outs) != PP_OK || given + foretold != due ||
+            (int64_t)*produced != foretold)
+            ck_abort_msg("'%s' gave %zu frames at input %" PRId64, life->chain, *produced, arrived);
         if (push % CHECKED_EVERY == 0 || push >= pushes - LAST_PUSHES)
-            assert_frames(life, given - delay, produced);
+            assert_frames(life, given - delay, *produced);
     }
-    ck_assert_int_eq(pp_stream_flush_buffers(stream, outs, outputs, PERIOD, &produced), PP_OK);
-    ck_assert_int_eq(given + (int64_t)produced, eager_frames(life, pushes * PERIOD) + delay);
-    assert_frames(life, given - delay, produced);
+    ck_assert_int_eq(pp_stream_flush_ports(stream, outs, info->output_count), PP_OK);
+    ck_assert_int_eq(given + (int64_t)*produced, eager_frames(life, pushes * PERIOD) + delay);
+    assert_frames(life, given - delay, *produced);
     ck_assert_int_lt(peak_kilobytes() - kilobytes, 2048);
     pp_stream_destroy(stream);
     pp_plan_destroy(plan);

@@ -194,8 +194,8 @@ static const char *const branches[] = {"max k=40 pad=0:39",
 enum { BRANCHES = COUNT_OF(branches), FRAMES = 100, MOST_FRAMES = 600 };
 
 START_TEST(a_flush_in_pieces_loses_nothing_whatever_room_each_output_has) {
-    struct dice dice = dice_from_seed((uint64_t)_i);
-    const pp_options options = {.clocked = _i % 2};
+    struct dice dice = dice_from_seed(seed_of_case(_i));
+    const pp_options options = {.clocked = chance(&dice, 50)};
     char chain[512];
     snprintf(chain, sizeof chain, "%s; output a = %s; output b = %s; output c = %s", branches[0],
              branches[1], branches[2], branches[3]);
@@ -251,7 +251,7 @@ Suite *test_suite(void) {
     tcase_add_test(tcase, eight_of_each_and_the_indices_go_through_one_call);
     tcase_add_test(tcase, a_call_that_lacks_an_input_says_so_and_changes_nothing);
     tcase_add_loop_test(tcase, a_flush_in_pieces_loses_nothing_whatever_room_each_output_has, 0,
-                        40);
+                        scaled_cases(40));
     suite_add_tcase(suite, tcase);
     return suite;
 }

@@ -35,8 +35,8 @@ static void try_dct(linear_case *c, size_t terms, double lifter) {
 }
 
 START_TEST(any_size_on_any_frame) {
-    for (int seed = 1; seed <= last_seed(200); seed++) {
-        linear_case *c = case_create(seed);
+    for (int number = 0; number < scaled_cases(200); number++) {
+        linear_case *c = case_create(number);
         case_add_axis(c, roll_size(&c->dice, 1, 130));
         for (int64_t axes = roll(&c->dice, 0, 2); axes; axes--)
             case_add_axis(c, roll_size(&c->dice, 1, 7));
@@ -50,7 +50,7 @@ START_TEST(any_size_on_any_frame) {
 END_TEST
 
 START_TEST(a_long_constant_line_keeps_the_bound) {
-    linear_case *c = case_create(1);
+    linear_case *c = case_create(0);
     c->input.dtype = PP_F32;
     case_add_axis(c, 8193);
     case_draw_signal(c, 1);

@@ -100,9 +100,9 @@ static struct outcome run_whole(const example *e) {
 }
 
 START_TEST(bins_are_those_of_a_naive_dft) {
-    for (int seed = 1; seed <= EXAMPLES; seed++) {
+    for (int number = 0; number < scaled_cases(EXAMPLES); number++) {
         example e;
-        make_example(&e, seed, "", "");
+        make_example(&e, (int)seed_of_case(number), "", "");
         struct outcome whole = run_whole(&e);
         REQUIRE(&e, whole.frames == windows_within(&e, (size_t)(e.frames + 2 * e.padding)));
         const int bins = e.n / 2 + 1, cells = (int)whole.frames * bins * e.channels;
@@ -183,11 +183,11 @@ static const struct {
 };
 
 START_TEST(any_split_gives_the_same_bits_on_time) {
-    for (int seed = 1; seed <= EXAMPLES; seed++) {
+    for (int number = 0; number < scaled_cases(EXAMPLES); number++) {
         example e;
-        make_example(&e, seed, settings[_i].before, settings[_i].after);
+        make_example(&e, (int)seed_of_case(number), settings[_i].before, settings[_i].after);
         struct outcome whole = run_whole(&e);
-        const pp_options options = {.clocked = seed % 2,
+        const pp_options options = {.clocked = e.seed % 2,
                                     .isa = (pp_isa)roll(&e.dice, PP_ISA_BEST, PP_ISA_NEON)};
         pp_plan *plan = plan_or_fail(e.chain, &e.input, &options);
         const pp_plan_info *info = pp_plan_describe(plan);

@@ -14,15 +14,10 @@ enum { LEAST_REACHED = 5 };
 /* Check hands a test nothing but an index. */
 static const struct property *all_properties;
 
-static uint64_t first_seed(void) {
-    const char *seed = getenv("PULSEPOOL_TEST_SEED");
-    return seed ? strtoull(seed, NULL, 10) : 1;
-}
-
 static int64_t case_count(const struct property *property) {
     const char *cases = getenv("PULSEPOOL_TEST_CASES");
     if (cases) return strtoll(cases, NULL, 10);
-    return (int64_t)ceil(property->cases * test_scale());
+    return scaled_cases(property->cases);
 }
 
 /* Says whether the oracle had anything to hold the result to. */
@@ -79,10 +74,11 @@ END_TEST
 START_TEST(streams_equal_the_oracle) {
     const struct property *property = &all_properties[_i];
     int64_t cases = case_count(property), telling = 0;
-    printf("%s: %" PRId64 " examples from seed %" PRIu64 "\n", property->name, cases, first_seed());
+    printf("%s: %" PRId64 " examples from seed %" PRIu64 "\n", property->name, cases,
+           seed_of_case(0));
     fflush(stdout);
     for (int64_t i = 0; i < cases; i++)
-        telling += try_seed(property, first_seed() + (uint64_t)i, cases == 1);
+        telling += try_seed(property, seed_of_case(i), cases == 1);
     ck_assert_int_gt(cases, 0);
     ck_assert_msg(cases < 20 || 2 * telling > cases,
                   "only %" PRId64 " examples had a result that could be wrong", telling);

@@ -3,6 +3,8 @@
 #define TESTS_SUPPORT_SUITE_H
 
 #include <check.h>
+#include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 Suite *test_suite(void);
@@ -11,6 +13,16 @@ Suite *test_suite(void);
 static inline double test_scale(void) {
     const char *scale = getenv("PULSEPOOL_TEST_SCALE");
     return scale ? strtod(scale, NULL) : 1;
+}
+
+static inline int scaled_cases(int usual) {
+    return (int)ceil(usual * test_scale());
+}
+
+/* Of a property test's case `number`, from 0. The first has PULSEPOOL_TEST_SEED, or 1. */
+static inline uint64_t seed_of_case(int64_t number) {
+    const char *seed = getenv("PULSEPOOL_TEST_SEED");
+    return (seed ? strtoull(seed, NULL, 10) : 1) + (uint64_t)number;
 }
 
 #endif
