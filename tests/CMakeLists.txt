@@ -4,6 +4,11 @@ pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(PULSEPOOL_TEST_RECORDING /usr/share/sonic-pi/samples/loop_amen.flac CACHE FILEPATH
     "The drum loop that tests use as real audio, from the package sonic-pi-samples")
+set(PULSEPOOL_TEST_CLIP "" CACHE FILEPATH
+    "A real video for the tests; by default, the one in the interpreter's imageio package")
+if(NOT PULSEPOOL_TEST_CLIP)
+    set(PULSEPOOL_TEST_CLIP ${Python3_SITELIB}/imageio/resources/images/cockatoo.mp4)
+endif()
 
 # pulsepool_add_test(NAME SOURCES...) builds test_NAME and gives it to CTest, which runs it through
 # CMAKE_CROSSCOMPILING_EMULATOR if there is one. One source defines test_suite(), of support/suite.h.

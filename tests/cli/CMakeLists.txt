@@ -1,6 +1,3 @@
-set(PULSEPOOL_TEST_CLIP /usr/lib/python3/dist-packages/imageio/resources/images/cockatoo.mp4
-    CACHE FILEPATH "A real video for the tests, from Debian's python3-imageio")
-
 # pulsepool_add_program_test(NAME [WRAPPER...]) runs test_NAME.py, under a wrapper if one is given.
 function(pulsepool_add_program_test name)
     add_test(NAME cli_${name}

@@ -1,4 +1,4 @@
-"""Real sound and video, from the Debian packages in scripts/packages/test.txt."""
+"""Real sound and video, from the packages that scripts/packages lists."""
 
 import functools
 import os
