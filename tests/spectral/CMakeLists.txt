@@ -33,4 +33,6 @@ if(PULSEPOOL_PROGRAM AND NOT CMAKE_CROSSCOMPILING)
         "PULSEPOOL=$<TARGET_FILE:pulsepool_program>;RECORDING=${PULSEPOOL_TEST_RECORDING};SPEECH=${PULSEPOOL_TEST_SPEECH}")
     set_property(TEST spectral_librosa APPEND PROPERTY ENVIRONMENT
                  PRINT_FREQUENCIES=$<TARGET_FILE:print_frequencies>)
+    # Two processes that import librosa at once can corrupt Numba's cache, and every later run crashes.
+    set_property(TEST spectral_librosa PROPERTY RESOURCE_LOCK numba_cache)
 endif()
