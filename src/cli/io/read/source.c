@@ -140,7 +140,8 @@ size_t source_read(source *in, void *bytes, size_t count) {
     size_t done = 0;
     while (done < count) {
         unsigned char *to = bytes ? (unsigned char *)bytes + done : NULL;
-        bool direct = to && in->cursor == in->filled && count - done >= LEAST_DIRECT_BYTES;
+        /* Even for a short rest: to refill the buffer would put the next read through it too. */
+        bool direct = to && in->cursor == in->filled && count >= LEAST_DIRECT_BYTES;
         size_t got = direct ? read_past_buffer(in, to, count - done)
                             : read_through_buffer(in, to, count - done);
         if (got == 0) break;

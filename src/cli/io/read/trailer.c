@@ -114,9 +114,27 @@ static uint16_t pair_of(const char *letters) {
     return pair;
 }
 
+static bool any_of(letter_pairs found) {
+    uint64_t halves[2];
+    memcpy(halves, &found, sizeof halves);
+    return halves[0] | halves[1];
+}
+
+/* Whether two letters, as start every mark, could lie at an even offset. Sound of 16 bits has none
+ * below half of full scale. */
+static bool sieve_finds_letters(const unsigned char bytes[SIEVE_BYTES]) {
+    letter_pairs pairs, found = {0};
+    for (size_t at = 0; at < SIEVE_BYTES; at += sizeof pairs) {
+        memcpy(&pairs, bytes + at, sizeof pairs);
+        found |= (letter_pairs)((pairs & 0xC0C0) == 0x4040);
+    }
+    return any_of(found);
+}
+
 /* Whether the first two letters of a mark lie at an even offset. This passes over nearly all sound,
  * on vectors. */
 static bool sieve_finds_mark(const unsigned char bytes[SIEVE_BYTES]) {
+    if (!sieve_finds_letters(bytes)) return false;
     letter_pairs pairs, found = {0};
     for (size_t at = 0; at < SIEVE_BYTES; at += sizeof pairs) {
         memcpy(&pairs, bytes + at, sizeof pairs);
@@ -124,9 +142,7 @@ static bool sieve_finds_mark(const unsigned char bytes[SIEVE_BYTES]) {
         for (size_t i = 0; i < COUNT_OF(marks); i++)
             found |= (letter_pairs)(pairs == pair_of(marks[i]));
     }
-    uint64_t halves[2];
-    memcpy(halves, &found, sizeof halves);
-    return halves[0] | halves[1];
+    return any_of(found);
 }
 
 static bool starts_mark(unsigned char letter) {
