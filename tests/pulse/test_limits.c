@@ -197,8 +197,9 @@ START_TEST(a_further_inputs_frame_stops_at_2_to_the_31_less_1_cells) {
 }
 END_TEST
 
-/* Each holds something else: a stored stream, a heap, moments, an output's delay, and stripes. */
-static const char *const stateful_chains[] = {"median k=all", "median k=2000", "std k=50 skipnan",
+/* Each holds something else: a stored stream, a heap, moments, an output's delay, and stripes.
+ * All stay under the 2 GiB that a 32-bit machine can address. */
+static const char *const stateful_chains[] = {"median k=all", "median k=1000", "std k=50 skipnan",
                                               "input key; output late = key | delay n=99; in",
                                               "smooth up=0.5 | max k=1,3,3 pad=same"};
 
