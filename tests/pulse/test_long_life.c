@@ -137,7 +137,7 @@ static result ratio_to_slow_peak(int64_t frame) {
 }
 
 static result ratio_to_mean(int64_t frame) {
-    return (result){.value = signal[frame % PERIOD] / (period_sum / PERIOD)};
+    return (result){.value = signal[frame % PERIOD] / (period_sum / (double)PERIOD)};
 }
 
 #if WITH_SPECTRAL
