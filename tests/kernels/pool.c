@@ -66,16 +66,24 @@ static size_t draw_gap(const struct accumulator *type) {
     return sometimes(40) ? draw_bytes(type, 80, 1) : 0;
 }
 
+/* An empty window is always the identity. The kernels rely on that, as they differ in how often
+ * they combine a lane with the identity. */
+static pp_moments draw_moments(void) {
+    pp_moments lane;
+    lane.count = (double)roll(trial_dice(), 0, 9);
+    lane.mean = (double)roll(trial_dice(), 0, 9) / 7 - 0.5;
+    lane.squares = (double)roll(trial_dice(), 0, 9);
+    return lane.count == 0 ? (pp_moments){0} : lane;
+}
+
 static char *fill_lanes(const struct accumulator *type, char *lanes, size_t bytes) {
     const size_t cells = bytes / pp_dtype_bytes(type->dtype);
     fill_cells(lanes, type->dtype, cells);
     /* Keys run from the padding up through 62 bits. */
     for (size_t i = 0; type->id == PP_ARGMAX_KEY && i < cells; i++)
         set_cell_bits(lanes, PP_U64, i, PP_ARGMAX_KEY_PADDING + (cell_bits(lanes, PP_U64, i) >> 2));
-    for (size_t i = 0; type->id == PP_MOMENTS && i < cells; i++) {
-        const double number = (double)roll(trial_dice(), 0, 9);
-        ((double *)lanes)[i] = i % 3 == 1 ? number / 7 - 0.5 : number;
-    }
+    for (size_t i = 0; type->id == PP_MOMENTS && i < bytes / sizeof(pp_moments); i++)
+        ((pp_moments *)lanes)[i] = draw_moments();
     return lanes;
 }
 
