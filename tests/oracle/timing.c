@@ -61,9 +61,12 @@ static int64_t awaited_input(const struct chain *chain, int64_t frame, frame_tim
         int64_t of_source = awaited_source(step, &chain->wires[step->source], wanted[wire]);
         if (of_source == WAITS_FOR_THE_END) return WAITS_FOR_THE_END;
         wanted[step->source] = larger(wanted[step->source], of_source);
-        if (time == AT_THE_LATEST && chain->wires[wire].is_paced)
+        if (time == AT_THE_LATEST && chain->wires[wire].is_paced) {
+            /* Repeats may wait for the whole look-ahead, even those of padding in front. */
+            if (chain->wires[wire].only_at_end) return WAITS_FOR_THE_END;
             wanted[0] =
                 larger(wanted[0], wanted[wire] * chain->wires[wire].stride + lookaheads[wire]);
+        }
         const bool is_recalled = meets_summary(chain, step);
         if (is_recalled && knows_length && chain->wires[step->operands[0].index].extent[0] == 0)
             return WAITS_FOR_THE_END;
