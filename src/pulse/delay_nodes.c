@@ -113,7 +113,6 @@ pp_node *pp_clock_delay_create(pp_builder *builder, const pp_node *source, pp_ti
         create_aligned(builder, &operation, source, builder->plan.graph.input, clock);
     if (!delay) return NULL;
     delay->clock_lookahead = clock.lookahead;
-    if (!source->timing.only_at_end) delay->node.timing.early = 0;
     return &delay->node;
 }
 

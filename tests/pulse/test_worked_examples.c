@@ -86,6 +86,9 @@ static const worked examples[] = {
     /* Joins, maps and followers */
     {"a frame is compared with the window centred on it", "top = max k=3 pad=same; in | eq top",
      "1 3 2 2 5 4", .out = "0 1 0 0 1 0"},
+    {"padding that has waited for a param still waits for its condition",
+     "param p=-1; loud = skip n=2 | gt 3; skip n=8 | pad before=4 value=7 | where loud else=p",
+     "0 1 2 3 4 5 6 7 8 9", .out = "-1 -1 7 7 8 9"},
     {"smooth picks up where it was before a NaN", "smooth up=0.5 down=0.25", "8 nan 0",
      .out = "4 nan 3"},
     {"decay falls until the input catches it", "decay by=0.5", "8 1 3 0", .out = "8 4 3 1.5"},
