@@ -109,6 +109,8 @@ pp_node *pp_clock_delay_create(pp_builder *builder, const pp_node *source, pp_ti
                                            .follows_second_input = true,
                                            .describe = describe_lead,
                                            .stores_pulse = true};
+    /* The clock stops with the input, so frames that come late in a flush find no calls waiting. */
+    clock.latest = pp_max(clock.latest, source->timing.latest);
     delay_node *delay =
         create_aligned(builder, &operation, source, builder->plan.graph.input, clock);
     if (!delay) return NULL;

@@ -94,7 +94,7 @@ static void complete_plan(pp_plan *plan, const pp_node *result, bool clocked) {
     for (const pp_node *node = plan->graph.input->next; node; node = node->next) {
         info->needs_length |= node->needs_length;
         plan->limits_length |= node->needs_length || node->needs_length_limit;
-        plan->settled = pp_max(plan->settled, node->timing.settled);
+        plan->settled = pp_max(plan->settled, pp_timing_settled(node->timing));
     }
     for (int i = 0; i < pp_output_count(&plan->graph); i++) {
         const int64_t stride = plan->graph.outputs[i].node->timing.stride;

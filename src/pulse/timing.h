@@ -6,6 +6,8 @@
 #ifndef PP_PULSE_TIMING_H
 #define PP_PULSE_TIMING_H
 
+#include "core/arithmetic.h"
+#include "core/config.h"
 #include "core/window.h"
 #include "pulsepool/stages.h"
 
@@ -47,6 +49,13 @@ pp_timing pp_timing_of_param(pp_timing reader);
 /** Whether the wire has one frame at most, which stands for the whole signal. */
 static inline bool pp_timing_is_summary(pp_timing timing) {
     return timing.only_at_end && timing.early <= 1;
+}
+
+/** The last input that can set off padding in front. A param or a repeat lets the frames that stand
+ *  before a total through one by one, so there it is the input that brings the last of them. */
+static inline int64_t pp_timing_settled(pp_timing timing) {
+    if (PP_WITH_TOTALS && timing.only_at_end) return pp_times(timing.early - 1, timing.stride);
+    return timing.settled;
 }
 
 /** Whether `side` can give a frame before `other` gives its partner, even within a push. */
