@@ -199,7 +199,7 @@ END_TEST
 
 /* Each holds something else: a stored stream, a heap, moments, an output's delay, and stripes.
  * All stay under the 2 GiB that a 32-bit machine can address. */
-static const char *const stateful_chains[] = {"median k=all", "median k=1000", "std k=50 skipnan",
+static const char *const stateful_chains[] = {"median k=all", "median k=1400", "std k=50 skipnan",
                                               "input key; output late = key | delay n=99; in",
                                               "smooth up=0.5 | max k=1,3,3 pad=same"};
 
